@@ -28,7 +28,8 @@ pub(crate) fn pack(typed: &Typed, placement: &Placement, fusion: &Fusion, target
     }
     let is_scalar_grid =
         |id: &ValueId| textures[*id].format == Format::F32(1) && typed.values[*id].ty.layout().is_some();
-    let scalars: Vec<_> = (0..textures.len()).filter(is_scalar_grid).collect();
+    let fits = |id: &ValueId| Texture { is_packed: true, ..textures[*id] }.texels().size[0] <= target.longest_side[0];
+    let scalars: Vec<_> = (0..textures.len()).filter(is_scalar_grid).filter(fits).collect();
     // Those outside the repeat are packed too, so that all of one size can share textures.
     let swept: HashSet<_> =
         scalars.iter().filter(|&&id| is_repeated(typed, placement, id)).map(|&id| textures[id]).collect();

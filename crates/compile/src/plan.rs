@@ -255,12 +255,13 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// It as a device sees it, with one entry to a texel.
+    /// It as a device sees it, with one entry to a texel. A volume of strips is flat, with a slice in
+    /// each line, so that one render pass can write it.
     pub fn texels(self) -> Self {
         let [width, height, depth] = self.size;
-        let strips =
-            Self { size: [width.div_ceil(4), height, depth], format: Format::F32(4), is_packed: false, ..self };
-        if self.is_packed { strips } else { self }
+        let across = width.div_ceil(4);
+        let size = if self.is_3d { [across.saturating_mul(height), depth, 1] } else { [across, height, 1] };
+        if self.is_packed { Self { size, is_3d: false, format: Format::F32(4), is_packed: false } } else { self }
     }
 
     /// Its size in memory.

@@ -119,6 +119,8 @@ pub struct Target {
     pub stores_narrow_f16: bool,
     /// Whether the scalars that repeats work on lie four to a texel.
     pub packs_strips: bool,
+    /// Whether flat textures are written by render passes, and not by dispatches.
+    pub renders_grids: bool,
     /// The most bytes of textures that a plan may ask for.
     pub memory_budget: u64,
     /// Whether own-cell nodes share passes. Off, every node's result can be looked at.
@@ -135,6 +137,7 @@ impl Default for Target {
             filters_f32: true,
             stores_narrow_f16: true,
             packs_strips: false,
+            renders_grids: false,
             memory_budget: 6 << 30,
             fuses: true,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{ClockUse, Element, Expr, Numbers, Port, Primitive, Role};
+use eddyline_graph::{ClockUse, Element, Expr, GridRule, Numbers, Port, Primitive, Role};
 
 use crate::expanded::LoopKind;
 use crate::origin::Origin;
@@ -155,6 +155,11 @@ impl Call {
         let manifest = &self.primitive.manifest;
         let input = &self.inputs[manifest.inputs.get_index_of(manifest.draws.as_ref()?)?];
         if let Bound::List(rows) = input { Some(rows) } else { None }
+    }
+
+    /// Whether it is a stage in making one value of a grid.
+    pub fn is_reduction(&self) -> bool {
+        matches!(self.primitive.manifest.output.grid, GridRule::Reduced(_))
     }
 
     /// The input outside which its result is zero, if it has one.

@@ -22,7 +22,7 @@ pub struct Gpu {
     /// One for each [`Sampler`](eddyline_compile::Sampler), in order.
     pub(crate) samplers: [wgpu::Sampler; 3],
     adapter: Adapter,
-    target: Target,
+    pub(crate) target: Target,
     pipelines: Arc<Mutex<HashMap<Kernel, Pipeline>>>,
     /// The first thing that went wrong. wgpu reports it by callback, at no set time.
     fault: Arc<OnceLock<String>>,
@@ -191,6 +191,7 @@ fn target(adapter: &Adapter, device: &wgpu::Device) -> Target {
         textures_per_pass: limits.max_sampled_textures_per_shader_stage.min(32) as usize,
         is_cpu: adapter.is_cpu(),
         packs_strips: adapter.is_cpu(),
+        renders_grids: adapter.is_cpu(),
         filters_f32: features.contains(Features::FLOAT32_FILTERABLE),
         stores_narrow_f16: features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && [TextureFormat::R16Float, TextureFormat::Rg16Float].into_iter().all(stores),

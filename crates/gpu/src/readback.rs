@@ -14,10 +14,11 @@ pub struct Capture {
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
     mapped: Receiver<Result<(), wgpu::BufferAsyncError>>,
-    format: Format,
+    texture: eddyline_compile::Texture,
     /// How many of each texel's numbers are wanted.
     channels: usize,
-    row_bytes: usize,
+    /// The length of a line of texels, and the distance between two in the buffer.
+    line_bytes: usize,
     pitch: usize,
 }
 
@@ -36,16 +37,15 @@ impl Readback {
         channels: usize,
     ) -> Result<Capture, Error> {
         let pitch = texture.row_bytes().next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let [_, rows, layers] = texture.planned.size.map(u64::from);
+        let [_, rows, layers] = texture.planned.texels().size.map(u64::from);
         let buffer = self.buffer(gpu, u64::from(pitch) * rows * layers);
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: texture.layout(pitch) };
         recorder.encoder().copy_texture_to_buffer(texture.texture.as_image_copy(), destination, texture.texture.size());
         let submission = recorder.submit()?;
         let (sender, mapped) = mpsc::sync_channel(1);
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        let format = texture.planned.format;
-        let row_bytes = texture.planned.size[0] as usize * format.texel_bytes();
-        Ok(Capture { buffer, submission, mapped, format, channels, row_bytes, pitch: pitch as usize })
+        let (line_bytes, pitch) = (texture.row_bytes() as usize, pitch as usize);
+        Ok(Capture { buffer, submission, mapped, texture: texture.planned, channels, line_bytes, pitch })
     }
 
     fn buffer(&mut self, gpu: &Gpu, size: u64) -> wgpu::Buffer {
@@ -72,7 +72,7 @@ impl Readback {
         fn wanted<T: bytemuck::Pod>(row: &[u8], stored: usize, channels: usize) -> impl Iterator<Item = T> {
             bytemuck::cast_slice(row).chunks_exact(stored).flat_map(move |texel| &texel[..channels]).copied()
         }
-        let Capture { format, channels, .. } = capture;
+        let (format, channels) = (capture.texture.format, capture.channels);
         let mut floats = Vec::with_capacity(capture.buffer.size() as usize / format.texel_bytes() * channels);
         self.rows(gpu, capture, |row| match format {
             Format::F32(stored) if stored == channels => floats.extend_from_slice(bytemuck::cast_slice(row)),
@@ -84,13 +84,16 @@ impl Readback {
     }
 
     fn rows(&mut self, gpu: &Gpu, capture: Capture, mut visit: impl FnMut(&[u8])) -> Result<(), Error> {
-        let Capture { buffer, submission, mapped, row_bytes, pitch, .. } = capture;
+        let Capture { buffer, submission, mapped, texture, line_bytes, pitch, .. } = capture;
+        let row_bytes = texture.size[0] as usize * texture.format.texel_bytes();
+        let stride = if texture.is_packed { row_bytes.next_multiple_of(size_of::<[f32; 4]>()) } else { row_bytes };
         gpu.wait(submission)?;
         mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
         buffer
             .get_mapped_range(..)
             .map_err(Error::device)?
             .chunks_exact(pitch)
+            .flat_map(|line| line[..line_bytes].chunks_exact(stride))
             .for_each(|row| visit(&row[..row_bytes]));
         buffer.unmap();
         self.idle.push(buffer);

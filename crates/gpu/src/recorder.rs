@@ -84,11 +84,13 @@ impl Recorder {
                 pass.dispatch_workgroups(x, y, z);
             }
             Program::Render(pipeline) => {
+                // Every texel is written. A tiling GPU would pay to load the old ones, and a CPU to clear them.
+                let load = if self.gpu.target.is_cpu { wgpu::LoadOp::Load } else { wgpu::LoadOp::default() };
                 let attachment = wgpu::RenderPassColorAttachment {
                     view: &target.view,
                     depth_slice: None,
                     resolve_target: None,
-                    ops: wgpu::Operations::default(),
+                    ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
                 };
                 let descriptor =
                     wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };

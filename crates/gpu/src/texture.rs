@@ -31,17 +31,19 @@ impl Texture {
     fn in_format(gpu: &Gpu, planned: plan::Texture, format: TextureFormat) -> Self {
         let texels = planned.texels();
         let [width, height, depth_or_array_layers] = texels.size;
-        let written = if planned.format == Format::Rgba8 {
-            TextureUsages::RENDER_ATTACHMENT
-        } else {
-            TextureUsages::STORAGE_BINDING
+        let written = match planned.format {
+            Format::Rgba8 => TextureUsages::RENDER_ATTACHMENT,
+            _ if gpu.target.renders_grids && !texels.is_3d => {
+                TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING
+            }
+            _ => TextureUsages::STORAGE_BINDING,
         };
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(&planned.to_string()),
             size: wgpu::Extent3d { width, height, depth_or_array_layers },
             mip_level_count: 1,
             sample_count: 1,
-            dimension: if planned.is_3d { TextureDimension::D3 } else { TextureDimension::D2 },
+            dimension: if texels.is_3d { TextureDimension::D3 } else { TextureDimension::D2 },
             format,
             usage: written | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
             view_formats: &[],
@@ -87,7 +89,7 @@ impl Texture {
         wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(pitch),
-            rows_per_image: Some(self.planned.size[1]),
+            rows_per_image: Some(self.texture.height()),
         }
     }
 }

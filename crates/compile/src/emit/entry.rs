@@ -12,22 +12,36 @@ pub(super) fn entry(
     typed: &Typed,
     target: &Target,
 ) -> (Stage, String) {
-    let Texture { is_3d, format, .. } = texture.texels();
     let drawn = root.call().and_then(|call| typed.values[call.drawn()?.id].contents());
     if let Some(Contents::Mesh { header, .. }) = drawn {
         return (Stage::Draw(header.triangles as u32), include_str!("wgsl/draw.wgsl").into());
     }
-    if format == Format::Rgba8 {
-        return (Stage::Render(format), include_str!("wgsl/render.wgsl").into());
+    if let Some(run) = run_length(root, target) {
+        return compute(include_str!("wgsl/compute_sparse.wgsl"), run, texture, bindings, target);
     }
+    let Texture { is_3d, format, .. } = texture.texels();
+    let texel = match format {
+        Format::Rgba8 => include_str!("wgsl/write_picture.wgsl"),
+        _ if texture.is_packed => include_str!("wgsl/write_strips.wgsl"),
+        _ if root.ty.is_on_faces() => include_str!("wgsl/write_faces.wgsl"),
+        _ => include_str!("wgsl/write_centres.wgsl"),
+    };
+    // Mesa gives each core whole tiles of 64² pixels, and a reduction's few cells would all fall in one.
+    let suits_rendering = !is_3d
+        && root.ty.layout().is_some()
+        && !root.call().is_some_and(|call| call.is_reduction())
+        && !bindings.contains(&Binding::Alarm);
+    if format == Format::Rgba8 || (target.renders_grids && suits_rendering) {
+        return (Stage::Render(format), format!("{texel}\n{}", include_str!("wgsl/render.wgsl")));
+    }
+    compute(&format!("{texel}\n{}", include_str!("wgsl/compute.wgsl")), 1, texture, bindings, target)
+}
+
+/// A dispatch in which each invocation of `main` takes `run` texels of a column.
+fn compute(main: &str, run: u32, texture: Texture, bindings: &mut Vec<Binding>, target: &Target) -> (Stage, String) {
+    let Texture { is_3d, format, .. } = texture.texels();
     let [x, y, z] = workgroup::shape(texture.texels(), target);
     let (rank, axes) = if is_3d { (3, "xyz") } else { (2, "xy") };
-    let (run, main) = match run_length(root, target) {
-        Some(run) => (run, include_str!("wgsl/compute_sparse.wgsl")),
-        None if root.ty.is_on_faces() => (1, include_str!("wgsl/compute_faces.wgsl")),
-        None if texture.is_packed => (1, include_str!("wgsl/compute_strips.wgsl")),
-        None => (1, include_str!("wgsl/compute_centres.wgsl")),
-    };
     let code = format!(
         "const WORKGROUP = vec3u({x}, {y}, {z});\nconst RUN = {run};\n\
          @group(0) @binding({}) var output: texture_storage_{rank}d<{format}, write>;\n\

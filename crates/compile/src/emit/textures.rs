@@ -65,11 +65,11 @@ impl Textures {
         if let Some(prefix) = self.known(field) {
             return prefix;
         }
-        let (prefix, index) = (prefixes.fresh("view"), self.bind(field.id, texture.is_3d));
+        let (prefix, index) = (prefixes.fresh("view"), self.bind(field.id, texture.texels().is_3d));
         let Some(layout) = field.ty.layout() else { return self.keep(field, prefix, &self.load(index, "fetch")) };
 
         let texels = match (texture.is_packed, field.ty.is_on_faces()) {
-            (true, _) => "vec3i((grid().resolution.x + 3) >> 2u, grid().resolution.yz)",
+            (true, _) => "strip_texels(grid().resolution, AXES == 3)",
             (_, true) => "grid().resolution + 1",
             _ => "grid().resolution",
         };

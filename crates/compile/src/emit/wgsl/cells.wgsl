@@ -1,7 +1,17 @@
 // The points of the grid that this pass writes. SPACE is 1 along each axis that it has.
 
-// Which strip of its row is being written, if it writes strips.
-var<private> strip: i32;
+// The first cell of the strip that is being written, if it writes strips.
+var<private> strip_start: vec3i;
+
+fn strips_across(cells: vec3i) -> i32 {
+    return (cells.x + 3) >> 2u;
+}
+
+// The size of a texture of strips. A volume has a whole slice in each line of a flat one.
+fn strip_texels(cells: vec3i, is_volume: bool) -> vec3i {
+    let across = strips_across(cells);
+    return select(vec3i(across, cells.y, 1), vec3i(across * cells.y, cells.z, 1), is_volume);
+}
 
 fn cell_of(index: vec3i, face: i32) -> Cell {
     let grid = output_grid();

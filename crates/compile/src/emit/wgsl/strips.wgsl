@@ -1,26 +1,35 @@
 // A scalar with four cells of a row in each texel. The lanes past a row's end repeat its last cell.
 //
-// Cells are counted from the strip that is being written. A neighbour's lane is then a constant, so
-// the driver sees that the four cells want the same few texels, and reads each once.
+// Cells are counted from the strip that is being written. The step to a neighbour is then a constant,
+// so the driver sees that the four cells want the same few texels, and reads each once.
 
-fn column(index: vec3i) -> i32 {
-    return strip + ((index.x - 4 * strip) >> 2u);
+fn strip_of(index: vec3i) -> vec3i {
+    let step = index - strip_start;
+    return vec3i(strip_start.x >> 2u, strip_start.yz) + vec3i(step.x >> 2u, step.yz);
 }
 
 fn lane(index: vec3i) -> i32 {
-    return (index.x - 4 * strip) & 3;
+    return (index - strip_start).x & 3;
+}
+
+fn read(strip: vec3i) -> vec4f {
+    if AXES == 3 {
+        return texel(vec3i(strip.x + strip.y * strips_across(grid().resolution), strip.z, 0));
+    }
+    return texel(strip);
 }
 
 fn at_index(index: vec3i) -> vec4f {
     let last = grid().resolution - 1;
-    let last_column = last.x >> 2u;
-    let cells = texel(clamp(vec3i(column(index), index.yz), vec3i(0), vec3i(last_column, last.yz)));
-    let value = select(select(cells[lane(index)], cells.w, column(index) > last_column), cells.x, column(index) < 0);
+    let last_strip = vec3i(last.x >> 2u, last.yz);
+    let strip = strip_of(index);
+    let cells = read(clamp(strip, vec3i(0), last_strip));
+    let value = select(select(cells[lane(index)], cells.w, strip.x > last_strip.x), cells.x, strip.x < 0);
     return beyond(vec4f(value), vec3f(index - clamp(index, vec3i(0), last)), CENTRE, 2.0);
 }
 
 fn fetch(index: vec3i) -> vec4f {
-    return vec4f(texel(vec3i(column(index), index.yz))[lane(index)]);
+    return vec4f(read(strip_of(index))[lane(index)]);
 }
 
 fn at_face(index: vec3i, face: i32) -> vec4f {

@@ -7,10 +7,10 @@ fn face_result(index: vec3i, face: i32) -> f32 {
     return select(0.0, result(cell_of(index, face))[face], all(index < output_grid().resolution + unit(face)));
 }
 
-@compute @workgroup_size(WORKGROUP.x, WORKGROUP.y, WORKGROUP.z)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let index = vec3i(id);
-    if all(index < output_grid().resolution + SPACE) {
-        store(index, vec4f(face_result(index, 0), face_result(index, 1), face_result(index, 2), 0.0));
-    }
+fn output_texels() -> vec3i {
+    return output_grid().resolution + SPACE;
+}
+
+fn output_texel(place: vec3i) -> vec4f {
+    return vec4f(face_result(place, 0), face_result(place, 1), face_result(place, 2), 0.0);
 }
