@@ -8,14 +8,17 @@ fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
     let count = clamp(i32(ceil(cells / CELLS_PER_TRACE)), 1, in.most_traces);
     let dt = duration / f32(count);
     var position = cell.position;
-    var velocity = in.velocity;
-    // The condition must stay. If a `break` is a loop's only way out, Mesa 22 gives early leavers a step too many.
-    for (var left = count; left > 0; left--) {
-        position += dt * velocity_at(position + 0.5 * dt * velocity);
-        if left == 1 {
+    var probe = position + 0.5 * dt * in.velocity;
+    // The flow is read halfway along each piece, and where one meets the next.
+    for (var reads = 2 * count - 1; reads > 0; reads--) {
+        let travel = dt * velocity_at(probe);
+        let is_halfway = (reads & 1) == 1;
+        position = select(position, position + travel, is_halfway);
+        probe = select(position + 0.5 * travel, position, is_halfway);
+        // Mesa 22 runs a body once more unless it ends in a `break`, and gets it wrong if that is the only way out.
+        if reads == 1 {
             break;
         }
-        velocity = velocity_at(position);
     }
     return position;
 }

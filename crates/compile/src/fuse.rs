@@ -3,13 +3,15 @@
 //! A grid is written to a texture unless its one reader reads only its own cell, in which case it is
 //! worked out inside that reader's pass. Gridless values are always worked out where they are read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use eddyline_graph::{Diagnostic, Edge, Read};
+use eddyline_graph::{Diagnostic, Edge, Primitive, Read};
 
 use crate::Target;
+use crate::emit::has_loops;
 use crate::hoist::Placement;
-use crate::typed::{Loop, Typed, ValueId};
+use crate::typed::{Loop, Typed, Value, ValueId};
 use crate::types::FieldType;
 
 /// Longer kernels compile slowly and run out of registers, for little more gain.
@@ -20,6 +22,8 @@ pub(crate) struct Fusion {
     pub is_inlined: Vec<bool>,
     /// The stored values that working out each value reads.
     pub textures: Vec<BTreeSet<ValueId>>,
+    /// Whether working out each value samples, loops or calls a module, so that its code shouldn't be repeated.
+    pub is_dear: Vec<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,18 +36,19 @@ enum Readers {
 
 pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Result<Fusion, Diagnostic> {
     let readers = readers(typed);
-    let mut fusion =
-        Fusion { is_inlined: typed.values.iter().map(|value| value.ty.is_gridless()).collect(), textures: Vec::new() };
+    let is_inlined = typed.values.iter().map(|value| value.ty.is_gridless()).collect();
+    let mut fusion = Fusion { is_inlined, textures: Vec::new(), is_dear: dear_nodes(typed) };
     let mut sizes: Vec<usize> = Vec::new();
     for (id, value) in typed.values.iter().enumerate() {
         let inputs: BTreeSet<_> = value.reads().map(|(_, field)| field.id).collect();
         let mut textures = fusion.read_through(&inputs);
         let mut size = 1;
         for &input in &inputs {
-            // On a CPU, only a pass of its own can leave cells out.
+            // On a CPU, only a pass of its own can leave cells out. A reduction has too few invocations for dear work.
             let is_candidate = readers[input] == Readers::OwnCell(id)
                 && placement.values[input] == placement.values[id]
-                && !(target.is_cpu && typed.values[input].is_sparse());
+                && !(target.is_cpu && typed.values[input].is_sparse())
+                && !(value.is_reduction() && fusion.is_dear[input]);
             if !(target.fuses && is_candidate && share_cells(typed, input, id) && size + sizes[input] <= MOST_FUSED) {
                 continue;
             }
@@ -62,6 +67,7 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
             ));
             return Err(value.origin.blame(error.help("combine some of them on a `grid` first"), None));
         }
+        fusion.is_dear[id] |= inputs.iter().any(|&input| fusion.is_inlined[input] && fusion.is_dear[input]);
         fusion.textures.push(textures);
         sizes.push(size);
     }
@@ -73,6 +79,20 @@ impl Fusion {
         let (inlined, stored): (Vec<_>, Vec<_>) = inputs.iter().copied().partition(|&input| self.is_inlined[input]);
         inlined.into_iter().flat_map(|input| self.textures[input].iter().copied()).chain(stored).collect()
     }
+}
+
+/// Whether each value's own node is dear.
+fn dear_nodes(typed: &Typed) -> Vec<bool> {
+    let mut kinds = HashMap::new();
+    let mut is_dear_kind = |kind: &Arc<Primitive>| {
+        *kinds.entry(Arc::as_ptr(kind)).or_insert_with(|| !kind.manifest.uses.is_empty() || has_loops(&kind.wgsl.text))
+    };
+    let is_dear = |value: &Value| {
+        value.is_reduction()
+            || value.reads().any(|(port, _)| port.reads.contains(&Read::Sample))
+            || value.call().is_some_and(|call| is_dear_kind(&call.primitive))
+    };
+    typed.values.iter().map(is_dear).collect()
 }
 
 fn readers(typed: &Typed) -> Vec<Readers> {
@@ -99,7 +119,7 @@ fn wraps_faces(ty: &FieldType) -> bool {
 fn share_cells(typed: &Typed, producer: ValueId, reader: ValueId) -> bool {
     let (producer, reader) = (&typed.values[producer], &typed.values[reader]);
     let (Some(made_by), Some(call), Some(from), Some(to)) =
-        (producer.call(), reader.call(), producer.ty.layout(), reader.ty.layout())
+        (producer.call(), reader.call(), producer.ty.layout(), reader.points().layout())
     else {
         return false;
     };

@@ -12,7 +12,7 @@ use petgraph::unionfind::UnionFind;
 use crate::expanded::LoopKind;
 use crate::fuse::Fusion;
 use crate::hoist::{Placement, Rate};
-use crate::typed::{Typed, Value, ValueId};
+use crate::typed::{Typed, ValueId};
 use crate::types::FieldType;
 use crate::{Format, Target, Texture};
 
@@ -64,26 +64,19 @@ fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {
 /// The values that strips would slow: those that are filtered, wrapped round or sparse, and those
 /// whose kernels are too dear to compile four times over.
 fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
-    let (mut unsuited, mut is_dear) = (Vec::new(), Vec::new());
+    let mut unsuited = Vec::new();
     for (id, value) in typed.values.iter().enumerate() {
         for (port, field) in value.reads() {
-            let is_regridded = port.reads.contains(&Read::Cell) && field.ty.grid() != value.ty.grid();
+            let is_regridded = port.reads.contains(&Read::Cell) && field.ty.grid() != value.points().grid();
             if port.reads.contains(&Read::Sample) || is_regridded || wraps(&field.ty) {
                 unsuited.push(field.id);
             }
         }
-        let inlines_dear = value.reads().any(|(_, field)| fusion.is_inlined[field.id] && is_dear[field.id]);
-        is_dear.push(inlines_dear || samples_or_calls(value));
-        unsuited.extend((is_dear[id] || value.is_sparse()).then_some(id));
+        unsuited.extend((fusion.is_dear[id] || value.is_sparse()).then_some(id));
     }
     unsuited
 }
 
 fn wraps(ty: &FieldType) -> bool {
     ty.layout().is_some_and(|layout| layout.boundary.any(|side| matches!(side.edge, Edge::Repeat | Edge::Mirror)))
-}
-
-fn samples_or_calls(value: &Value) -> bool {
-    value.reads().any(|(port, _)| port.reads.contains(&Read::Sample))
-        || value.call().is_some_and(|call| !call.primitive.manifest.uses.is_empty())
 }

@@ -127,6 +127,15 @@ pub struct Target {
     pub fuses: bool,
 }
 
+impl Target {
+    /// The side of the blocks that a reduction makes one cell of. One invocation goes through a block
+    /// alone: a GPU has many to keep busy, and a CPU dear passes.
+    pub(crate) fn block_side(&self, axes: usize) -> u32 {
+        let [flat, deep] = if self.is_cpu { [32, 8] } else { [8, 4] };
+        if axes == 2 { flat } else { deep }
+    }
+}
+
 /// An ordinary desktop GPU.
 impl Default for Target {
     fn default() -> Self {

@@ -113,10 +113,20 @@ impl Value {
         if let Op::Call(call) = &self.op { Some(call) } else { None }
     }
 
+    /// Whether it makes one cell, or one value, of each block of another grid.
+    pub fn is_reduction(&self) -> bool {
+        self.call().and_then(Call::reduced).is_some()
+    }
+
+    /// The type whose cells its node is worked out at: its own, unless it is a reduction.
+    pub fn points(&self) -> &FieldType {
+        self.call().and_then(Call::reduced).map_or(&self.ty, |field| &field.ty)
+    }
+
     /// Whether a pass that makes it can leave out some of the cells.
     pub fn is_sparse(&self) -> bool {
         let has_wired_mask = matches!(self.call().and_then(Call::mask), Some((.., Bound::Field(_))));
-        has_wired_mask && self.ty.layout().is_some() && !self.ty.is_on_faces()
+        has_wired_mask && self.ty.layout().is_some() && !self.ty.is_on_faces() && !self.is_reduction()
     }
 
     /// What fills it, if no pass does.
@@ -157,9 +167,11 @@ impl Call {
         if let Bound::List(rows) = input { Some(rows) } else { None }
     }
 
-    /// Whether it is a stage in making one value of a grid.
-    pub fn is_reduction(&self) -> bool {
-        matches!(self.primitive.manifest.output.grid, GridRule::Reduced(_))
+    /// The grid that it goes through, if it is a stage of a reduction.
+    pub fn reduced(&self) -> Option<&Field> {
+        let manifest = &self.primitive.manifest;
+        let GridRule::Reduced(name) = &manifest.output.grid else { return None };
+        if let Bound::Field(field) = &self.inputs[manifest.inputs.get_index_of(name)?] { Some(field) } else { None }
     }
 
     /// The input outside which its result is zero, if it has one.

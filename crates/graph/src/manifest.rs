@@ -94,7 +94,7 @@ pub enum GridRule {
     Coarsened(String),
     /// This input's grid with each cell cut into `factor` along each axis.
     Refined(String),
-    /// One value. The node runs on this input, then on its own result, until one cell is left.
+    /// One value. The node takes in this input cell by cell, in blocks, and then its own results, until one is left.
     Reduced(String),
 }
 

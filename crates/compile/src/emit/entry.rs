@@ -4,10 +4,13 @@ use super::workgroup;
 use crate::typed::{Typed, Value};
 use crate::{Binding, Contents, Format, Stage, Target, Texture};
 
+const COMPUTE: &str = include_str!("wgsl/compute.wgsl");
+
 /// Adds the binding of the texture that it stores to, if it is a compute pass.
 pub(super) fn entry(
     root: &Value,
     texture: Texture,
+    reads_strips: bool,
     bindings: &mut Vec<Binding>,
     typed: &Typed,
     target: &Target,
@@ -19,6 +22,13 @@ pub(super) fn entry(
     if let Some(run) = run_length(root, target) {
         return compute(include_str!("wgsl/compute_sparse.wgsl"), run, texture, bindings, target);
     }
+    // Mesa renders in tiles of 64² pixels, one to a core, and a reduction's few would all fall in one.
+    if root.is_reduction() {
+        let (side, stride) = (target.block_side(root.points().grid().axes), if reads_strips { 4 } else { 1 });
+        let blocks = include_str!("wgsl/write_blocks.wgsl");
+        let main = format!("const BLOCK = {side};\nconst STRIDE = {stride};\n\n{blocks}\n{COMPUTE}");
+        return compute(&main, 1, texture, bindings, target);
+    }
     let Texture { is_3d, format, .. } = texture.texels();
     let texel = match format {
         Format::Rgba8 => include_str!("wgsl/write_picture.wgsl"),
@@ -26,15 +36,13 @@ pub(super) fn entry(
         _ if root.ty.is_on_faces() => include_str!("wgsl/write_faces.wgsl"),
         _ => include_str!("wgsl/write_centres.wgsl"),
     };
-    // Mesa gives each core whole tiles of 64² pixels, and a reduction's few cells would all fall in one.
     let suits_rendering = !is_3d
         && root.ty.layout().is_some()
-        && !root.call().is_some_and(|call| call.is_reduction())
         && !bindings.contains(&Binding::Alarm);
     if format == Format::Rgba8 || (target.renders_grids && suits_rendering) {
         return (Stage::Render(format), format!("{texel}\n{}", include_str!("wgsl/render.wgsl")));
     }
-    compute(&format!("{texel}\n{}", include_str!("wgsl/compute.wgsl")), 1, texture, bindings, target)
+    compute(&format!("{texel}\n{COMPUTE}"), 1, texture, bindings, target)
 }
 
 /// A dispatch in which each invocation of `main` takes `run` texels of a column.

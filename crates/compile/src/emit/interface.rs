@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eddyline_graph::{Element, Port, PortType, Primitive, Read};
+use eddyline_graph::{Element, GridRule, Port, PortType, Primitive, Read};
 
 use super::elements::wgsl_type;
 use super::namespace::identifiers;
@@ -163,12 +163,16 @@ impl<'a> Interface<'a> {
         Ok((code, names))
     }
 
-    /// Inputs come first, then derived uniforms. WGSL has no empty struct, so with neither there is a dummy.
+    /// Inputs come first, then derived uniforms, then how far a reduction has got. WGSL has no empty
+    /// struct, so with none of them there is a dummy.
     fn inputs_struct(&self) -> String {
         let manifest = &self.primitive.manifest;
         let inputs =
             manifest.inputs.iter().filter_map(|(name, port)| Some((name.as_str(), self.member_type(name, port)?)));
         let mut members: Vec<_> = inputs.chain(manifest.uniforms.keys().map(|name| (name.as_str(), "f32"))).collect();
+        if let GridRule::Reduced(_) = manifest.output.grid {
+            members.extend([("so_far", wgsl_type(self.output)), ("is_first", "bool")]);
+        }
         if members.is_empty() {
             members.push(("nothing", "bool"));
         }

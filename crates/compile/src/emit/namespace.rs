@@ -45,6 +45,14 @@ pub(super) fn prefixed(source: &str, prefix: &str, provided: &[impl AsRef<str>])
     renamed
 }
 
+pub(crate) fn has_loops(source: &str) -> bool {
+    tokens(source).any(starts_loop)
+}
+
+fn starts_loop(token: &str) -> bool {
+    matches!(token, "loop" | "for" | "while")
+}
+
 /// `source` with a statement at the top of each loop's body, if it has any loops.
 pub(super) fn with_in_each_loop(source: &str, statement: &str) -> Option<String> {
     let (mut changed, mut awaits_body) = (String::new(), false);
@@ -53,7 +61,7 @@ pub(super) fn with_in_each_loop(source: &str, statement: &str) -> Option<String>
         if token == "{" && std::mem::take(&mut awaits_body) {
             changed.push_str(statement);
         }
-        awaits_body |= matches!(token, "loop" | "for" | "while");
+        awaits_body |= starts_loop(token);
     }
     (changed.len() > source.len()).then_some(changed)
 }

@@ -63,12 +63,13 @@ impl Inferrer<'_> {
         let mut inputs = Inputs { call, manifest, bounds };
         self.open_lists(&mut inputs)?;
 
-        // One value is its own sum, least and most.
-        if let GridRule::Reduced(name) = &manifest.output.grid
-            && let Some(bound) =
-                inputs.get(name).filter(|bound| !matches!(bound, Bound::Field(field) if field.ty.layout().is_some()))
-        {
-            return self.stored(bound.clone(), &call.origin).map(Some).map_err(|error| inputs.blame(name, error));
+        let mut reduced = None;
+        if let GridRule::Reduced(name) = &manifest.output.grid {
+            match inputs.get(name).expect("the manifest has been checked") {
+                Bound::Field(field) if field.ty.layout().is_some() => reduced = Some(field.ty.clone()),
+                // One value is its own sum, least and most.
+                one => return self.stored(one.clone(), &call.origin).map(Some).map_err(|error| inputs.blame(name, error)),
+            }
         }
 
         let generic_inputs = inputs.iter().filter(|(_, port, _)| port.ty == PortType::Any && !port.reads.is_empty());
@@ -85,7 +86,7 @@ impl Inferrer<'_> {
         for index in 0..inputs.bounds.len() {
             let (name, port) = manifest.inputs.get_index(index).expect("there is a bound for each input");
             let wanted = port.ty.element().unwrap_or(generic);
-            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, &ty, call);
+            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, reduced.as_ref().unwrap_or(&ty), call);
             inputs.bounds[index] = fitted.map_err(|error| inputs.blame(name, error))?;
         }
 
@@ -152,9 +153,7 @@ impl Inferrer<'_> {
     /// Runs `call` on ever coarser grids, each a block of the last to a cell, down to one value.
     fn reduce(&mut self, mut call: Call, input: usize, single: FieldType, origin: &Arc<Origin>) -> Field {
         while let Bound::Field(Field { ty: FieldType { domain: Domain::Grid(layout), .. }, .. }) = &call.inputs[input] {
-            // One invocation goes through a block alone. A GPU has many to keep busy, and a CPU dear passes.
-            let [flat, deep] = if self.request.target.is_cpu { [32, 8] } else { [8, 4] };
-            let grid = layout.grid.coarsened(if layout.grid.axes == 2 { flat } else { deep });
+            let grid = layout.grid.coarsened(self.request.target.block_side(layout.grid.axes));
             if grid.longest_side() == 1 {
                 break;
             }

@@ -33,7 +33,7 @@ impl Writer<'_> {
         }
         let read = match (field.ty.layout(), field.ty.is_on_faces(), self.root.ty.is_on_faces()) {
             (None, ..) => "fetch(vec3i(0))",
-            (Some(layout), ..) if layout.grid != self.root.ty.grid() => "at_position(cell.position)",
+            (Some(layout), ..) if layout.grid != self.root.points().grid() => "at_position(cell.position)",
             (_, false, false) => "fetch(cell.index)",
             (_, true, false) => "at_centre(cell.index)",
             (_, true, true) if call.primitive.manifest.per_component => "at_own_face(cell.index, cell.face)",

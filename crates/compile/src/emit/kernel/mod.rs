@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, HashMap};
 use eddyline_graph::{Diagnostic, Element, Port, Read};
 
 use super::PRELUDE;
-use super::elements::{to_texel, trimmed, wgsl_type};
+use super::elements::{from_texel, to_texel, trimmed, wgsl_type};
 use super::entry::{entry, run_length};
 use super::interface::Interface;
 use super::namespace::{Prefixes, prefixed, with_in_each_loop};
@@ -54,15 +54,15 @@ pub(super) fn write(
         has_users_loops: false,
         code: String::new(),
     };
-    let ty = &writer.root.ty;
-    let grid = writer.uniforms.grid(ty.grid());
+    let (ty, points) = (&writer.root.ty, writer.root.points().grid());
+    let grid = writer.uniforms.grid(points);
     let used = (root, ty.grid().axes);
     let function = match run_length(writer.root, request.target) {
         Some(_) => writer.sparse(used)?,
         None => writer.function(used)?.0,
     };
     let result = to_texel(&format!("{function}(cell)"), ty.element, ty.grid().axes);
-    let space = if ty.layout().is_some_and(|layout| layout.grid.axes == 2) { "X + Y" } else { "X + Y + Z" };
+    let space = if points.axes == 2 { "X + Y" } else { "X + Y + Z" };
     let result = match writer.has_alarm() {
         true => format!("start_counting_loops(); let texel = {result}; stop_counting_loops(); return texel;"),
         false => format!("return {result};"),
@@ -214,6 +214,9 @@ impl<'a> Writer<'a> {
         for (name, uniform) in call.primitive.manifest.uniforms.keys().zip(&call.uniforms) {
             arguments.push(self.uniforms.add(&format!("{prefix}{name}"), uniform.clone(), Element::Scalar) + ".x");
         }
+        if value.is_reduction() {
+            arguments.extend([from_texel("so_far", value.ty.element, used.1), "is_first".into()]);
+        }
         let mut result = trimmed(
             &format!("{prefix}value(cell, {prefix}Inputs({}))", arguments.join(", ")),
             value.ty.element,
@@ -285,7 +288,9 @@ impl<'a> Writer<'a> {
             self.code += include_str!("../wgsl/alarm.wgsl");
             bindings.push(Binding::Alarm);
         }
-        let (stage, entry) = entry(self.root, self.stored[root], &mut bindings, self.typed, self.request.target);
+        let reads_strips = reads.iter().any(|&read| self.stored[read].is_packed);
+        let (stage, entry) =
+            entry(self.root, self.stored[root], reads_strips, &mut bindings, self.typed, self.request.target);
         let modules = modules.into_iter().map(|name| self.request.library.modules[name].text.as_str());
         let source = [PRELUDE]
             .into_iter()
