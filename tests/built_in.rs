@@ -112,9 +112,7 @@ fn every_kernel_of_every_graph_validates_for_a_gpu_and_for_a_cpu() {
     let modest = Target { filters_f32: false, stores_narrow_f16: false, ..Target::default() };
     let mut seen = HashSet::new();
     for (name, effect) in graphs() {
-        for target in
-            [Target::default(), Target { is_cpu: true, packs_strips: true, ..Target::default() }, modest.clone()]
-        {
+        for target in [Target::default(), Target::default().tuned_for_cpu(true), modest.clone()] {
             let floats = plan(&effect, &target);
             let flat = floats.outputs.iter().filter(|output| !floats.textures[output.texture].is_3d);
             let pictures = flat

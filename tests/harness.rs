@@ -68,7 +68,7 @@ pub fn fault_in(wgsl: &str) -> Option<String> {
 
 /// The device as it is, but with its samplers used wherever they can be, or nowhere.
 pub fn sampling_targets() -> [Target; 2] {
-    [Target { is_cpu: false, ..GPU.target() }, Target { filters_f32: false, ..GPU.target() }]
+    [GPU.target().tuned_for_cpu(false), Target { filters_f32: false, ..GPU.target() }]
 }
 
 /// How far a filtered sample may be out, as a share of the step between two texels. GPUs keep
@@ -88,7 +88,8 @@ impl Run {
 
     #[track_caller]
     pub fn on(effect: &Effect, target: &Target) -> Self {
-        Self(eddyline_render::start(&GPU, Arc::new(plan(effect, target))).or_show().0)
+        let gpu = GPU.clone().with_target(target.clone());
+        Self(eddyline_render::start(&gpu, Arc::new(plan(effect, target))).or_show().0)
     }
 
     /// Every output of a frame.

@@ -9,11 +9,11 @@ use crate::harness::{GPU, LIBRARY, OrShow, Run, assert_close, effect, filter_err
 const SIZES: [&str; 7] = ["(1, 3)", "(2, 5)", "(7, 4)", "(8, 9)", "(69, 19)", "(5, 18, 4)", "(12, 5, 7)"];
 
 fn plain() -> Target {
-    Target { is_cpu: false, packs_strips: false, ..GPU.target() }
+    GPU.target().tuned_for_cpu(false)
 }
 
 fn tuned() -> Target {
-    Target { is_cpu: true, packs_strips: true, ..GPU.target() }
+    GPU.target().tuned_for_cpu(true)
 }
 
 #[track_caller]

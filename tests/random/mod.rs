@@ -40,7 +40,7 @@ proptest! {
     #[test]
     fn any_wiring_is_refused_or_gives_valid_kernels(graph in wiring::any_use(&["f32", "f16"]), is_cpu: bool) {
         let effect = effect(&graph.0);
-        match effect.compile(&effect.all_outputs(), &Target { is_cpu, packs_strips: is_cpu, ..Target::default() }) {
+        match effect.compile(&effect.all_outputs(), &Target::default().tuned_for_cpu(is_cpu)) {
             Ok(plan) => prop_assert_eq!(plan.kernels.iter().find_map(|kernel| fault_in(&kernel.source)), None),
             Err(errors) => prop_assert!(errors.0.iter().all(|error| !error.places.is_empty()), "{}", errors),
         }
@@ -66,7 +66,7 @@ proptest! {
 
     #[test]
     fn tuning_for_a_cpu_changes_nothing(graph in graphs::any_graph()) {
-        let targets = [true, false].map(|is_cpu| Target { is_cpu, packs_strips: is_cpu, ..GPU.target() });
+        let targets = [true, false].map(|is_cpu| GPU.target().tuned_for_cpu(is_cpu));
         let error = disagreement(&graph.0, targets);
         prop_assert!(error < 1e-4, "they differ by {}", error);
     }

@@ -128,6 +128,12 @@ pub struct Target {
 }
 
 impl Target {
+    /// The same limits, with all the forms that suit a CPU driver or with none of them.
+    #[must_use]
+    pub fn tuned_for_cpu(self, is_cpu: bool) -> Self {
+        Self { is_cpu, packs_strips: is_cpu, renders_grids: is_cpu, ..self }
+    }
+
     /// The side of the blocks that a reduction makes one cell of. One invocation goes through a block
     /// alone: a GPU has many to keep busy, and a CPU dear passes.
     pub(crate) fn block_side(&self, axes: usize) -> u32 {

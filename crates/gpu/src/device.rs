@@ -110,6 +110,11 @@ impl Gpu {
         Self { target: Target { memory_budget, ..self.target }, ..self }
     }
 
+    /// The same device, for plans in other forms than suit it.
+    pub fn with_target(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
     /// Keeps every runtime from submitting work until the guard is dropped.
     pub fn pause(&self) -> MutexGuard<'_, ()> {
         self.turnstile.lock().unwrap_or_else(PoisonError::into_inner)
@@ -189,12 +194,9 @@ fn target(adapter: &Adapter, device: &wgpu::Device) -> Target {
     Target {
         longest_side: [limits.max_texture_dimension_2d, limits.max_texture_dimension_3d],
         textures_per_pass: limits.max_sampled_textures_per_shader_stage.min(32) as usize,
-        is_cpu: adapter.is_cpu(),
-        packs_strips: adapter.is_cpu(),
-        renders_grids: adapter.is_cpu(),
         filters_f32: features.contains(Features::FLOAT32_FILTERABLE),
         stores_narrow_f16: features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && [TextureFormat::R16Float, TextureFormat::Rg16Float].into_iter().all(stores),
-        ..Target::default()
+        ..Target::default().tuned_for_cpu(adapter.is_cpu())
     }
 }

@@ -36,9 +36,7 @@ pub(super) fn entry(
         _ if root.ty.is_on_faces() => include_str!("wgsl/write_faces.wgsl"),
         _ => include_str!("wgsl/write_centres.wgsl"),
     };
-    let suits_rendering = !is_3d
-        && root.ty.layout().is_some()
-        && !bindings.contains(&Binding::Alarm);
+    let suits_rendering = !is_3d && root.ty.layout().is_some() && !bindings.contains(&Binding::Alarm);
     if format == Format::Rgba8 || (target.renders_grids && suits_rendering) {
         return (Stage::Render(format), format!("{texel}\n{}", include_str!("wgsl/render.wgsl")));
     }

@@ -68,7 +68,9 @@ impl Inferrer<'_> {
             match inputs.get(name).expect("the manifest has been checked") {
                 Bound::Field(field) if field.ty.layout().is_some() => reduced = Some(field.ty.clone()),
                 // One value is its own sum, least and most.
-                one => return self.stored(one.clone(), &call.origin).map(Some).map_err(|error| inputs.blame(name, error)),
+                one => {
+                    return self.stored(one.clone(), &call.origin).map(Some).map_err(|error| inputs.blame(name, error));
+                }
             }
         }
 
