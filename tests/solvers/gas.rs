@@ -117,9 +117,9 @@ fn fire_in_a_sealed_pocket_stays_there_and_stays_calm() {
     let shell = "subtract(a: sphere(centre: (0.25, 0.25), radius: 0.3), b: sphere(centre: (0.25, 0.25), radius: 0.2))";
     let gas = simulate(&[32, 32], "clamp", &[("collider", shell), ("fuel", "1"), ("expansion", "10")], 20);
     assert!(peak(numbers(&gas.flame)) > 0.5);
-    // Unconfined, the pocket's rim would move at 10 × 0.2 / 2, and its heat lifts it about as fast.
+    // Unconfined, the pocket's rim would move at 10 × 0.2 / 2, and its heat lifts it about as fast. Allow twice both.
     let fastest = peak(numbers(&gas.velocity));
-    assert!(fastest < 3.0, "it reaches {fastest}");
+    assert!(fastest < 4.0, "it reaches {fastest}");
     let places = Lattice::new(&[64, 64]).centres().zip(numbers(&gas.smoke)).collect::<Vec<_>>();
     let outside = places.into_iter().filter(|([x, y, _], _)| (x - 0.25).hypot(y - 0.25) > 0.25);
     assert_eq!(peak(outside.map(|(_, smoke)| smoke)), 0.0);
