@@ -19,9 +19,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let index = first + i32(firstTrailingBit(wanted)) * Y;
             store(index, result(cell_of(index, CENTRE)));
         }
-        continuing {
-            wanted &= wanted - 1u;
-            break if wanted == 0u;
+        wanted &= wanted - 1u;
+        // Mesa 22 would run the body once more after a `break if`.
+        if wanted == 0u {
+            break;
         }
     }
 }
