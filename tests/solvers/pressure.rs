@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use eddyline_io::Array;
 
 use super::{assert_near, cells, divergences, flow_at, next, norm, numbers, peak};
-use crate::harness::{Folder, assert_close, graph};
+use crate::harness::{Folder, assert_close, graph, run};
 use crate::lattice::{Lattice, Point, along, length};
 
 const CLOSED: &str = r#"edges: "slip""#;
@@ -190,6 +190,29 @@ fn a_solver_stops_at_its_tolerance_and_reports_what_is_left() {
             scene.project(&format!(r#"solver: "{solver}", iterations: 5000, tolerance: 0.01"#));
         assert!((0.01 / gain..0.01).contains(&left), "{solver} left {left}");
         assert_near(residual, left, 1e-4, solver);
+    }
+}
+
+#[test]
+fn prolongation_keeps_a_slope_and_takes_nothing_through_a_closed_face() {
+    for size in [&[8, 6][..], &[8, 6, 4]] {
+        let lattice = Lattice::new(size);
+        let nodes = format!(
+            r#""fine": grid(field: dot(a: position(), b: (1, 2, 4)), size: {}),
+            "coarse": restriction(field: From("fine")),
+            "open": prolongation(field: From("coarse"), like: From("fine")),
+            "closed": prolongation(field: From("coarse"), like: From("fine"), open: 0)"#,
+            lattice.ron()
+        );
+        let outputs = run(&graph(&nodes, &["open", "closed"])).frame(0);
+        let plane = |[x, y, z]: Point| x + 2.0 * y + 4.0 * z;
+        let parent = |x: f64| if x == 0.0 { x } else { ((4.0 * x).floor() + 0.5) / 4.0 };
+        assert_close(&outputs[1], &lattice.scalars(|point| plane(point.map(parent))), 1e-5, "behind closed faces");
+        for (point, found) in lattice.centres().zip(numbers(&outputs[0])) {
+            if size.iter().zip(point).all(|(&side, x)| (1.0..side as f64 - 1.0).contains(&(8.0 * x))) {
+                assert_near(found, plane(point), 1e-5, "inside the box");
+            }
+        }
     }
 }
 
