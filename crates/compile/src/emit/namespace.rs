@@ -33,7 +33,7 @@ pub(super) fn prefixed(source: &str, prefix: &str, provided: &[impl AsRef<str>])
     let (mut last, mut in_struct) = ("", false);
     for token in tokens(source) {
         let is_member = last == "." || last == "@" || (in_struct && matches!(last, "{" | "," | ")"));
-        if !is_member && own.contains(token) {
+        if !is_member && is_identifier(token) && own.contains(&token) {
             renamed.push_str(prefix);
         }
         renamed.push_str(token);
@@ -66,8 +66,9 @@ pub(super) fn with_in_each_loop(source: &str, statement: &str) -> Option<String>
     (changed.len() > source.len()).then_some(changed)
 }
 
-fn declared(source: &str) -> HashSet<&str> {
-    let mut names = HashSet::new();
+/// They are few, so a list is searched faster than a set.
+fn declared(source: &str) -> Vec<&str> {
+    let mut names = Vec::new();
     let (mut depth, mut awaits_name) = (0, false);
     for token in tokens(source).filter(|token| is_significant(token)) {
         match token {
@@ -76,7 +77,7 @@ fn declared(source: &str) -> HashSet<&str> {
             "fn" | "const" | "struct" | "alias" | "var" if depth == 0 => awaits_name = true,
             "private" => {}
             name if awaits_name && is_identifier(name) => {
-                names.insert(name);
+                names.push(name);
                 awaits_name = false;
             }
             _ => {}
@@ -93,7 +94,7 @@ fn is_significant(token: &str) -> bool {
     !token.starts_with(char::is_whitespace) && !token.starts_with("//") && !token.starts_with("/*")
 }
 
-/// Words, comments and single characters, which together make up all of `source`.
+/// Words, comments, runs of space and single characters, which together make up all of `source`.
 fn tokens(mut source: &str) -> impl Iterator<Item = &str> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     std::iter::from_fn(move || {
@@ -102,6 +103,7 @@ fn tokens(mut source: &str) -> impl Iterator<Item = &str> {
             '/' if source.starts_with("//") => source.find('\n'),
             '/' if source.starts_with("/*") => block_comment_length(source),
             _ if is_word(first) => source.find(|c| !is_word(c)),
+            _ if first.is_whitespace() => source.find(|c: char| !c.is_whitespace()),
             _ => Some(first.len_utf8()),
         };
         let token;
