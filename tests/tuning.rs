@@ -81,7 +81,8 @@ fn render_passes_write_every_format_as_dispatches_do() {
                 r#""g{index}": grid(field: multiply(a: noise(), b: {scale}), size: (65, 3), location: "{location}", precision: "{precision}"),"#
             )
         };
-        let effect = effect(&graph(&kinds.into_iter().enumerate().map(grid).collect::<String>(), &["g0", "g1", "g2", "g3"]));
+        let effect =
+            effect(&graph(&kinds.into_iter().enumerate().map(grid).collect::<String>(), &["g0", "g1", "g2", "g3"]));
         assert!(plan(&effect, &rendered()).kernels.iter().all(|kernel| matches!(kernel.stage, Stage::Render(_))));
         let [found, expected] = [rendered(), plain()].map(|target| Run::on(&effect, &target).frame(0));
         found.iter().zip(&expected).for_each(|(found, expected)| assert_close(found, expected, tolerance, precision));
