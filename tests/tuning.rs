@@ -103,7 +103,7 @@ fn a_reduction_works_out_a_cheap_input_itself_and_stores_a_dear_one() {
         "dear": reduce(field: multiply(a: From("cells"), b: noise()))"#;
     for target in [plain(), tuned()] {
         let grids = |output| {
-            let plan = plan(&effect(&graph(nodes, &[output])), &target);
+            let plan = plan(&effect(&graph(nodes, &["cells", output])), &target);
             plan.passes.iter().filter(|pass| plan.textures[pass.writes].size == [69, 19, 1]).count()
         };
         assert_eq!(["cheap", "dear"].map(grids), [1, 2]);
