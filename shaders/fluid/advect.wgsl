@@ -4,6 +4,9 @@ const SLIGHT = 0.002;
 
 // Where the flow takes this cell in `duration`, by the midpoint rule.
 fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
+    if in.most_traces == 1 {
+        return cell.position + duration * velocity_at(cell.position + 0.5 * duration * in.velocity);
+    }
     let cells = length(in.velocity) * abs(duration) * velocity_grid().cells_per_unit;
     let count = clamp(i32(ceil(cells / CELLS_PER_TRACE)), 1, in.most_traces);
     let dt = duration / f32(count);
@@ -50,10 +53,7 @@ fn span_around(position: vec3f, face: i32) -> Span {
     return Span(min(back.low, front.low), max(back.high, front.high));
 }
 
-fn value(cell: Cell, in: Inputs) -> T {
-    if all(in.velocity == vec3f(0.0)) {
-        return in.field;
-    }
+fn carried(cell: Cell, in: Inputs) -> T {
     let departure = trace(cell, in, -in.step);
     if in.scheme == SCHEME_SEMI_LAGRANGIAN {
         return field_at(departure);
@@ -62,4 +62,9 @@ fn value(cell: Cell, in: Inputs) -> T {
     let error = 0.5 * (predicted_at(trace(cell, in, in.step)) - in.field);
     let span = span_around(departure, cell.face);
     return clamp(in.predicted - error, span.low, span.high);
+}
+
+// Where nothing moves, the field stays exactly as it is. With no branch, a cell's faces share what they read.
+fn value(cell: Cell, in: Inputs) -> T {
+    return select(carried(cell, in), in.field, all(in.velocity == vec3f(0.0)));
 }

@@ -34,7 +34,7 @@ pub use eddyline_graph::{Clock, FrameIndex, Pointer};
 pub use lineage::{Lineage, Lineages};
 pub use plan::{
     Assertion, Binding, Count, Format, Kernel, Output, Pass, Plan, Programs, Sampler, Stage, State, Step, Texture,
-    TextureId, Timing, Uniform,
+    TextureId, Timing, Uniform, Workgroup,
 };
 pub use print::readable_bytes;
 pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Target, Wanted};

@@ -317,12 +317,31 @@ pub struct Kernel {
 /// What kind of pass runs a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
-    /// A dispatch over the texture that it stores to, in workgroups that each cover this many texels.
-    Compute([u32; 3]),
+    /// A dispatch over the texture that it stores to.
+    Compute(Workgroup),
     /// One triangle that covers a target of this format.
     Render(Format),
     /// This many triangles, with a depth test.
     Draw(u32),
+}
+
+/// The texels that one workgroup covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Workgroup {
+    /// This many along each axis.
+    Tile([u32; 3]),
+    /// This many of a slice, whose rows are laid end to end.
+    Line(u32),
+}
+
+impl Workgroup {
+    /// How many to dispatch along each axis, for a texture of this size.
+    pub fn counts(self, size @ [width, height, depth]: [u32; 3]) -> [u32; 3] {
+        match self {
+            Self::Tile(tile) => std::array::from_fn(|axis| size[axis].div_ceil(tile[axis])),
+            Self::Line(length) => [(width * height).div_ceil(length), 1, depth],
+        }
+    }
 }
 
 /// One entry of a bind group.

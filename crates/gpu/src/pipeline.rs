@@ -1,6 +1,6 @@
 //! Compiles a kernel for a device.
 
-use eddyline_compile::{Binding, Kernel, Sampler, Stage};
+use eddyline_compile::{Binding, Kernel, Sampler, Stage, Workgroup};
 use wgpu::{BindingType, ShaderStages, TextureViewDimension};
 
 use crate::canvas::Canvas;
@@ -14,8 +14,7 @@ pub(crate) struct Pipeline {
 
 #[derive(Clone)]
 pub(crate) enum Program {
-    /// With the shape of its workgroups.
-    Compute(wgpu::ComputePipeline, [u32; 3]),
+    Compute(wgpu::ComputePipeline, Workgroup),
     Render(wgpu::RenderPipeline),
     /// With the number of its triangles.
     Draw(wgpu::RenderPipeline, u32),
@@ -70,7 +69,7 @@ impl Pipeline {
             })
         };
         let program = match kernel.stage {
-            Stage::Compute(shape) => {
+            Stage::Compute(workgroup) => {
                 let descriptor = wgpu::ComputePipelineDescriptor {
                     label,
                     layout: Some(&pipeline_layout),
@@ -79,7 +78,7 @@ impl Pipeline {
                     compilation_options: Default::default(),
                     cache: None,
                 };
-                Program::Compute(device.create_compute_pipeline(&descriptor), shape)
+                Program::Compute(device.create_compute_pipeline(&descriptor), workgroup)
             }
             Stage::Render(format) => Program::Render(render(texture::format(format), None)),
             Stage::Draw(triangles) => {

@@ -75,10 +75,10 @@ impl Recorder {
         self.uniforms.resize(self.uniforms.len().next_multiple_of(self.alignment), 0);
 
         match program {
-            Program::Compute(pipeline, shape) => {
+            Program::Compute(pipeline, workgroup) => {
                 let begin = || self.encoder.begin_compute_pass(&Default::default()).forget_lifetime();
                 let pass = self.compute.get_or_insert_with(begin);
-                let [x, y, z] = std::array::from_fn(|axis| target.planned.texels().size[axis].div_ceil(shape[axis]));
+                let [x, y, z] = workgroup.counts(target.planned.texels().size);
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(0, bindings, &offset);
                 pass.dispatch_workgroups(x, y, z);

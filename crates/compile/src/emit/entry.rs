@@ -2,9 +2,7 @@
 
 use super::workgroup;
 use crate::typed::{Typed, Value};
-use crate::{Binding, Contents, Format, Stage, Target, Texture};
-
-const COMPUTE: &str = include_str!("wgsl/compute.wgsl");
+use crate::{Binding, Contents, Format, Stage, Target, Texture, Workgroup};
 
 /// Adds the binding of the texture that it stores to, if it is a compute pass.
 pub(super) fn entry(
@@ -20,14 +18,16 @@ pub(super) fn entry(
         return (Stage::Draw(header.triangles as u32), include_str!("wgsl/draw.wgsl").into());
     }
     if let Some(run) = run_length(root, target) {
-        return compute(include_str!("wgsl/compute_sparse.wgsl"), run, texture, bindings, target);
+        let ([x, y, z], sparse) = (workgroup::tile(texture.texels(), target), include_str!("wgsl/compute_sparse.wgsl"));
+        let main = format!("const WORKGROUP = vec3u({x}, {y}, {z});\nconst RUN = {run};\n{sparse}");
+        return compute(&main, Workgroup::Tile([x, y * run, z]), texture, bindings);
     }
     // Mesa renders in tiles of 64² pixels, one to a core, and a reduction's few would all fall in one.
     if root.is_reduction() {
         let (side, stride) = (target.block_side(root.points().grid().axes), if reads_strips { 4 } else { 1 });
         let blocks = include_str!("wgsl/write_blocks.wgsl");
-        let main = format!("const BLOCK = {side};\nconst STRIDE = {stride};\n\n{blocks}\n{COMPUTE}");
-        return compute(&main, 1, texture, bindings, target);
+        let texel = format!("const BLOCK = {side};\nconst STRIDE = {stride};\n\n{blocks}");
+        return compute_each(&texel, texture, bindings, target);
     }
     let Texture { is_3d, format, .. } = texture.texels();
     let texel = match format {
@@ -40,22 +40,32 @@ pub(super) fn entry(
     if format == Format::Rgba8 || (target.renders_grids && suits_rendering) {
         return (Stage::Render(format), format!("{texel}\n{}", include_str!("wgsl/render.wgsl")));
     }
-    compute(&format!("{texel}\n{COMPUTE}"), 1, texture, bindings, target)
+    compute_each(texel, texture, bindings, target)
 }
 
-/// A dispatch in which each invocation of `main` takes `run` texels of a column.
-fn compute(main: &str, run: u32, texture: Texture, bindings: &mut Vec<Binding>, target: &Target) -> (Stage, String) {
+/// A dispatch whose entry point is in `main`.
+fn compute(main: &str, workgroup: Workgroup, texture: Texture, bindings: &mut Vec<Binding>) -> (Stage, String) {
     let Texture { is_3d, format, .. } = texture.texels();
-    let [x, y, z] = workgroup::shape(texture.texels(), target);
     let (rank, axes) = if is_3d { (3, "xyz") } else { (2, "xy") };
     let code = format!(
-        "const WORKGROUP = vec3u({x}, {y}, {z});\nconst RUN = {run};\n\
-         @group(0) @binding({}) var output: texture_storage_{rank}d<{format}, write>;\n\
+        "@group(0) @binding({}) var output: texture_storage_{rank}d<{format}, write>;\n\
          fn store(index: vec3i, texel: vec4f) {{ textureStore(output, index.{axes}, texel); }}\n\n{main}",
         bindings.len(),
     );
     bindings.push(Binding::Write { is_3d, format });
-    (Stage::Compute([x, y * run, z]), code)
+    (Stage::Compute(workgroup), code)
+}
+
+/// A dispatch with an invocation for each texel, which `texel` works out.
+fn compute_each(texel: &str, texture: Texture, bindings: &mut Vec<Binding>, target: &Target) -> (Stage, String) {
+    let workgroup = workgroup::best(texture.texels(), target);
+    let main = match workgroup {
+        Workgroup::Tile([x, y, z]) => {
+            format!("const WORKGROUP = vec3u({x}, {y}, {z});\n{}", include_str!("wgsl/compute.wgsl"))
+        }
+        Workgroup::Line(length) => format!("const LINE = {length};\n{}", include_str!("wgsl/compute_lines.wgsl")),
+    };
+    compute(&format!("{texel}\n{main}"), workgroup, texture, bindings)
 }
 
 /// How many cells each invocation takes, if the pass skips cells by looping and not by branching.

@@ -13,6 +13,11 @@ fn strip_texels(cells: vec3i, is_volume: bool) -> vec3i {
     return select(vec3i(across, cells.y, 1), vec3i(across * cells.y, cells.z, 1), is_volume);
 }
 
+// A CPU divides floats eight at a time, and integers one by one. This is exact for `count` up to 2²².
+fn row_of(count: i32, across: i32) -> i32 {
+    return i32((f32(count) + 0.5) / f32(across));
+}
+
 fn cell_of(index: vec3i, face: i32) -> Cell {
     let grid = output_grid();
     let in_cells = vec3f(index) + 0.5 * vec3f(SPACE - unit(face));

@@ -11,8 +11,7 @@ fn output_texel(place: vec3i) -> vec4f {
     var strip = place;
     if SPACE.z == 1 {
         let across = strips_across(output_grid().resolution);
-        // A CPU divides floats eight at a time, and integers one by one.
-        let row = i32((f32(place.x) + 0.5) / f32(across));
+        let row = row_of(place.x, across);
         strip = vec3i(place.x - row * across, row, place.y);
     }
     let first = vec3i(4 * strip.x, strip.yz);
