@@ -60,7 +60,7 @@ fn strips_hold_what_plain_texels_do_at_any_width_and_boundary() {
 #[test]
 fn each_form_alone_gives_what_the_plain_one_does() {
     let forms = [Target { is_cpu: true, ..plain() }, Target { packs_strips: true, ..plain() }, rendered()];
-    for size in ["(69, 19)", "(37, 5, 3)"] {
+    for size in ["(69, 19)", "(12, 5, 7)", "(37, 5, 3)"] {
         let effect = effect(&sweeping(size, r#"edges: "wall", edge_value: 0.5"#));
         let expected = Run::on(&effect, &plain()).frame(2);
         for target in &forms {
