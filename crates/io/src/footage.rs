@@ -98,7 +98,7 @@ impl Footage {
         let [width, height] = self.size;
         let flags = "flags=bicubic+accurate_rnd+full_chroma_int";
         let filters = format!("scale={width}:{height}:in_color_matrix={}:{flags},vflip", self.matrix);
-        ffmpeg.args(["-map", "0:v:0", "-vsync", "passthrough", "-vf", &filters, "-f", "rawvideo", "-pix_fmt"]);
+        ffmpeg.args(["-map", "0:v:0", "-fps_mode", "passthrough", "-vf", &filters, "-f", "rawvideo", "-pix_fmt"]);
         ffmpeg.args([if self.is_deep { "rgba64le" } else { "rgba" }, "-nostdin", "-"]);
         Process::start(&mut ffmpeg, &self.path)
     }
