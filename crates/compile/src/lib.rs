@@ -6,6 +6,7 @@
 //! Internal to eddyline: its interface changes without notice.
 
 mod allocate;
+mod anticipate;
 mod cull;
 mod emit;
 mod expand;
@@ -78,7 +79,7 @@ pub fn lineages(request: &Request<'_>) -> Result<Lineages, Diagnostics> {
 /// The passes that can find many faults at once: each goes on past what the last found broken.
 fn analyse(request: &Request<'_>, mut errors: Diagnostics) -> Result<typed::Typed, Diagnostics> {
     let expanded = expand::expand(request, &mut errors);
-    let expanded = cull::cull(expanded);
+    let expanded = cull::cull(anticipate::anticipate(expanded));
     let known = errors.0.len();
     let (typed, _) = infer::infer(&expanded, request, &mut errors);
     validate::validate(&typed, request.library, &mut errors);

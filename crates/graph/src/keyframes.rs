@@ -55,9 +55,14 @@ impl Keyframes {
         &self.0
     }
 
+    /// How many keys have been reached by `time`.
+    pub(crate) fn passed(&self, time: f64) -> usize {
+        self.0.partition_point(|key| key.time <= time)
+    }
+
     /// The value at `time`. The first and last keys hold for ever.
     pub fn at(&self, time: f64) -> Numbers {
-        let passed = self.0.partition_point(|key| key.time <= time);
+        let passed = self.passed(time);
         let from = &self.0[passed.saturating_sub(1)];
         let Some(to) = self.0.get(passed).filter(|_| passed > 0) else { return from.value };
         let share = (time - from.time) / (to.time - from.time);

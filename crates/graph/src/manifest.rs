@@ -36,6 +36,20 @@ pub struct Manifest {
     pub draws: Option<String>,
     /// Its result is zero wherever this input isn't above zero, and there nothing is worked out for it.
     pub masked_by: Option<String>,
+    /// The moment of each step that it is worked out for.
+    pub timing: Timing,
+}
+
+/// The moment that a node is worked out for while the simulations take a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Timing {
+    /// The step's start, unless it feeds a node that says otherwise.
+    #[default]
+    Start,
+    /// The step's end, with all that feeds it.
+    End,
+    /// The same, but its own animated numbers are the largest that they get in the step.
+    Peak,
 }
 
 /// How the type of a node's output follows from its inputs.

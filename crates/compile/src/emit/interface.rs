@@ -25,6 +25,7 @@ pub(crate) struct Interface<'a> {
 pub(crate) enum Accessor {
     Near,
     At,
+    Over,
     Load,
     Grid,
     OnFaces,
@@ -38,11 +39,11 @@ pub(crate) enum Accessor {
 
 impl Accessor {
     fn of(port: &Port) -> Vec<Self> {
-        let by_read = port.reads.iter().filter_map(|read| match read {
-            Read::Cell => None,
-            Read::Neighbours => Some(Self::Near),
-            Read::Sample => Some(Self::At),
-            Read::Load => Some(Self::Load),
+        let by_read = port.reads.iter().flat_map(|read| match read {
+            Read::Cell => vec![],
+            Read::Neighbours => vec![Self::Near],
+            Read::Sample => vec![Self::At, Self::Over],
+            Read::Load => vec![Self::Load],
         });
         match port.ty {
             PortType::File => vec![Self::Levels, Self::Recorded],
@@ -54,10 +55,11 @@ impl Accessor {
         }
     }
 
-    fn suffix(self) -> &'static str {
+    pub fn suffix(self) -> &'static str {
         match self {
             Self::Near => "near",
             Self::At | Self::Ramp => "at",
+            Self::Over => "over",
             Self::Load => "load",
             Self::Grid => "grid",
             Self::OnFaces => "ON_FACES",
@@ -76,6 +78,7 @@ impl Accessor {
             Self::Levels => return format!("const {name}: f32 = {value};\n"),
             Self::Near => ("cell: Cell, offset: vec3i", element),
             Self::At => ("position: vec3f", element),
+            Self::Over => ("position: vec3f, size: f32", element),
             Self::Load => ("index: vec3i", element),
             Self::Grid => ("", "Grid"),
             Self::Ramp => ("t: f32", "vec4f"),
@@ -97,7 +100,7 @@ impl Accessor {
             Self::Recorded => "vec2f()".into(),
             Self::Count => "0".into(),
             Self::Vertex => "Vertex()".into(),
-            Self::Near | Self::At | Self::Load => format!("{}()", wgsl_type(element)),
+            Self::Near | Self::At | Self::Over | Self::Load => format!("{}()", wgsl_type(element)),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The operators and functions of expressions.
 
+use std::f64::consts::PI;
+
 use crate::Numbers;
 
 /// Something that an expression can apply to its arguments.
@@ -58,6 +60,25 @@ const PER_COMPONENT: &[(&str, usize, Formula)] = &[
     ("tan", 1, |[x, ..]| x.tan()),
 ];
 
+/// Numbers the pieces on which a function is smooth. It can jump or turn a corner only where this changes.
+fn piece(name: &str, [a, b, c]: [f64; 3]) -> Option<f64> {
+    let side = |x: f64, edge: f64| f64::from(x > edge) - f64::from(x < edge);
+    Some(match name {
+        "<" | "<=" | ">" | ">=" | "==" | "!=" | "min" | "max" => side(a, b),
+        "&&" | "||" => side(a, 0.0) + 3.0 * side(b, 0.0),
+        "abs" | "atan2" | "if" => side(a, 0.0),
+        "/" => side(b, 0.0),
+        "%" => a.div_euclid(b),
+        "ceil" => a.ceil(),
+        "floor" | "fract" => a.floor(),
+        "round" => a.round(),
+        "tan" => (a / PI).round(),
+        "clamp" => side(a, b) + side(a, c),
+        "smoothstep" => side(c, a) + side(c, b),
+        _ => return None,
+    })
+}
+
 impl Function {
     pub(super) const MOST_ARGUMENTS: usize = Numbers::WIDEST;
 
@@ -97,11 +118,14 @@ impl Function {
         }
     }
 
-    pub(super) fn apply(self, arguments: &[Numbers], width: usize) -> Numbers {
+    /// Its result. `on_piece` hears which smooth piece each component is on, if there is more than one.
+    pub(super) fn apply(self, arguments: &[Numbers], width: usize, on_piece: &mut dyn FnMut(f64)) -> Numbers {
         match self {
             Self::PerComponent(index) => Numbers::from_fn(width, |component| {
                 let argument = |i: usize| arguments.get(i).map_or(0.0, |numbers| numbers.component(component));
-                PER_COMPONENT[index].2(std::array::from_fn(argument))
+                let ((name, _, formula), arguments) = (PER_COMPONENT[index], std::array::from_fn(argument));
+                piece(name, arguments).into_iter().for_each(&mut *on_piece);
+                formula(arguments)
             }),
             Self::Join => {
                 let mut components = arguments.iter().flat_map(|numbers| numbers.iter().copied());

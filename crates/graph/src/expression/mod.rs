@@ -3,42 +3,17 @@
 //! Names are replaced as an expression is parsed, and whatever is constant is folded at once. So an
 //! [`Expr`] is always well formed, and evaluating it can't fail.
 
+mod breaks;
+mod clock;
 mod functions;
 mod parse;
 
 use std::sync::Arc;
 
 use crate::{Diagnostic, Keyframes, Numbers};
+use clock::Moment;
+pub use clock::{Clock, Pointer, Stride};
 use functions::Function;
-
-/// The moment that an expression is evaluated for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Clock {
-    /// Seconds since frame 0. In a simulation, the start of the step.
-    pub time: f64,
-    /// The length of a step, in seconds.
-    pub dt: f64,
-    /// The frame being made. It is negative during the pre-roll.
-    pub frame: f64,
-    /// How many times each enclosing repeat has already run its body, by its depth.
-    pub iterations: [u32; Self::DEEPEST],
-    /// The pointer now, and one step before.
-    pub pointer: [Pointer; 2],
-}
-
-/// The user's pointer in a window. In a render it rests at the origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pointer {
-    /// From 0 to 1 across the picture, and up it.
-    pub position: [f64; 2],
-    /// Whether its button is down.
-    pub is_pressed: bool,
-}
-
-impl Clock {
-    /// How deeply simulations and repeats may nest.
-    pub const DEEPEST: usize = 8;
-}
 
 /// Which parts of the clock something depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,7 +52,13 @@ enum Term {
     Iteration(usize),
     Keys(Keyframes),
     /// As it was one step before.
+    Earlier(Expr),
+    /// The same, but for any jump since.
     Previous(Expr),
+    /// The largest that it has been in the last step.
+    Peak(Expr),
+    /// As it will be once the step that is being taken ends.
+    Ahead(Expr),
     Call(Function, Vec<Expr>),
 }
 
@@ -100,9 +81,24 @@ impl Expr {
         Self::call(Function::Join, parts)
     }
 
-    fn previous(self) -> Self {
+    /// What a simulation should meet in a step, so as to be in time with it once the step has ended.
+    pub fn ahead(self) -> Self {
+        if self.is_ahead() { self } else { self.across_time(Term::Ahead) }
+    }
+
+    /// The largest that it has been in the last step.
+    pub fn peak(self) -> Self {
+        self.across_time(Term::Peak)
+    }
+
+    /// Whether it comes from [`Expr::ahead`], and changes with time.
+    pub fn is_ahead(&self) -> bool {
+        matches!(*self.term, Term::Ahead(_))
+    }
+
+    fn across_time(self, term: fn(Self) -> Term) -> Self {
         let Self { width, size, uses, .. } = self;
-        if uses.time { Self { term: Arc::new(Term::Previous(self)), width, size: size + 1, uses } } else { self }
+        if uses.time { Self { term: Arc::new(term(self)), width, size: size + 1, uses } } else { self }
     }
 
     /// 0 if it is zero for all time, and otherwise 1.
@@ -143,24 +139,49 @@ impl Expr {
 
     /// Its value at one moment.
     pub fn evaluate(&self, clock: &Clock) -> Numbers {
+        self.at(Moment::of(clock))
+    }
+
+    fn at(&self, moment: Moment<'_>) -> Numbers {
+        self.walk(moment, &mut |_| {})
+    }
+
+    /// Its value. `on_piece` hears which smooth piece each of its terms is on.
+    fn walk(&self, moment: Moment<'_>, on_piece: &mut dyn FnMut(f64)) -> Numbers {
         match &*self.term {
             Term::Constant(numbers) => *numbers,
-            Term::Time => clock.time.into(),
-            Term::Dt => clock.dt.into(),
-            Term::Frame => clock.frame.into(),
-            Term::Pointer => Numbers::from_fn(2, |axis| clock.pointer[0].position[axis]),
-            Term::Pressed => f64::from(clock.pointer[0].is_pressed).into(),
-            Term::Iteration(depth) => f64::from(clock.iterations[*depth]).into(),
-            Term::Keys(keys) => keys.at(clock.time),
-            Term::Previous(inner) => {
-                inner.evaluate(&Clock { time: clock.time - clock.dt, pointer: [clock.pointer[1]; 2], ..*clock })
+            Term::Time => moment.time().into(),
+            Term::Dt => moment.clock.dt.into(),
+            Term::Frame => moment.frame().into(),
+            Term::Pointer | Term::Pressed => {
+                let Pointer { position, is_pressed } = moment.pointer();
+                on_piece(is_pressed.into());
+                match *self.term {
+                    Term::Pointer => Numbers::from_fn(2, |axis| position[axis]),
+                    _ => f64::from(is_pressed).into(),
+                }
             }
+            Term::Iteration(depth) => f64::from(moment.clock.iterations[*depth]).into(),
+            Term::Keys(keys) => {
+                on_piece(keys.passed(moment.time()) as f64);
+                keys.at(moment.time())
+            }
+            Term::Earlier(inner) => inner.walk(moment.a_step_back(), on_piece),
+            Term::Previous(inner) => match moment.searching() {
+                Some(moment) => inner.previous(moment),
+                None => inner.walk(moment.a_step_back(), on_piece),
+            },
+            Term::Peak(inner) => match moment.searching().filter(|moment| !moment.is_instant) {
+                Some(moment) => inner.largest(moment),
+                None => inner.walk(moment, on_piece),
+            },
+            Term::Ahead(inner) => inner.at_end_of_step(moment.clock),
             Term::Call(function, arguments) => {
                 let mut values = [Numbers::from(0.0); Function::MOST_ARGUMENTS];
                 for (value, argument) in values.iter_mut().zip(arguments) {
-                    *value = argument.evaluate(clock);
+                    *value = argument.walk(moment, on_piece);
                 }
-                function.apply(&values[..arguments.len()], self.width)
+                function.apply(&values[..arguments.len()], self.width, on_piece)
             }
         }
     }
@@ -248,12 +269,6 @@ mod tests {
         assert_eq!(Expr::parse("cos(pi) * wind.x", &Wind).unwrap().constant(), Some((-3.0).into()));
         assert_eq!(Expr::parse("0 * time", &Wind).unwrap().constant(), None);
         assert_eq!(Expr::parse("if(wind.x > 3, time, 2)", &Wind).unwrap().constant(), Some(2.0.into()));
-    }
-
-    #[test]
-    fn previous_looks_one_step_back() {
-        let change = Expr::parse("time^2 - previous(time^2)", &Wind).unwrap();
-        assert_eq!(change.evaluate(&Clock { time: 3.0, dt: 1.0, ..Clock::default() })[0], 5.0);
     }
 
     #[test]

@@ -24,6 +24,8 @@ const INFIX: [(&str, u8); 14] = [
 ];
 const POWER: u8 = 6;
 const DEEPEST: usize = 64;
+/// The functions that look at their argument across time.
+const OF_ONE_VALUE: [&str; 4] = ["previous", "earlier", "peak", "ever"];
 const BUILT_IN_NAMES: [&str; 7] = ["time", "dt", "frame", "pointer", "pressed", "pi", "tau"];
 
 pub(super) fn parse(text: &str, names: &dyn Names) -> Result<Expr, Diagnostic> {
@@ -86,6 +88,7 @@ impl<'a> Parser<'a> {
         match self.word() {
             "" => Err(self.expected("a number, a name or `(`")),
             "wired" if self.take("(") => self.wired(),
+            "ever" if self.take_wire() => Ok(1.0.into()),
             name if self.take("(") => call(name, self.arguments()?),
             name => self.named(name),
         }
@@ -98,6 +101,13 @@ impl<'a> Parser<'a> {
         let is_wired =
             self.names.is_wired(name).ok_or_else(|| Diagnostic::unknown("parameter", name, self.names.all()))?;
         if self.take(")") { Ok(f64::from(is_wired).into()) } else { Err(self.expected("`)`")) }
+    }
+
+    /// Skips a wired parameter's name in brackets, if that comes next.
+    fn take_wire(&mut self) -> bool {
+        let inside = self.rest.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')'));
+        let wire = inside.filter(|(name, _)| self.names.is_wired(name.trim()) == Some(true));
+        wire.map(|(_, rest)| self.rest = rest).is_some()
     }
 
     fn arguments(&mut self) -> Result<Vec<Expr>, Diagnostic> {
@@ -157,16 +167,20 @@ impl<'a> Parser<'a> {
 
 fn call(name: &str, arguments: Vec<Expr>) -> Result<Expr, Diagnostic> {
     match (name, arguments.as_slice()) {
-        ("previous", [value]) => Ok(value.clone().previous()),
+        ("previous", [value]) => Ok(value.clone().across_time(Term::Previous)),
+        ("earlier", [value]) => Ok(value.clone().across_time(Term::Earlier)),
+        ("peak", [value]) => Ok(value.clone().peak()),
         // The branch that is never taken mustn't make the result seem to vary.
         ("if", [test, yes, no]) if test.width() == 1 && yes.width() == no.width() && test.constant().is_some() => {
             Ok(if test.ever() == 1.0.into() { yes } else { no }.clone())
         }
         ("ever", [value]) => Ok(value.ever()),
-        ("previous" | "ever", _) => Err(Diagnostic::new(format!("`{name}` takes 1 argument, not {}", arguments.len()))),
+        _ if OF_ONE_VALUE.contains(&name) => {
+            Err(Diagnostic::new(format!("`{name}` takes 1 argument, not {}", arguments.len())))
+        }
         _ => {
             let unknown =
-                || Diagnostic::unknown("function", name, Function::names().chain(["previous", "ever", "wired"]));
+                || Diagnostic::unknown("function", name, Function::names().chain(OF_ONE_VALUE).chain(["wired"]));
             Expr::call(Function::named(name).ok_or_else(unknown)?, arguments)
         }
     }

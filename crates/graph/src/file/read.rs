@@ -289,6 +289,7 @@ impl<'a> Reader<'a> {
             forwards: file.forwards.0,
             draws: file.draws.0,
             masked_by: file.masked_by.0,
+            timing: file.timing,
         })
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, EnumAccess, MapAccess, VariantAccess, Visitor};
 
 use super::export::ExportEntry;
-use crate::{Construct, Edge, Location, PortType, Read, Role};
+use crate::{Construct, Edge, Location, PortType, Read, Role, Timing};
 
 /// Just enough of any format to tell which it is.
 #[derive(Deserialize)]
@@ -68,6 +68,8 @@ pub(super) struct ManifestFile<'a> {
     pub draws: Given<String>,
     #[serde(default)]
     pub masked_by: Given<String>,
+    #[serde(default)]
+    pub timing: Timing,
 }
 
 #[derive(Deserialize)]

@@ -79,18 +79,24 @@ impl Writer<'_> {
             (_, None) => self.numbers(interface, name, port, bound),
             (_, Some(field)) if field.ty.is_gridless() => {
                 let (function, inlined) = self.function((field.id, interface.axes))?;
-                let suffix = if accessor == Accessor::Near { "near" } else { "at" };
+                let suffix = accessor.suffix();
                 *cost += inlined * call.primitive.wgsl.text.matches(&format!("{name}_{suffix}")).count();
                 let point =
                     if accessor == Accessor::Near { "cell.position + vec3f(offset) * cell.size" } else { "position" };
-                let cell = format!("cell_around({})", trimmed(point, Element::Vector, interface.axes));
+                let point = trimmed(point, Element::Vector, interface.axes);
+                let cell = match accessor {
+                    Accessor::Over => format!("Cell(cell_around({point}).index, {point}, size, CENTRE)"),
+                    _ => format!("cell_around({point})"),
+                };
                 as_input(&format!("{function}({cell})"), field, interface, port)
             }
             (_, Some(field)) if field.ty.domain == Domain::Single => {
                 self.stored("fetch(vec3i(0))", field, interface, port)
             }
             (Accessor::Near, Some(field)) => self.stored("at_index(cell.index + offset)", field, interface, port),
-            (Accessor::At, Some(field)) => self.stored("at_position(position)", field, interface, port),
+            (Accessor::At | Accessor::Over, Some(field)) => {
+                self.stored("at_position(position)", field, interface, port)
+            }
             (Accessor::Load, Some(field)) => self.stored("at_index(index)", field, interface, port),
         })
     }
