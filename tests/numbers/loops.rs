@@ -1,6 +1,6 @@
 //! Repeats, simulations, pyramids and switches, on sums with known answers.
 
-use crate::harness::{Run, assert_close, effect, graph, graph_with, run};
+use crate::harness::{Run, assert_close, effect, graph, graph_with, largest_difference, run};
 use crate::lattice::Lattice;
 
 #[test]
@@ -98,6 +98,56 @@ fn wired_substeps_are_rounded_up_and_kept_from_one_to_the_most() {
     for (frame, steps) in (1..).zip([1.0, 2.0, 4.0, 8.0, 12.0]) {
         assert_eq!(zone.numbers(frame)[..2], [steps, frame as f32]);
     }
+}
+
+#[test]
+fn wired_substeps_are_all_taken_up_to_the_hard_limit_and_fail_past_it() {
+    let mut zone = integrator(r#"substeps: Keys([(0, 100), (1, 10001)])"#);
+    assert_eq!(zone.numbers(1)[0], 100.0);
+    let error = zone.0.render(2).unwrap_err().to_string();
+    assert!(error.contains("`zone` needs 10001 steps to reach frame 2, over the limit of 10000"), "{error}");
+}
+
+/// Sums dt and time · dt over the steps that are no longer than 1 / `needed`, and refuses the rest.
+fn paced(needed: &str, inputs: &str) -> Run {
+    let nodes = format!(
+        r#""zone": simulation(pace: From("zone.pace"), {inputs} state: {{
+            "elapsed": (initial: 0, next: add(a: From("zone.elapsed"), b: From("step"))),
+            "area": (initial: 0, next: multiply_add(a: From("step"), b: Expr("time + dt / 2"), c: From("zone.area"))),
+            "pace": (initial: (0, 0), next: vector(x: Expr("{needed}"), y: multiply(a: From("count"), b: From("refused")))),
+        }}, nodes: {{
+            "refused": reroute(field: Expr("dt * ({needed}) > 1.001")),
+            "step": mix(a: Expr("dt"), b: 0, amount: From("refused")),
+            "count": add(a: component(field: From("zone.pace"), axis: "y"), b: 1),
+        }})"#
+    );
+    run(&graph_with("fps: 1,", &nodes, &["zone.elapsed", "zone.area"]))
+}
+
+#[test]
+fn a_paced_simulation_covers_each_moment_once_however_its_pace_rises() {
+    for needed in ["3", "100", "if(time + dt > 1.3, 70, 4)", "1 + 30 * time"] {
+        let mut zone = paced(needed, "");
+        for frame in [1_u8, 2, 3, 1] {
+            let (found, time) = (zone.numbers(frame.into()), f32::from(frame));
+            assert!(largest_difference(&found, &[time, time * time / 2.0]) < 1e-4, "{needed}: {found:?} at {time} s");
+        }
+    }
+}
+
+#[test]
+fn a_pace_past_the_most_substeps_fails_by_node_and_frame() {
+    let mut zone = paced("if(time < 2, 8, 20)", "most_substeps: 8,");
+    assert_eq!(zone.numbers(2)[0], 2.0);
+    let error = zone.0.render(3).unwrap_err().to_string();
+    assert!(error.contains("`zone` needs 20 steps to reach frame 3, but `most_substeps` is 8"), "{error}");
+}
+
+#[test]
+fn a_simulation_that_refuses_every_step_fails() {
+    let nodes = r#""zone": simulation(pace: From("zone"), most_substeps: 20, state: {"pace": (initial: (0, 0), next: (1, 99))})"#;
+    let error = run(&graph(nodes, &["zone"])).0.render(1).unwrap_err().to_string();
+    assert!(error.contains("`most_substeps` is 20"), "{error}");
 }
 
 #[test]

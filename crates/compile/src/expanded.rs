@@ -80,8 +80,9 @@ pub(crate) struct Loop {
     pub kind: LoopKind,
     /// How many times the body runs, or the most times if there is a `control`.
     pub count: u32,
-    /// A repeat's `until`, or a simulation's wired `substeps`.
+    /// A repeat's `until`, or a simulation's wired `substeps` or `pace`.
     pub control: Option<Placed<Argument>>,
+    pub is_paced: bool,
     pub body: Body,
     pub origin: Arc<Origin>,
 }

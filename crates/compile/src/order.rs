@@ -54,6 +54,7 @@ pub(crate) struct Loop {
     pub count: u32,
     pub depth: usize,
     pub control: Option<Slot>,
+    pub is_paced: bool,
     pub carries: Vec<Carry>,
     pub body: Vec<Task>,
 }
@@ -253,6 +254,7 @@ impl Orderer<'_> {
             count: looped.count,
             depth: looped.depth,
             control,
+            is_paced: looped.is_paced,
             carries,
             body,
         }));

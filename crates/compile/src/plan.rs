@@ -183,7 +183,7 @@ pub enum Step {
         body: Vec<Step>,
     },
     /// Cuts the current step of time into substeps, and runs a body for each. With a control, their
-    /// number is that value rounded up.
+    /// number is that value rounded up, or else follows its pace.
     Simulate {
         /// The node's path.
         name: String,
@@ -209,6 +209,13 @@ pub struct Count {
     pub most: u32,
     /// A texture of one value that steers the loop.
     pub control: Option<TextureId>,
+    /// Whether the control is a simulation's `pace`.
+    pub is_paced: bool,
+}
+
+impl Count {
+    /// The most steps that any simulation may take in a frame.
+    pub const MOST_SUBSTEPS: u32 = 10_000;
 }
 
 /// A graph's clock. Steps are counted from the start of the pre-roll.

@@ -94,7 +94,8 @@ impl Plan {
                 }
                 Step::Simulate { name, count, body } => {
                     write!(f, "simulation {name} ×{}", count.most)?;
-                    count.control.iter().try_for_each(|substeps| write!(f, " or t{substeps}"))?;
+                    let steering = if count.is_paced { "at the pace of" } else { "or" };
+                    count.control.iter().try_for_each(|control| write!(f, " {steering} t{control}"))?;
                     Some(body)
                 }
             };

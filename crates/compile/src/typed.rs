@@ -75,8 +75,9 @@ pub(crate) struct Loop {
     pub kind: LoopKind,
     /// How many times the body runs, or the most times if there is a `control`.
     pub count: u32,
-    /// A single value: a repeat's `until`, or a simulation's `substeps`.
+    /// A single value: a repeat's `until`, or a simulation's `substeps` or `pace`.
     pub control: Option<ValueId>,
+    pub is_paced: bool,
     pub carries: Vec<Carry>,
     pub within: Option<LoopId>,
     /// How many loops lie around it.

@@ -1,5 +1,7 @@
 //! What can go wrong with a device.
 
+use eddyline_compile::Count;
+
 /// Why a plan could not be run.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -67,6 +69,18 @@ pub enum Error {
         /// The frame that was being made.
         frame: f64,
     },
+    /// A simulation needs more steps in one frame than it may take.
+    #[error("node `{node}` needs {needed} steps to reach frame {frame}, {}", past_limit(*.most))]
+    TooManySteps {
+        /// The simulation's path.
+        node: String,
+        /// How many it needs.
+        needed: f32,
+        /// How many it may take.
+        most: u32,
+        /// The frame that it was on its way to.
+        frame: f64,
+    },
     /// An assertion failed.
     #[error("an assertion failed at frame {frame}")]
     Assertion {
@@ -81,6 +95,14 @@ pub enum Error {
 
 fn with(fused: &[String]) -> String {
     if fused.is_empty() { String::new() } else { format!("; its pass also works out `{}`", fused.join("`, `")) }
+}
+
+fn past_limit(most: u32) -> String {
+    if most < Count::MOST_SUBSTEPS {
+        format!("but `most_substeps` is {most}; raise that, or leave it out")
+    } else {
+        format!("over the limit of {most} in a frame; raise `fps`, lower `time_scale` or use a coarser grid")
+    }
 }
 
 impl Error {

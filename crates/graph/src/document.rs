@@ -254,7 +254,8 @@ impl Construct {
         let inputs: &[(&str, PortType, &[f64], &str)] = match self {
             Self::Simulation => &[
                 ("substeps", Scalar, &[1.0], "Steps in each frame. Wired, it is read back each frame and rounded up."),
-                ("most_substeps", Integer, &[64.0], "The limit on wired substeps."),
+                ("most_substeps", Integer, &[10_000.0], "Wired substeps are held to this. A `pace` past it fails."),
+                ("pace", Vector, &[0.0, 0.0], "Its own state: the steps that it needs a second, and those it refused."),
             ],
             Self::Repeat => &[
                 ("count", Integer, &[1.0], "How many times the body runs, at most."),

@@ -82,7 +82,8 @@ impl Lowering<'_> {
 
     fn iterate(&mut self, looped: &Loop, steps: &mut Vec<Step>) {
         let (name, body, texture_of) = (looped.name.clone(), self.steps(&looped.body), self.texture_of);
-        let count = Count { most: looped.count, control: looped.control.map(|slot| texture_of[slot]) };
+        let control = looped.control.map(|slot| texture_of[slot]);
+        let count = Count { most: looped.count, control, is_paced: looped.is_paced };
         if looped.kind == LoopKind::Simulation {
             return steps.push(Step::Simulate { name, count, body });
         }

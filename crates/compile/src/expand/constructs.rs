@@ -6,11 +6,11 @@ use eddyline_graph::{self as graph, Clock, Construct, Diagnostic, Node, Placed, 
 
 use super::scope::{Outputs, Scope};
 use super::{Expander, arguments};
+use crate::Count;
 use crate::expanded::{Argument, Body, Carry, Loop, LoopKind, Pyramid, Statement};
 use crate::origin::Origin;
 
 const MOST_REPEATS: f64 = 100_000.0;
-const MOST_SUBSTEPS: f64 = 10_000.0;
 
 impl<'a> Expander<'a, '_> {
     pub(super) fn construct(
@@ -85,13 +85,15 @@ impl<'a> Expander<'a, '_> {
         }
         let carries = self.initials(&node.bodies[0], origin, scope);
         let outputs = outputs(&node.bodies[0], &carries);
+        let is_paced = kind == LoopKind::Simulation && node.inputs.contains_key("pace");
+        let steering = if is_paced { "pace" } else { "substeps" };
         let (count, mut control) = match kind {
             LoopKind::Simulation => {
                 // A plain wire can read the state as it stands. A node would have nowhere to run.
-                if node.inputs.get("substeps").is_some_and(|substeps| substeps.node().is_none()) {
+                if node.inputs.get(steering).is_some_and(|input| input.node().is_none()) {
                     scope.define(name, Some(outputs.clone()));
                 }
-                self.substeps(node, origin, scope)
+                self.substeps(node, steering, origin, scope)
             }
             LoopKind::Repeat => {
                 self.refuse_strays(node, &["count", "until"], origin);
@@ -111,26 +113,33 @@ impl<'a> Expander<'a, '_> {
             control = (!is_never).then_some(until);
         }
         (scope.parameters.loop_depth, scope.parameters.repeat) = (depth, outer_repeat);
-        self.statements.push(Statement::Loop(Loop { kind, count, control, body, origin: origin.clone() }));
+        self.statements.push(Statement::Loop(Loop { kind, count, control, is_paced, body, origin: origin.clone() }));
         Ok(outputs)
     }
 
-    /// A fixed count; or, if `substeps` is wired or varies, the most there may be and that value.
+    /// A fixed count; or, if the input `steering` is wired or varies, the most there may be and that value.
     fn substeps(
         &mut self,
         node: &'a Node,
+        steering: &str,
         origin: &Arc<Origin>,
         scope: &mut Scope<'a>,
     ) -> (u32, Option<Placed<Argument>>) {
-        self.refuse_strays(node, &["substeps", "most_substeps"], origin);
-        let limit = (1.0, MOST_SUBSTEPS);
-        let Some(input) = node.inputs.get("substeps") else { return (1, None) };
-        let substeps = self.argument("substeps", input, Some(&Port::of(PortType::Scalar)), scope, origin);
-        match &substeps.item {
-            Argument::Numbers(fixed) if fixed.constant().is_some() => {
-                (self.whole("substeps", substeps, limit, origin).unwrap_or(1), None)
+        self.refuse_strays(node, &["substeps", "most_substeps", "pace"], origin);
+        let is_paced = steering == "pace";
+        if let Some(substeps) = node.inputs.get("substeps").filter(|_| is_paced) {
+            let error = Diagnostic::new("`pace` picks the steps, so `substeps` can't be set as well");
+            self.report(error, origin, substeps.place.as_ref());
+        }
+        let limit = (1.0, f64::from(Count::MOST_SUBSTEPS));
+        let Some(input) = node.inputs.get(steering) else { return (1, None) };
+        let port = Port::of(if is_paced { PortType::Vector } else { PortType::Scalar });
+        let control = self.argument(steering, input, Some(&port), scope, origin);
+        match &control.item {
+            Argument::Numbers(fixed) if fixed.constant().is_some() && !is_paced => {
+                (self.whole(steering, control, limit, origin).unwrap_or(1), None)
             }
-            _ => (self.count(node, "most_substeps", 64, limit, origin, scope), Some(substeps)),
+            _ => (self.count(node, "most_substeps", Count::MOST_SUBSTEPS, limit, origin, scope), Some(control)),
         }
     }
 

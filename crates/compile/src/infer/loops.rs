@@ -21,7 +21,8 @@ impl Inferrer<'_> {
         let is_own_state = |control: &Placed<Argument>| {
             body.carries.iter().any(|carry| matches!(control.item, Argument::Wire(id) if id == carry.id))
         };
-        let is_controlled_within = *kind == LoopKind::Repeat || looped.control.as_ref().is_some_and(is_own_state);
+        let is_controlled_within =
+            *kind == LoopKind::Repeat || looped.is_paced || looped.control.as_ref().is_some_and(is_own_state);
         let mut control = (!is_controlled_within).then(|| self.control(looped)).flatten();
 
         let (id, within) = (self.typed.loops.len(), self.within);
@@ -30,6 +31,7 @@ impl Inferrer<'_> {
             kind: *kind,
             count: *count,
             control,
+            is_paced: looped.is_paced,
             carries: Vec::new(),
             within,
             depth,
@@ -49,7 +51,7 @@ impl Inferrer<'_> {
             .map(|(carry, carried)| self.next(carry, carried.as_ref()?.ty.clone(), origin))
             .collect();
         if is_controlled_within {
-            control = self.control(looped);
+            control = if looped.is_paced { self.pace(looped) } else { self.control(looped) };
         }
         self.within = within;
 
@@ -128,6 +130,20 @@ impl Inferrer<'_> {
             let advice = "a carried value keeps the type of its `initial`, so make that with a `grid` or `resample` node to match";
             this.single_or_grid(bound, ty, origin).map_err(|error| error.help(advice))
         })
+    }
+
+    fn pace(&mut self, looped: &expanded::Loop) -> Option<usize> {
+        let field =
+            self.checked("pace", looped.control.as_ref()?, &looped.origin, |this, bound| match bound {
+                Bound::Field(Field { id, ty: ty @ FieldType { element: Element::Vector, domain: Domain::Single } })
+                    if matches!(this.typed.values[id].op, Op::Carried(owner) if Some(owner) == this.within) =>
+                {
+                    Ok(Field { id, ty })
+                }
+                _ => Err(Diagnostic::new("expected one vector of the simulation's own state")
+                    .help("it holds the steps that are needed in a second, and how many of the latest were refused")),
+            });
+        Some(field?.id)
     }
 
     fn control(&mut self, looped: &expanded::Loop) -> Option<usize> {

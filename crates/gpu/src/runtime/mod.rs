@@ -2,6 +2,7 @@
 
 mod alarms;
 mod state;
+mod substeps;
 mod uploads;
 
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ use crate::stopwatch::{Spent, Stopwatch};
 use crate::texture::Texture;
 use crate::{Error, Gpu};
 pub use state::{Checkpoint, Snapshot};
+use substeps::Pace;
 use uploads::Feed;
 pub use uploads::{Frame, Frames};
 
@@ -40,6 +42,8 @@ pub struct Runtime {
     /// Whether every pass's result is read back and searched for NaNs.
     finds_nans: bool,
     pointer: [Pointer; 2],
+    /// Each `pace` as it was read at the end of the last frame, so that the next needn't wait for it.
+    paces: HashMap<TextureId, Pace>,
     /// The steps that the state has taken, once it has been started.
     steps: Option<u64>,
 }
@@ -69,6 +73,7 @@ impl Runtime {
             readback: Readback::default(),
             finds_nans: false,
             pointer: Default::default(),
+            paces: HashMap::new(),
             steps: None,
             plan,
         };
@@ -110,6 +115,7 @@ impl Runtime {
             }
             // The constants that only `start` reads have given up their textures, so they are made again.
             _ => {
+                self.paces.clear();
                 self.run(&plan.programs.constant, plan.timing.after(0))?;
                 self.run(&plan.programs.start, plan.timing.after(0))?;
                 if plan.has_state() { 0 } else { goal }
@@ -204,7 +210,7 @@ impl Runtime {
                 Ok(())
             }
             Step::Repeat { count, depth, swaps, body, .. } => self.repeat(*count, *depth, swaps, body, clock),
-            Step::Simulate { count, body, .. } => self.simulate(*count, body, clock),
+            Step::Simulate { name, count, body } => self.simulate(name, *count, body, clock),
         })
     }
 
@@ -234,16 +240,7 @@ impl Runtime {
         Ok(())
     }
 
-    fn simulate(&mut self, count: Count, body: &[Step], clock: Clock) -> Result<(), Error> {
-        let substeps = self.control(count)?.map_or(count.most, |wanted| (wanted.ceil() as u32).clamp(1, count.most));
-        let dt = clock.dt / f64::from(substeps);
-        for substep in 0..substeps {
-            self.run(body, Clock { time: clock.time + f64::from(substep) * dt, dt, ..clock })?;
-        }
-        Ok(())
-    }
-
-    /// Waits for the value that steers a loop, if it has one.
+    /// Waits for the value that steers a repeat, if it has one.
     fn control(&mut self, count: Count) -> Result<Option<f32>, Error> {
         count.control.map(|texture| Ok(self.read(texture, 1)?[0])).transpose()
     }

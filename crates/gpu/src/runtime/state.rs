@@ -91,6 +91,7 @@ impl Runtime {
         steps: u64,
     ) -> Result<(), Error> {
         let plan = self.plan.clone();
+        self.paces.clear();
         if self.steps.take().is_none() {
             self.run(&plan.programs.constant, plan.timing.after(0))?;
             self.run(&plan.programs.start, plan.timing.after(0))?;

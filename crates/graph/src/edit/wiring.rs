@@ -136,7 +136,8 @@ impl Graph {
     }
 }
 
-/// A simulation may count its substeps from its own state.
+/// A simulation may take its substeps or its pace from its own state.
 fn is_own_state(plug: &Plug, socket: &Socket) -> bool {
-    matches!((plug, socket), (Plug::State(zone, _), Socket::Input(node, name)) if zone == node && name == "substeps")
+    let (Plug::State(zone, _), Socket::Input(node, name)) = (plug, socket) else { return false };
+    zone == node && ["substeps", "pace"].contains(&name.as_str())
 }
