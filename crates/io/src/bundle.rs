@@ -21,7 +21,7 @@ const LONGEST_LINE: u64 = 16 << 20;
 pub trait Label: Serialize + DeserializeOwned {
     /// One word for what it heads.
     const KIND: &'static str;
-    /// The version of its fields and of its parts' layout.
+    /// The version of its fields and of its parts' layout. It reads the headers of all earlier ones too.
     const VERSION: u32;
 }
 
@@ -54,7 +54,7 @@ impl<L: Label> Bundle<L> {
         let version = version.strip_prefix(&format!("eddyline {} ", L::KIND)).and_then(|rest| rest.trim().parse().ok());
         let version: u32 =
             version.ok_or_else(|| Error::damaged(path, format!("it doesn't start as a {} does", L::KIND)))?;
-        if version != L::VERSION {
+        if version > L::VERSION {
             let found = format!("is a {} of version {version}, and this eddyline knows {}", L::KIND, L::VERSION);
             return Err(Error::unsupported(path, found, "a newer eddyline"));
         }

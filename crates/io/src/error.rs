@@ -81,6 +81,23 @@ pub enum Error {
         path: PathBuf,
     },
 
+    /// A file that eddyline would name by itself is there already, and isn't as eddyline left it.
+    #[error(
+        "{path} would be replaced, but it has been edited or was written by something else; \
+         rename it or remove it, or give the output another name"
+    )]
+    Unsealed {
+        /// The file.
+        path: PathBuf,
+    },
+
+    /// Another render has claimed the file.
+    #[error("another render is writing {path}; wait for it to end, or choose another name")]
+    Claimed {
+        /// The output.
+        path: PathBuf,
+    },
+
     /// A video needs ffmpeg, and there is none.
     #[error(
         "{path} needs ffmpeg, which is not on the PATH. Install it with `apt install ffmpeg`, `brew install ffmpeg` \

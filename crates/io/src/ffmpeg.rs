@@ -18,6 +18,12 @@ pub(crate) fn command(program: &str) -> Command {
     command
 }
 
+/// The version of the ffmpeg on the `PATH`, if there is one.
+pub fn ffmpeg_version() -> Option<String> {
+    let (printed, _) = Process::output(command("ffmpeg").arg("-version"), Path::new("")).ok()?;
+    printed.split_whitespace().nth(2).map(String::from)
+}
+
 /// A path as an argument that is never taken for a flag or a protocol.
 pub(crate) fn file(path: &Path) -> OsString {
     OsString::from_iter(["file:".as_ref(), path.as_os_str()])

@@ -37,6 +37,11 @@ impl Pattern {
         Self { path: path.to_owned(), name }
     }
 
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Whether each frame gets a path of its own.
     pub fn is_numbered(&self) -> bool {
         self.name.iter().any(|piece| matches!(piece, Piece::Frame { .. }))

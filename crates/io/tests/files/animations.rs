@@ -97,7 +97,7 @@ fn frames_reach_the_disk_as_they_come_and_vanish_if_never_finished() {
     for _ in 0..2 {
         animation.push(&picture(2, 2, |_, _| [1, 2, 3])).unwrap();
     }
-    let draft = entries().next().unwrap();
+    let draft = entries().find(|entry| entry.path().extension() == Some("part".as_ref())).unwrap();
     assert!(draft.file_name().to_string_lossy().starts_with('.'));
     assert!(fs::read(draft.path()).unwrap().starts_with(b"GIF89a"));
     drop(animation);

@@ -1,12 +1,19 @@
 //! Atomic writing: a file grows under a hidden name, and takes its own only when whole.
 
-use std::fs::{self, File};
+mod claim;
+mod seal;
+mod system;
+mod tenancy;
+
+use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{self, Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
+pub use claim::{Claim, Share};
+pub use seal::{SEAL, check_sealed};
+pub use tenancy::discard_drafts;
 
+use self::tenancy::{Hidden, Tenancy};
 use crate::Error;
 
 /// Makes missing folders and proves that a file can be written at `path`, leaving no file.
@@ -25,54 +32,25 @@ pub fn write_text(path: &Path, text: &str, overwrite: bool) -> Result<(), Error>
     if overwrite { draft.publish() } else { draft.publish_if_new() }
 }
 
-/// Removes every unfinished file, for a process that is about to end. No draft can be begun afterwards.
-pub fn discard_drafts() {
-    let hidden = Listed::all();
-    hidden.iter().for_each(|path| drop(fs::remove_file(path)));
-    std::mem::forget(hidden);
-}
-
-/// A draft's hidden path, which is on a list for as long as the draft lives.
-#[derive(Debug)]
-struct Listed(PathBuf);
-
-impl Listed {
-    fn all() -> MutexGuard<'static, Vec<PathBuf>> {
-        static ALL: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-        ALL.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        Self::all().retain(|path| *path != self.0);
-    }
-}
-
 /// An unfinished file, removed when dropped. It has no buffer, so no error waits for a flush.
 #[derive(Debug)]
 pub struct Draft {
     /// The path as given, for messages.
     path: PathBuf,
     destination: PathBuf,
-    file: NamedTempFile,
-    hidden: Listed,
+    file: File,
+    hidden: Hidden,
 }
 
 impl Draft {
     pub(crate) fn create(path: &Path) -> Result<Self, Error> {
-        let unwritable = |cause| Error::write(path, cause);
         make_folder_for(path)?;
-        let destination = destination(path).map_err(unwritable)?;
-        let mut all = Listed::all();
-        // Opened here, since `tempfile` would make it private to its owner whatever the umask.
-        let file = tempfile::Builder::new()
-            .prefix(".eddyline-")
-            .suffix(".part")
-            .make_in(folder_of(&destination), |hidden| File::create_new(hidden))
-            .map_err(unwritable)?;
-        all.push(file.path().to_owned());
-        Ok(Self { path: path.to_owned(), destination, hidden: Listed(file.path().to_owned()), file })
+        let begin = || {
+            let (destination, replaced) = destination(path)?;
+            let (file, hidden) = Tenancy::of(folder_of(&destination))?.create("part", replaced.as_ref())?;
+            Ok(Self { path: path.to_owned(), destination, file, hidden })
+        };
+        begin().map_err(|cause| Error::write(path, cause))
     }
 
     /// A whole file that has yet to take its name, so that several can be published together.
@@ -83,37 +61,34 @@ impl Draft {
 
     /// Where it is meanwhile, for another program to write to.
     pub(crate) fn hidden_path(&self) -> &Path {
-        &self.hidden.0
+        self.hidden.path()
     }
 
     pub(crate) fn file(&mut self) -> &mut File {
-        self.file.as_file_mut()
+        &mut self.file
     }
 
     pub(crate) fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.file().write_all(bytes).map_err(|cause| Error::write(&self.path, cause))
-    }
-
-    /// A network's disk may say that it is full only now. And after a power cut, the name mustn't be there without the bytes.
-    fn sync(&self) -> Result<(), Error> {
-        self.file.as_file().sync_data().map_err(|cause| Error::write(&self.path, cause))
+        self.file.write_all(bytes).map_err(|cause| Error::write(&self.path, cause))
     }
 
     /// Gives the file its name.
     pub fn publish(self) -> Result<(), Error> {
-        self.sync()?;
-        match self.file.persist(&self.destination) {
-            Ok(_) => Ok(()),
-            Err(failure) => Err(Error::write(&self.path, failure.error)),
-        }
+        let Self { path, destination, file, hidden } = self;
+        // A network's disk may say that it is full only now. And after a power cut, the name mustn't be there without the bytes.
+        let synced = system::sync(&file);
+        drop(file);
+        let renamed = synced.and_then(|()| system::patiently(|| fs::rename(hidden.path(), &destination)));
+        renamed.map_err(|cause| Error::write(&path, cause))
     }
 
+    /// The name is taken by an empty file first, since a network's disk may have no rename that spares its target.
     fn publish_if_new(self) -> Result<(), Error> {
-        self.sync()?;
-        match self.file.persist_noclobber(&self.destination) {
-            Ok(_) => Ok(()),
-            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => Err(Error::Exists { path: self.path }),
-            Err(failure) => Err(Error::write(&self.path, failure.error)),
+        let destination = self.destination.clone();
+        match File::create_new(&destination).map(drop) {
+            Ok(()) => self.publish().inspect_err(|_| drop(fs::remove_file(destination))),
+            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Err(Error::Exists { path: self.path }),
+            Err(cause) => Err(Error::write(&self.path, cause)),
         }
     }
 }
@@ -133,15 +108,18 @@ fn make_folder_for(path: &Path) -> Result<(), Error> {
     })
 }
 
-/// The name to rename to. A rename replaces whatever is there, so a link is followed to its
-/// file, and anything else that is no ordinary file is refused.
-fn destination(path: &Path) -> io::Result<PathBuf> {
+/// The name to rename to, and the file that has it now. A rename replaces whatever is there, so a link is followed
+/// to its file, and anything that couldn't be written in place is refused.
+fn destination(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+    let is_denied = || File::options().write(true).open(path).is_err_and(|no| no.kind() == ErrorKind::PermissionDenied);
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
         Ok(found) if !found.is_file() => Err(io::Error::other("it is not an ordinary file")),
-        Ok(_) if path.is_symlink() => fs::canonicalize(path),
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cause),
-        _ => Ok(path.to_owned()),
+        Ok(found) if found.permissions().readonly() || is_denied() => Err(io::Error::other("it is read-only")),
+        Ok(found) if path.is_symlink() => Ok((fs::canonicalize(path)?, Some(found))),
+        Ok(found) => Ok((path.to_owned(), Some(found))),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((path.to_owned(), None)),
+        Err(cause) => Err(cause),
     }
 }
 
