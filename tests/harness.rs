@@ -12,7 +12,14 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;
 
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&Adapter::choose(None).or_show()).or_show());
+/// The best adapter, with the forms of pass that `EDDYLINE_TUNE_FOR` names, or else its own.
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
+    let gpu = Gpu::open(&Adapter::choose(None).or_show()).or_show();
+    let is_cpu =
+        std::env::var("EDDYLINE_TUNE_FOR").map_or(gpu.target().is_cpu, |kind| kind.eq_ignore_ascii_case("cpu"));
+    let target = gpu.target().tuned_for_cpu(is_cpu);
+    gpu.with_target(target)
+});
 pub static LIBRARY: LazyLock<Library> = LazyLock::new(|| built_in::library().or_show());
 
 /// `unwrap`, but showing the error as a user would see it.
@@ -74,7 +81,7 @@ pub fn sampling_targets() -> [Target; 2] {
 /// How far a filtered sample may be out, as a share of the step between two texels. GPUs keep
 /// only eight bits of the weights.
 pub fn filter_error() -> f64 {
-    if GPU.target().is_cpu { 1e-4 } else { 1.0 / 128.0 }
+    if GPU.adapter().is_cpu() { 1e-4 } else { 1.0 / 128.0 }
 }
 
 /// An effect running on the shared device.

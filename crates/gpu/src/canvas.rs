@@ -10,7 +10,17 @@ pub(crate) struct Canvas {
 
 impl Canvas {
     pub const COLOUR: TextureFormat = TextureFormat::Rgba32Float;
-    pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+    const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+    pub fn depth_state(is_written: bool, test: wgpu::CompareFunction) -> wgpu::DepthStencilState {
+        wgpu::DepthStencilState {
+            format: Self::DEPTH,
+            depth_write_enabled: Some(is_written),
+            depth_compare: Some(test),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }
+    }
 
     pub fn new(device: &wgpu::Device, size: wgpu::Extent3d) -> Self {
         let view = |format, usage| {
@@ -34,6 +44,7 @@ impl Canvas {
         &self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::Texture,
+        timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
         draw: impl FnOnce(wgpu::RenderPass<'_>),
     ) {
         let colour = wgpu::RenderPassColorAttachment {
@@ -50,6 +61,7 @@ impl Canvas {
         draw(encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(colour)],
             depth_stencil_attachment: Some(depth),
+            timestamp_writes,
             ..Default::default()
         }));
         encoder.copy_texture_to_texture(self.colour.texture().as_image_copy(), target.as_image_copy(), target.size());

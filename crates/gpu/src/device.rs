@@ -27,6 +27,8 @@ pub struct Gpu {
     /// The first thing that went wrong. wgpu reports it by callback, at no set time.
     fault: Arc<OnceLock<String>>,
     pub(crate) is_shared: bool,
+    /// Whether a pass can fail with no word from wgpu.
+    pub(crate) counts_passes: bool,
     turnstile: Arc<Mutex<()>>,
 }
 
@@ -78,6 +80,7 @@ impl Gpu {
         });
         Self {
             target: target(&adapter, &device),
+            counts_passes: adapter.0.get_info().backend == wgpu::Backend::Metal,
             adapter,
             device,
             queue,
@@ -108,6 +111,11 @@ impl Gpu {
     /// The same device, for plans whose textures may take this many bytes.
     pub fn with_memory_budget(self, memory_budget: u64) -> Self {
         Self { target: Target { memory_budget, ..self.target }, ..self }
+    }
+
+    /// The same device, which proves that each pass has run, as one on Metal always does.
+    pub fn with_passes_counted(self) -> Self {
+        Self { counts_passes: true, ..self }
     }
 
     /// The same device, for plans in other forms than suit it.

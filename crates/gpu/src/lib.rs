@@ -11,6 +11,7 @@ mod readback;
 mod recorder;
 mod runtime;
 mod stopwatch;
+mod tally;
 mod texture;
 
 pub use adapter::{Adapter, adapters};

@@ -45,28 +45,8 @@ impl Pipeline {
         });
         let module = &module(device, kernel, label);
 
-        let render = |format: wgpu::TextureFormat, depth_stencil| {
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label,
-                layout: Some(&pipeline_layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    targets: &[Some(format.into())],
-                }),
-                primitive: Default::default(),
-                depth_stencil,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+        let render = |format: wgpu::TextureFormat, depth| {
+            render_pipeline(device, label, &pipeline_layout, module, format.into(), depth)
         };
         let program = match kernel.stage {
             Stage::Compute(workgroup) => {
@@ -82,18 +62,39 @@ impl Pipeline {
             }
             Stage::Render(format) => Program::Render(render(texture::format(format), None)),
             Stage::Draw(triangles) => {
-                let depth = wgpu::DepthStencilState {
-                    format: Canvas::DEPTH,
-                    depth_write_enabled: Some(true),
-                    depth_compare: Some(wgpu::CompareFunction::Less),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                };
+                let depth = Canvas::depth_state(true, wgpu::CompareFunction::Less);
                 Program::Draw(render(Canvas::COLOUR, Some(depth)), triangles)
             }
         };
         Self { layout, program }
     }
+}
+
+/// A pipeline of a module's one vertex and one fragment stage.
+pub(crate) fn render_pipeline(
+    device: &wgpu::Device,
+    label: Option<&str>,
+    layout: &wgpu::PipelineLayout,
+    module: &wgpu::ShaderModule,
+    colour: wgpu::ColorTargetState,
+    depth_stencil: Option<wgpu::DepthStencilState>,
+) -> wgpu::RenderPipeline {
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label,
+        layout: Some(layout),
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(colour)],
+        }),
+        primitive: Default::default(),
+        depth_stencil,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 /// wgpu adds a counter to each loop so that it surely ends, and a driver can't then unroll or drop it.

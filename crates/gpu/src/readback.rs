@@ -6,6 +6,7 @@ use eddyline_compile::Format;
 use half::f16;
 
 use crate::recorder::Recorder;
+use crate::tally::{Due, Tally};
 use crate::texture::Texture;
 use crate::{Error, Gpu};
 
@@ -20,6 +21,7 @@ pub struct Capture {
     /// The length of a line of texels, and the distance between two in the buffer.
     line_bytes: usize,
     pitch: usize,
+    due: Option<Due>,
 }
 
 #[derive(Default)]
@@ -38,14 +40,15 @@ impl Readback {
     ) -> Result<Capture, Error> {
         let pitch = texture.row_bytes().next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let [_, rows, layers] = texture.planned.texels().size.map(u64::from);
-        let buffer = self.buffer(gpu, u64::from(pitch) * rows * layers);
+        let buffer = self.buffer(gpu, u64::from(pitch) * rows * layers + Tally::BYTES);
+        let due = recorder.report_tally(&buffer);
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: texture.layout(pitch) };
         recorder.encoder().copy_texture_to_buffer(texture.texture.as_image_copy(), destination, texture.texture.size());
         let submission = recorder.submit()?;
         let (sender, mapped) = mpsc::sync_channel(1);
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         let (line_bytes, pitch) = (texture.row_bytes() as usize, pitch as usize);
-        Ok(Capture { buffer, submission, mapped, texture: texture.planned, channels, line_bytes, pitch })
+        Ok(Capture { buffer, submission, mapped, texture: texture.planned, channels, line_bytes, pitch, due })
     }
 
     fn buffer(&mut self, gpu: &Gpu, size: u64) -> wgpu::Buffer {
@@ -84,17 +87,18 @@ impl Readback {
     }
 
     fn rows(&mut self, gpu: &Gpu, capture: Capture, mut visit: impl FnMut(&[u8])) -> Result<(), Error> {
-        let Capture { buffer, submission, mapped, texture, line_bytes, pitch, .. } = capture;
+        let Capture { buffer, submission, mapped, texture, line_bytes, pitch, due, .. } = capture;
         let row_bytes = texture.size[0] as usize * texture.format.texel_bytes();
         let stride = if texture.is_packed { row_bytes.next_multiple_of(size_of::<[f32; 4]>()) } else { row_bytes };
         gpu.wait(submission)?;
         mapped.recv().map_err(Error::device)?.map_err(Error::device)?;
-        buffer
-            .get_mapped_range(..)
-            .map_err(Error::device)?
+        let bytes = buffer.get_mapped_range(..).map_err(Error::device)?;
+        due.map_or(Ok(()), |due| due.check(&bytes))?;
+        bytes
             .chunks_exact(pitch)
             .flat_map(|line| line[..line_bytes].chunks_exact(stride))
             .for_each(|row| visit(&row[..row_bytes]));
+        drop(bytes);
         buffer.unmap();
         self.idle.push(buffer);
         Ok(())

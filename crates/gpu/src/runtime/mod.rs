@@ -188,7 +188,7 @@ impl Runtime {
     /// What each pass has taken since [`Runtime::start_timing`], and then all the copies.
     pub fn stop_timing(&mut self) -> Result<(Vec<Spent>, Spent), Error> {
         self.recorder.submit()?;
-        let mut passes = self.recorder.stopwatch.take().map(|stopwatch| stopwatch.accounts).unwrap_or_default();
+        let mut passes = self.recorder.stopwatch.take().map_or(Ok(Vec::new()), Stopwatch::finish)?;
         let copies = passes.pop().unwrap_or_default();
         Ok((passes, copies))
     }
