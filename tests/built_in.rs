@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use eddyline_compile::{Encoding, Target, Wanted, validate_kind};
+use eddyline_compile::{Encoding, Kernel, Target, Wanted, validate_kind};
 use eddyline_graph::{Element, ElementRule, Kind, Manifest, Port, PortType, Source};
 use eddyline_render::{Effect, built_in};
 
@@ -19,8 +19,19 @@ const ELEMENTS: [Element; 8] = [
     Element::Data(4),
 ];
 
-fn graphs() -> impl Iterator<Item = (String, Effect)> {
+pub fn graphs() -> impl Iterator<Item = (String, Effect)> {
     built_in::graphs().into_iter().map(|(name, source)| (name, Effect::new(source, &LIBRARY).or_show()))
+}
+
+/// Those for all of a graph's outputs as numbers, and for its flat ones as pictures.
+pub fn kernels(effect: &Effect, target: &Target) -> Vec<Kernel> {
+    let floats = plan(effect, target);
+    let flat = floats.outputs.iter().filter(|output| !floats.textures[output.texture].is_3d);
+    let pictures = flat
+        .filter(|output| output.shape.len() > 1)
+        .map(|output| Wanted { name: output.name.clone(), encoding: Encoding::Picture });
+    let pictures = effect.compile(&pictures.collect::<Vec<_>>(), target).or_show();
+    [floats.kernels, pictures.kernels].concat()
 }
 
 fn generic_elements(manifest: &Manifest) -> &'static [Element] {
@@ -113,13 +124,7 @@ fn every_kernel_of_every_graph_validates_for_a_gpu_and_for_a_cpu() {
     let mut seen = HashSet::new();
     for (name, effect) in graphs() {
         for target in [Target::default(), Target::default().tuned_for_cpu(true), modest.clone()] {
-            let floats = plan(&effect, &target);
-            let flat = floats.outputs.iter().filter(|output| !floats.textures[output.texture].is_3d);
-            let pictures = flat
-                .filter(|output| output.shape.len() > 1)
-                .map(|output| Wanted { name: output.name.clone(), encoding: Encoding::Picture });
-            let pictures = effect.compile(&pictures.collect::<Vec<_>>(), &target).or_show();
-            for kernel in floats.kernels.iter().chain(&pictures.kernels) {
+            for kernel in kernels(&effect, &target) {
                 if seen.insert(kernel.source.clone()) {
                     assert_eq!(fault_in(&kernel.source), None, "in {name}, for {target:?}");
                 }

@@ -48,7 +48,7 @@ fn each_gallery_graph_has_a_thumbnail() {
 fn the_gallery_matches_its_snapshots() {
     let folder = Folder::new();
     for name in built_in::graphs().keys().filter(|name| !name.contains('/')) {
-        let snapshot = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("snapshots/gallery/{name}.jpg"));
+        let snapshot = PathBuf::from(format!("snapshots/gallery/{name}.jpg"));
         let fresh = if std::env::var_os("EDDYLINE_BLESS").is_some() {
             snapshot.clone()
         } else {

@@ -30,7 +30,7 @@ fn assert_stable(document: &Document) -> String {
 const FIXTURES: &[&str] = &["graph.ron", "lists.ron"];
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/format_1").join(name)
+    Path::new("fixtures/format_1").join(name)
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub fn edit() -> Result<(), Failure> {
 /// Renders into `demo` in the target folder.
 pub fn render() -> Result<(), Failure> {
     let target = target_folder()?;
-    let (eddyline, folder) = (build(&target)?, target.join("demo"));
+    let (eddyline, folder) = (program(&target)?, target.join("demo"));
     let adapters = process::output(Command::new(&eddyline).arg("adapters"))?;
     let is_draft = adapters.lines().next().is_some_and(|best| best.contains("on the CPU"));
     if is_draft {

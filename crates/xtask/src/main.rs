@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod demo;
+mod pack;
 mod package;
 mod process;
 mod setup;
@@ -17,10 +18,14 @@ const USAGE: &str = "\
 usage: cargo xtask TASK
 
   setup          install a Vulkan driver, if one is needed
-  test [ARGS]    set up, then run `cargo test --workspace ARGS`
+  test [ARGS]    set up, then run `cargo test --workspace ARGS` with a GPU's forms of pass, and again, where
+                 they differ, with a CPU driver's
   demo           set up, then open the editor; with no display, the same as `gallery`
   gallery        set up, then render each built-in effect to a GIF in target/demo
   package        install from git and from `cargo package`, and render the gallery with each
+  pack           pack the tests and benchmarks, for a machine with a GPU and no network
+  packed [tests|benchmarks]
+                 run them there
   speed          print the figures of docs/performance.md
   accuracy [--ghia PATH]
                  measure the solvers, print the tables of docs/accuracy.md and redraw docs/plots";
@@ -37,6 +42,9 @@ fn main() -> ExitCode {
         }
         (Some("demo" | "gallery"), []) => setup::run().and_then(|()| demo::render()).map_err(Box::from),
         (Some("package"), []) => setup::run().map_err(Box::from).and_then(|()| package::run()),
+        (Some("pack"), []) => pack::pack(),
+        (Some("packed"), []) => pack::run_packed(None),
+        (Some("packed"), [stage]) if stage == "tests" || stage == "benchmarks" => pack::run_packed(stage.to_str()),
         (Some("speed"), []) => speed::run(),
         (Some("accuracy"), []) => accuracy::run(None),
         (Some("accuracy"), [flag, table]) if flag == "--ghia" => accuracy::run(Some(table.as_ref())),
@@ -54,6 +62,19 @@ fn main() -> ExitCode {
     }
 }
 
+/// The second run has the suite that holds results against mathematics, less its parts that choose their own forms.
 fn test(arguments: &[OsString]) -> Result<(), Failure> {
-    process::run(process::cargo().args(["test", "--workspace"]).args(arguments))
+    let tuned_for = |kind| {
+        let mut cargo = process::cargo();
+        cargo.args(["test", "--workspace"]).env("EDDYLINE_TUNE_FOR", kind);
+        cargo
+    };
+    process::run(tuned_for("gpu").args(arguments))?;
+    if !arguments.is_empty() {
+        return Ok(());
+    }
+    let skipped = ["back_ends::", "built_in::", "edits::", "errors::", "plans::", "random::", "tuning::"];
+    process::run(
+        tuned_for("cpu").args(["--test", "end_to_end", "--"]).args(skipped.map(|name| format!("--skip={name}"))),
+    )
 }
