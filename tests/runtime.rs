@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::harness::{Folder, GPU, OrShow, Run, effect, graph_with, largest_difference, plan, run};
+use crate::harness::{Folder, GPU, LIBRARY, OrShow, Run, effect, graph_with, largest_difference, plan, run};
 use crate::lattice::Lattice;
 
 /// State, constants, noise in time, an odd ping-pong, and loops that are steered from the GPU.
@@ -97,4 +97,13 @@ fn a_stroke_can_outgrow_its_texture_with_the_plan_changed_in_place() {
     assert!(grown.textures != run.0.plan().textures && run.0.replan(&grown).or_show());
     let after = run.first(0);
     assert!(after.values != before.values && after.values == Run::new(&long).first(0).values);
+}
+
+#[test]
+fn every_trial_passes_while_the_device_counts_its_passes() {
+    let gpu = GPU.clone().with_passes_counted();
+    for trial in eddyline_render::doctor::TRIALS {
+        let (error, _) = trial.run(&gpu, &LIBRARY).or_show();
+        assert!(error <= trial.tolerance, "{} is out by {error}", trial.name);
+    }
 }

@@ -7,6 +7,7 @@
 
 mod allocate;
 mod anticipate;
+mod code;
 mod cull;
 mod emit;
 mod expand;
@@ -31,6 +32,7 @@ mod validate;
 
 use eddyline_graph::{Diagnostic, Diagnostics};
 
+pub use code::{Code, built_in_code};
 pub use eddyline_graph::{Clock, FrameIndex, Pointer};
 pub use lineage::{Lineage, Lineages};
 pub use plan::{
@@ -73,7 +75,7 @@ pub fn check(request: &Request<'_>) -> Result<(), Diagnostics> {
 pub fn lineages(request: &Request<'_>) -> Result<Lineages, Diagnostics> {
     // A CPU reduces in larger blocks, which must not make it another simulation.
     let request = &Request { target: &Target { is_cpu: false, ..request.target.clone() }, ..*request };
-    Ok(lineage::trace(&analyse(request, Diagnostics::default())?, Timing::new(request.settings)))
+    Ok(lineage::trace(&analyse(request, Diagnostics::default())?, Timing::new(request.settings), request.library))
 }
 
 /// The passes that can find many faults at once: each goes on past what the last found broken.

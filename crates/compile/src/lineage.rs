@@ -3,9 +3,10 @@
 //! It leaves out what can't change the value: nodes' names, the rest of the graph, and how an adapter runs it.
 //! Checkpoints on disk hold such digests, so a change to this text, or to a `Debug` in it, makes them all stale.
 
-use eddyline_graph::{Asset, Manifest, Primitive};
+use eddyline_graph::{Asset, Library, Manifest};
 use indexmap::IndexSet;
 
+use crate::code::{self, Code};
 use crate::expanded::LoopKind;
 use crate::typed::{Bound, Call, LoopId, Op, Typed, ValueId};
 use crate::{Contents, Timing};
@@ -17,6 +18,8 @@ pub struct Lineage {
     pub text: String,
     /// Those files, in order.
     pub assets: Vec<Asset>,
+    /// The built-in code that the work runs, which the text only names.
+    pub code: Code,
 }
 
 /// The lineages of a plan's results.
@@ -24,13 +27,16 @@ pub struct Lineage {
 pub struct Lineages {
     /// One for each of [`Plan::states`](crate::Plan::states).
     pub states: Vec<Lineage>,
+    /// One for each of [`Plan::assertions`](crate::Plan::assertions).
+    pub assertions: Vec<Lineage>,
     /// That of all its outputs together.
     pub outputs: Lineage,
 }
 
-pub(crate) fn trace(typed: &Typed, timing: Timing) -> Lineages {
+pub(crate) fn trace(typed: &Typed, timing: Timing, library: &Library) -> Lineages {
     let lineage = |roots: Vec<ValueId>, heading: String| {
-        let tracer = Tracer { typed, values: IndexSet::new(), loops: IndexSet::new(), assets: IndexSet::new() };
+        let (values, loops, assets, code) = Default::default();
+        let tracer = Tracer { typed, library, values, loops, assets, code };
         tracer.trace(&roots, format!("{timing:?} {heading}\n"))
     };
     let simulations = typed.loops.iter().filter(|looped| looped.kind == LoopKind::Simulation);
@@ -38,15 +44,19 @@ pub(crate) fn trace(typed: &Typed, timing: Timing) -> Lineages {
         simulations.flat_map(|looped| &looped.carries).map(|carry| lineage(vec![carry.carried], String::new()));
     let forms: Vec<_> = typed.outputs.iter().map(|output| (output.encoding, output.role)).collect();
     let outputs = lineage(typed.outputs.iter().map(|output| output.value).collect(), format!("{forms:?}"));
-    Lineages { states: states.collect(), outputs }
+    let assertions = typed.outputs.iter().filter(|output| output.is_assertion);
+    let assertions = assertions.map(|output| lineage(vec![output.value], String::new())).collect();
+    Lineages { states: states.collect(), assertions, outputs }
 }
 
 /// Numbers everything in the order that it is met, which is the same whatever else the graph has.
 struct Tracer<'a> {
     typed: &'a Typed,
+    library: &'a Library,
     values: IndexSet<ValueId>,
     loops: IndexSet<LoopId>,
     assets: IndexSet<Asset>,
+    code: Code,
 }
 
 impl Tracer<'_> {
@@ -57,7 +67,7 @@ impl Tracer<'_> {
             text += &self.value(id);
             described += 1;
         }
-        Lineage { text, assets: self.assets.into_iter().collect() }
+        Lineage { text, assets: self.assets.into_iter().collect(), code: self.code }
     }
 
     fn number(&mut self, id: ValueId) -> usize {
@@ -80,7 +90,7 @@ impl Tracer<'_> {
         format!("{:?} = {work} in {}\n", value.ty, self.nest(value.within))
     }
 
-    /// A built-in kind is known by its name and version, and a user's by its files too.
+    /// A user's kind is written out. A built-in one is named, and its code kept apart.
     fn call(&mut self, Call { primitive, inputs, uniforms, .. }: &Call) -> String {
         let input = |bound: &Bound| match bound {
             Bound::Field(field) | Bound::List(field) => format!("{} as {:?}", self.number(field.id), field.ty),
@@ -90,7 +100,9 @@ impl Tracer<'_> {
         };
         let inputs: Vec<_> = inputs.iter().map(input).collect();
         let Manifest { name, version, .. } = &primitive.manifest;
-        let behaviour = if primitive.is_users() { behaviour(primitive) } else { String::new() };
+        let lines = primitive.is_users().then(|| primitive.wgsl.text.lines().collect::<Vec<_>>());
+        let behaviour = lines.map(|lines| code::behaviour(&primitive.manifest, &lines)).unwrap_or_default();
+        code::add(&mut self.code, primitive, self.library);
         format!("{} {version} {inputs:?} {uniforms:?} {behaviour}", **name)
     }
 
@@ -112,13 +124,4 @@ impl Tracer<'_> {
         });
         format!("{:?}", loops.collect::<Vec<_>>())
     }
-}
-
-/// A kind's WGSL, and all that its manifest does to it.
-fn behaviour(Primitive { manifest, wgsl, .. }: &Primitive) -> String {
-    let Manifest { inputs, uniforms, output, axes, spatial, per_component, forwards, draws, masked_by, .. } = manifest;
-    let inputs: Vec<_> =
-        inputs.iter().map(|(name, port)| (name, &port.ty, &port.reads, port.location, port.edges)).collect();
-    let (uniforms, lines): (Vec<_>, Vec<_>) = (uniforms.keys().collect(), wgsl.text.lines().collect());
-    format!("{:?}", (inputs, uniforms, &output.item, axes, spatial, per_component, forwards, draws, masked_by, lines))
 }

@@ -8,7 +8,7 @@ use eddyline_io::Source;
 static DEVICE: LazyLock<Device> = LazyLock::new(|| Device::new().unwrap());
 
 fn tank() -> Graph {
-    Graph::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/dye.ron")).unwrap()
+    Graph::open("tests/fixtures/dye.ron").unwrap()
 }
 
 fn player(device: &Device) -> Player {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eddyline_graph::{Diagnostics, Library, Source};
+use eddyline_io::Digest;
 use include_dir::{Dir, DirEntry, File};
 
 const GROUPS: &str = "groups/";
@@ -11,10 +12,19 @@ const ASSETS: &str = "assets/";
 
 /// The built-in node kinds and groups.
 pub fn library() -> Result<Library, Diagnostics> {
+    Library::embedded(kinds())
+}
+
+/// A digest of them all.
+pub(crate) fn digest() -> Digest {
+    eddyline_io::digest(kinds().map(|source| source.text.clone()).collect::<String>().as_bytes())
+}
+
+fn kinds() -> impl Iterator<Item = Arc<Source>> {
     let groups = texts(&eddyline_graphs::FILES).filter(|(path, _)| path.starts_with(GROUPS));
     let groups = groups.map(|(path, text)| Source::embedded(&format!("graphs/{path}"), text));
     let nodes = texts(&eddyline_shaders::FILES).map(|(path, text)| Source::embedded(&format!("shaders/{path}"), text));
-    Library::embedded(nodes.chain(groups))
+    nodes.chain(groups)
 }
 
 /// The built-in graphs, by name.

@@ -21,7 +21,7 @@ pub struct Effect {
     pub(crate) shelf: Shelf,
     pub(crate) library: Library,
     settings: Settings,
-    parameters: IndexMap<String, Value>,
+    pub(crate) parameters: IndexMap<String, Value>,
 }
 
 impl Effect {

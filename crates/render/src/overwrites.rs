@@ -1,46 +1,96 @@
-//! Keeps a job from writing one file twice, or over one that it reads.
+//! Keeps a job from writing one file twice, over one that its graph names, or into a sequence of those.
 
-use std::collections::HashSet;
-use std::path::{self, Path, PathBuf};
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
-use eddyline_compile::Plan;
-use eddyline_graph::{Asset, Diagnostic, ExportOptions, FrameRange};
-use eddyline_io::Pattern;
+use eddyline_graph::{Asset, Diagnostic, FrameRange, Graph, Input, Kind, Placed, Shelf, Value};
+use eddyline_io::{Pattern, real_path};
 
-use crate::assets;
-use crate::sinks::Order;
+use crate::{Effect, assets};
 
-pub(crate) fn check(patterns: &[Pattern], order: &Order, plan: &Plan) -> Result<(), Diagnostic> {
-    let Order { frames, options, .. } = order;
-    let read: HashSet<_> = files_read(options, plan).iter().map(|path| real(path)).collect();
-    let mut written = HashSet::new();
-    for pattern in patterns {
-        // Numbers of two widths agree once they outgrow both, so the last frame is the likeliest to clash.
-        if !written.insert(real(&pattern.at(frames.last()))) {
-            return Err(Diagnostic::new(format!("two outputs would both be written to {pattern}")));
+/// The files that no output may replace, by their real paths.
+pub(crate) struct Inputs {
+    files: HashSet<PathBuf>,
+    sequences: Vec<Pattern>,
+}
+
+impl Inputs {
+    /// All that a graph names, whichever output or branch reads it, and some further paths from the working directory.
+    /// Any text may be a path: a choice is the name of no file, and so does no harm.
+    pub fn of<'a>(effect: &'a Effect, further: impl Iterator<Item = &'a str>) -> Self {
+        let set = effect.parameters.values().filter_map(text).chain(further).map(|path| Asset::named(path, None));
+        let named = |input: &Placed<Input>| {
+            let Input::Value(value) = &input.item else { return None };
+            Some(Asset::named(text(value)?, Some(input.place.as_ref().map_or(&effect.source, |place| &place.source))))
+        };
+        let users = effect.shelves().skip(1).flat_map(inputs_of_kinds);
+        let written = inputs_of_graph(&effect.document.graph).chain(users).filter_map(named);
+
+        let mut inputs = Self { files: HashSet::new(), sequences: Vec::new() };
+        for asset in set.chain(written).collect::<BTreeSet<_>>() {
+            let Asset::File(path) = &asset else { continue };
+            let pattern = Pattern::new(&real_path(path));
+            if pattern.is_numbered() && pattern.frames_on_disk().is_ok_and(|frames| !frames.is_empty()) {
+                inputs.sequences.push(pattern);
+            }
+            inputs.files.extend(assets::paths(&asset).iter().filter_map(|path| path.canonicalize().ok()));
         }
-        if let Some(input) = replaced(pattern, *frames).into_iter().find(|path| read.contains(&real(path))) {
-            let error = format!("{pattern} would overwrite {}, which the graph reads", input.display());
-            return Err(Diagnostic::new(error).help("choose another name for the output"));
-        }
+        inputs
     }
-    Ok(())
+
+    /// Refuses patterns that would, at these frames, touch an input or one another.
+    pub fn check(&self, patterns: &[Pattern], frames: FrameRange) -> Result<(), Diagnostic> {
+        let mut written = HashSet::new();
+        for pattern in patterns {
+            if !written.insert(identity(&pattern.at(frames.last()))) {
+                return Err(Diagnostic::new(format!("two outputs would both be written to {pattern}")));
+            }
+            if let Some(harm) = samples(pattern, frames).iter().find_map(|path| self.harm_done_by(path)) {
+                let error = Diagnostic::new(format!("{pattern} would {harm}, which the graph reads"));
+                return Err(error.help("choose another name or folder for the output"));
+            }
+        }
+        Ok(())
+    }
+
+    fn harm_done_by(&self, path: &Path) -> Option<String> {
+        let real = real_path(path);
+        if self.files.contains(&real) {
+            return Some(format!("overwrite {}", path.display()));
+        }
+        let takes =
+            |sequence: &&Pattern| sequence.path().parent() == real.parent() && sequence.frame_of(&real).is_some();
+        self.sequences.iter().find(takes).map(|sequence| format!("add frames to {sequence}"))
+    }
 }
 
-/// The paths of a pattern that may be taken already. A folder is listed, since a range can be too long to try.
-fn replaced(pattern: &Pattern, frames: FrameRange) -> Vec<PathBuf> {
-    let taken = pattern.frames_on_disk().unwrap_or_default().into_iter().filter(|&frame| frames.contains(frame));
-    [frames.first()].into_iter().chain(taken).map(|frame| pattern.at(frame)).collect()
+/// The paths of a pattern that are taken already, and its ends: a range can be too long to try whole.
+/// Numbers of two widths agree once they outgrow both, so the last frame is the likeliest to clash.
+fn samples(pattern: &Pattern, frames: FrameRange) -> Vec<PathBuf> {
+    let real = Pattern::new(&real_path(pattern.path()));
+    let taken = real.frames_on_disk().unwrap_or_default().into_iter().filter(|&frame| frames.contains(frame));
+    taken.chain([frames.first(), frames.last()]).map(|frame| pattern.at(frame)).collect()
 }
 
-/// The files on disk that a render reads.
-fn files_read(options: &ExportOptions, plan: &Plan) -> Vec<PathBuf> {
-    let mesh = options.mesh.as_ref().map(|mesh| Asset::named(mesh, None));
-    plan.uploads.iter().filter_map(|upload| upload.contents.asset()).chain(&mesh).flat_map(assets::paths).collect()
+/// The usual disks of Windows and macOS don't tell letters' cases apart.
+fn identity(path: &Path) -> PathBuf {
+    let real = real_path(path);
+    if cfg!(any(windows, target_os = "macos")) { real.to_string_lossy().to_lowercase().into() } else { real }
 }
 
-/// One spelling for a file, whether or not it exists yet.
-fn real(path: &Path) -> PathBuf {
-    let in_real_folder = || Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).or_else(|| path::absolute(path).ok()).unwrap_or(path.into())
+fn text(value: &Value) -> Option<&str> {
+    if let Value::Text(text) = value { Some(text) } else { None }
+}
+
+fn inputs_of_graph(graph: &Graph) -> impl Iterator<Item = &Placed<Input>> {
+    let defaults = graph.parameters.values().filter_map(|port| port.default.as_ref());
+    defaults.chain(graph.all_nodes().flat_map(|node| node.own_inputs()))
+}
+
+fn inputs_of_kinds(shelf: &Shelf) -> Vec<&Placed<Input>> {
+    let inputs = shelf.kinds.values().map(|kind| match kind {
+        Kind::Primitive(_) => kind.inputs().values().filter_map(|port| port.default.as_ref()).collect::<Vec<_>>(),
+        Kind::Group(group) => inputs_of_graph(&group.graph).chain(inputs_of_kinds(&group.shelf)).collect(),
+    });
+    inputs.flatten().collect()
 }

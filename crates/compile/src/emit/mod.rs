@@ -24,7 +24,7 @@ use crate::typed::{Op, Typed, Value};
 use crate::{Assertion, Output, Pass, Plan, Request, State, Texture, Timing, Upload};
 pub(crate) use elements::wgsl_type;
 pub(crate) use interface::Interface;
-pub(crate) use namespace::has_loops;
+pub(crate) use namespace::{has_loops, significant_tokens};
 
 pub(crate) const PRELUDE: &str = include_str!("wgsl/prelude.wgsl");
 

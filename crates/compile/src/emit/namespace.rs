@@ -45,6 +45,11 @@ pub(super) fn prefixed(source: &str, prefix: &str, provided: &[impl AsRef<str>])
     renamed
 }
 
+/// `source` without its comments and its spacing.
+pub(crate) fn significant_tokens(source: &str) -> Vec<&str> {
+    tokens(source).filter(|token| is_significant(token)).collect()
+}
+
 pub(crate) fn has_loops(source: &str) -> bool {
     tokens(source).any(starts_loop)
 }

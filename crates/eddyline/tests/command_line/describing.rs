@@ -84,3 +84,23 @@ fn plan_gives_the_passes_the_textures_and_their_memory() {
     assert_mentions(&shell.run("plan slope.ron --set size=32,16"), &["32×16 rg32float", "6.0 KiB"]);
     assert_mentions(&shell.run("plan slope.ron --wgsl"), &["@compute", "hill"]);
 }
+
+#[test]
+fn a_plan_takes_the_forms_of_the_kind_of_adapter_that_it_is_tuned_for() {
+    let stage =
+        |shell: Shell, rest: &str| shell.json(&format!("plan counter.ron --json {rest}"))["passes"][0]["stage"].clone();
+    let for_cpu = || Shell::new().with_variable("EDDYLINE_TUNE_FOR", "CPU");
+    let stages =
+        [stage(for_cpu(), ""), stage(for_cpu(), "--tune-for gpu"), stage(for_cpu(), "--tune-for gpu --adapter 0")];
+    assert_eq!(stages, ["render", "compute", "compute"]);
+}
+
+#[test]
+fn the_doctor_reports_on_the_adapter_and_each_trial() {
+    let shell = Shell::new();
+    let adapter = shell.run("adapters").lines().next().unwrap()[3..].to_owned();
+    assert_mentions(
+        &shell.run("doctor --adapter 0"),
+        &[&adapter, "driver:", "ok     pressure", "ms a step", "All is well"],
+    );
+}

@@ -84,7 +84,7 @@ fn a_job_that_cannot_run_is_refused() {
     shell.exits(2, "task job/job.json render 0");
 
     shell.write("mine/task.sh", "precious");
-    assert_mentions(&shell.exits(1, "farm slurm mine dye.ron").stderr, &["task.sh already exists"]);
+    assert_mentions(&shell.exits(1, "farm slurm mine dye.ron").stderr, &["task.sh would be replaced"]);
     assert_eq!(shell.contents("mine"), [("task.sh".into(), b"precious".into())]);
 }
 
@@ -98,6 +98,33 @@ fn a_moved_job_fills_the_gaps_in_its_own_checkpoints() {
     fs::remove_file(shell.path("new/checkpoints/000004.checkpoint")).unwrap();
     shell.run("task new/job.json simulate 0");
     assert!(shell.list("new/checkpoints") == before && !shell.path("old").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_task_reads_only_its_own_frames_of_the_footage_and_still_notices_a_change() {
+    let shell = Shell::new();
+    shell.run("render counter.ron --set size=256,256 --frames 0-79 -o shot.##.npy");
+    shell.write("copy.ron", r#"(format: 1, outputs: {"out": (value: array(file: "shot.##.npy"))})"#);
+    // The bytes that a shell's children have read are added to its own.
+    let bytes_read = |last: u32| -> u64 {
+        (last + 1..80).for_each(|frame| fs::remove_file(shell.path(&format!("shot.{frame:02}.npy"))).unwrap());
+        shell.run("farm slurm job copy.ron --frames 0-3 --chunk 2 -o out.#.npy");
+        let mut task = std::process::Command::new("sh");
+        task.args(["-c", r#""$0" task job/job.json render 0 0 && grep rchar /proc/$$/io"#])
+            .arg(crate::shell::program());
+        fs::remove_dir_all(shell.path("job/checkpoints/frames")).ok();
+        let said = String::from_utf8(task.current_dir(shell.path(".")).output().unwrap().stdout).unwrap();
+        said.split_whitespace().last().unwrap().parse().unwrap()
+    };
+    let (long, short) = (bytes_read(79), bytes_read(3));
+    assert!(long < short + 8 * 256 * 256 * 4, "{long} against {short}");
+
+    let changed = shell.path("shot.03.npy");
+    let modified = changed.metadata().unwrap().modified().unwrap();
+    fs::write(&changed, fs::read(shell.path("shot.02.npy")).unwrap()).unwrap();
+    fs::File::open(changed).unwrap().set_modified(modified).unwrap();
+    assert_mentions(&shell.exits(1, "task job/job.json render 0 0").stderr, &["has changed"]);
 }
 
 #[test]

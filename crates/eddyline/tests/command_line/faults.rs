@@ -50,15 +50,12 @@ fn with_no_driver_only_what_needs_one_fails() {
 #[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_the_old_file_and_no_other() {
-    let limited = r#"trap '' XFSZ; ulimit -f 16; exec "$0" render counter.ron --set size=256,256 "$@""#;
+    let limited = r#"ulimit -f 16; exec "$0" render counter.ron --set size=256,256 "$@""#;
     for (rest, naming) in [("-o out.npy", "out.npy"), ("-o places=out.exr", "out.exr")] {
         let shell = Shell::new();
         shell.write(naming, "old");
         let mut command = std::process::Command::new("sh");
-        command
-            .args(["-c", limited, env!("CARGO_BIN_EXE_eddyline")])
-            .args(rest.split(' '))
-            .current_dir(shell.path("."));
+        command.args(["-c", limited]).arg(crate::shell::program()).args(rest.split(' ')).current_dir(shell.path("."));
         let output = command.env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap();
         assert_mentions(&String::from_utf8_lossy(&output.stderr), &["cannot write", naming]);
         assert_eq!((output.status.code(), shell.list(".").len()), (Some(1), 2));

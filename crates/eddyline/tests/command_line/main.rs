@@ -11,6 +11,7 @@ mod probing;
 mod reference;
 mod rendering;
 mod resuming;
+mod safety;
 mod shell;
 mod statuses;
 mod variations;

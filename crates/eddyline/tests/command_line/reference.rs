@@ -4,7 +4,7 @@ use crate::shell::{Shell, assert_mentions};
 
 #[test]
 fn the_node_reference_is_up_to_date() {
-    let kept = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/nodes.md")).unwrap();
+    let kept = std::fs::read_to_string("../../docs/nodes.md").unwrap();
     assert!(
         Shell::new().run("nodes --markdown").lines().eq(kept.lines()),
         "docs/nodes.md is stale: renew it with `cargo run -- nodes --markdown > docs/nodes.md`"

@@ -144,6 +144,45 @@ fn a_change_to_a_users_manifest_or_wgsl_makes_checkpoints_stale() {
     }
 }
 
+/// In place of another release, this is a copy of the program with one line of a built-in shader changed.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_change_to_a_built_in_shader_makes_stale_only_what_it_computed() {
+    let (shell, call) = (tank(), "render dye.ron -o a.#.png --frames 0-3 --checkpoints saved --resume");
+    shell.run(call);
+    let before = fs::read(shell.path("saved/000000.checkpoint")).unwrap();
+    let changed = |from: &str, to: &str| shell.with_changed_program(from, to);
+    let said = changed("const CELLS_PER_TRACE = 2.0;", "const CELLS_PER_TRACE = 3.0;").exits(1, call).stderr;
+    assert_mentions(&said, &["000000.checkpoint is stale", "`advect` has changed", "tank/dye"]);
+    assert_eq!(fs::read(shell.path("saved/000000.checkpoint")).unwrap(), before);
+
+    let is_kept = |shell: Shell| shell.exits(0, call).stderr.contains("finished already: 4");
+    assert!(is_kept(changed("// A sample with less weight", "// A remark with less weight")));
+    assert!(
+        !is_kept(changed("return ramp_at(in.field);", "return ramp_at(0.500000);")),
+        "the ramp colours the frames, and not the simulation"
+    );
+}
+
+#[test]
+fn an_assertion_is_checked_in_the_frames_that_resuming_would_jump_over() {
+    let (shell, call) = (Shell::new(), "render counter.ron -o a.npy --checkpoints saved --checkpoint-every 5 --resume");
+    shell.run(&format!("{call} --frames 10"));
+    let assert_that = |value: &str| {
+        let nodes = format!(r#"nodes: {{"bounded": assert(value: Expr("{value}"), low: 0, high: 1),"#);
+        shell.write("counter.ron", &crate::shell::COUNTER.replace("nodes: {", &nodes));
+    };
+    assert_that("2 * (frame == 3)");
+    assert_mentions(&shell.exits(1, &format!("{call} --frames 11")).stderr, &["assertion failed at frame 3"]);
+
+    assert_that("frame == 3");
+    shell.run(&format!("{call} --frames 11"));
+    fs::remove_file(shell.path("saved/000000.checkpoint")).unwrap();
+    shell.run(&format!("{call} --frames 12"));
+    assert!(!shell.path("saved/000000.checkpoint").exists(), "one that has held needn't be checked again");
+    assert_eq!(shell.read("a.npy").values, [12.0; 8]);
+}
+
 #[test]
 fn a_damaged_or_newer_checkpoint_is_refused_by_name() {
     let (shell, call) = (tank(), "render dye.ron -o out.npy --checkpoints saved --resume --frames");
@@ -151,7 +190,7 @@ fn a_damaged_or_newer_checkpoint_is_refused_by_name() {
     let whole = fs::read(shell.path("saved/000000.checkpoint")).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() - 40] ^= 1;
-    let newer = b"eddyline checkpoint 2\n".to_vec();
+    let newer = b"eddyline checkpoint 3\n".to_vec();
     for (bytes, word) in
         [(whole[..whole.len() - 3].into(), "damaged"), (flipped, "damaged"), (vec![], "damaged"), (newer, "newer")]
     {
@@ -165,7 +204,7 @@ fn a_folder_of_version_1_still_resumes() {
     let shell = tank();
     fs::create_dir_all(shell.path("saved/frames")).unwrap();
     for name in ["001000.checkpoint", "frames/001000.frame"] {
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/checkpoints_1").join(name);
+        let fixture = Path::new("tests/fixtures/checkpoints_1").join(name);
         fs::copy(fixture, shell.path("saved").join(name)).unwrap();
     }
     let said = render(&shell, "", "-o dye,total=log.csv --frames 1000-1001 --checkpoints saved --resume");

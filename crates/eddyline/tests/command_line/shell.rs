@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Command;
+use std::rc::Rc;
 
 use eddyline_io::{Array, Source};
 use tempfile::TempDir;
@@ -27,7 +28,8 @@ pub const COUNTER: &str = r#"(
 
 /// A working directory, which starts with `counter.ron` in it.
 pub struct Shell {
-    folder: TempDir,
+    folder: Rc<TempDir>,
+    program: PathBuf,
     variables: Vec<(&'static str, &'static str)>,
 }
 
@@ -36,9 +38,14 @@ pub struct Printed {
     pub stderr: String,
 }
 
+/// The program that is under test.
+pub fn program() -> PathBuf {
+    std::env::var_os("CARGO_BIN_EXE_eddyline").expect("Cargo names it").into()
+}
+
 impl Shell {
     pub fn new() -> Self {
-        let shell = Self { folder: TempDir::new().unwrap(), variables: Vec::new() };
+        let shell = Self { folder: TempDir::new().unwrap().into(), program: program(), variables: Vec::new() };
         shell.write("counter.ron", COUNTER);
         shell
     }
@@ -46,6 +53,19 @@ impl Shell {
     pub fn with_variable(mut self, name: &'static str, value: &'static str) -> Self {
         self.variables.push((name, value));
         self
+    }
+
+    /// The same folder, with a copy of the program in which some text is replaced by as much.
+    #[cfg(target_os = "linux")]
+    pub fn with_changed_program(&self, from: &str, to: &str) -> Self {
+        let (mut bytes, program) = (std::fs::read(&self.program).unwrap(), self.path("changed.exe"));
+        let places: Vec<_> = memchr::memmem::find_iter(&bytes, from).collect();
+        assert!(!places.is_empty(), "the program has no `{from}`");
+        places.into_iter().for_each(|at| bytes[at..][..from.len()].copy_from_slice(to.as_bytes()));
+        // Another test's child would inherit a file that this process had open, and keep it from being run.
+        std::fs::write(self.path("changed"), bytes).unwrap();
+        assert!(Command::new("install").args([self.path("changed"), program.clone()]).status().unwrap().success());
+        Self { folder: self.folder.clone(), program, variables: self.variables.clone() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -78,7 +98,7 @@ impl Shell {
 
     /// A call, whose arguments are split as a shell would.
     pub fn command(&self, call: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_eddyline"));
+        let mut command = Command::new(&self.program);
         command.env_remove("EDDYLINE_NODES").env("NO_COLOR", "1").envs(self.variables.iter().copied());
         // To a shell, a word that starts with # is a comment.
         let words = if call.contains('\'') {
@@ -86,7 +106,7 @@ impl Shell {
         } else {
             call.split_whitespace().map(String::from).collect()
         };
-        command.args(words).current_dir(&self.folder);
+        command.args(words).current_dir(self.folder.path());
         command
     }
 

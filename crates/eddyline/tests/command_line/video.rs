@@ -93,19 +93,3 @@ fn a_render_that_fails_leaves_no_video() {
     assert_mentions(&shell.exits(1, "render counter.ron --frames 0-9 -o a.webm -o b.gif").stderr, &["frame 4"]);
     assert_eq!(shell.list("."), ["counter.ron"]);
 }
-
-#[cfg(unix)]
-#[test]
-fn an_interrupted_render_clears_its_drafts_away() {
-    use std::os::unix::process::ExitStatusExt;
-    let shell = Shell::new();
-    let mut render = Command::new(env!("CARGO_BIN_EXE_eddyline"));
-    render.args("render counter.ron --frames 0-1000000000 -o out/a.gif -o out/b.csv -o #.npy".split_whitespace());
-    let mut render = render.current_dir(shell.path(".")).stderr(std::process::Stdio::null()).spawn().unwrap();
-    while !shell.path("1.npy").exists() && render.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    let drafts = shell.list("out").len();
-    Command::new("sh").args(["-c", &format!("kill -TERM {}", render.id())]).status().unwrap();
-    assert_eq!((drafts, render.wait().unwrap().signal(), shell.list("out").len()), (2, Some(15), 0));
-}

@@ -106,7 +106,7 @@ impl User {
     /// Runs `eddyline render` in the folder.
     #[track_caller]
     pub fn render(&self, arguments: &[&str]) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_eddyline"));
+        let mut command = Command::new(std::env::var_os("CARGO_BIN_EXE_eddyline").expect("Cargo names it"));
         let output = command.arg("render").args(arguments).current_dir(self.folder.path()).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }

@@ -1,7 +1,7 @@
 //! The manifest of a flow map, and the shader that makes a picture flow along it.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use eddyline_compile::Output;
 use eddyline_flipbook::{Green, Role, Texture};
@@ -10,6 +10,7 @@ use eddyline_io::{Coding, Draft};
 use serde::Serialize;
 
 use super::{Asset, Blanks, Game, find};
+use crate::destination::File;
 use crate::{Error, Report, WrittenPicture, textures};
 
 /// Seconds in which each copy of the picture slides and jumps back.
@@ -32,6 +33,19 @@ struct FlowMap {
     textures: Vec<Texture>,
     #[serde(skip)]
     longest_side: usize,
+}
+
+/// The files that [`equip_flow_maps`] will add to these.
+pub(crate) fn flow_map_equipment<'a>(
+    options: &ExportOptions,
+    files: impl Iterator<Item = &'a File>,
+    outputs: &[Output],
+) -> BTreeSet<PathBuf> {
+    let Some(game) = Game::of(options) else { return BTreeSet::new() };
+    let is_flow = |name: &String| outputs.iter().any(|one| one.name == *name && one.role == eddyline_graph::Role::Flow);
+    let maps =
+        files.filter(|file| file.format.is_still() && !file.pattern.is_numbered() && file.outputs.iter().any(is_flow));
+    maps.map(|map| map.pattern.at(0).with_extension("json")).flat_map(|path| [game.shader_path(&path), path]).collect()
 }
 
 /// Writes a manifest and a shader beside each single picture that holds a flow, if the target is a game engine.

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use eddyline_flipbook::Texture;
 use eddyline_graph::{Engine, ExportOptions};
-use eddyline_io::Draft;
-pub(crate) use flow_map::equip_flow_maps;
+use eddyline_io::{Draft, SEAL};
+pub(crate) use flow_map::{equip_flow_maps, flow_map_equipment};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -70,19 +70,31 @@ impl Game {
         let shader_path = self.shader_path(path);
         let mut blanks = asset.blanks(self);
         blanks.text("name", &path.file_stem().unwrap_or_default().to_string_lossy());
-        let shader = blanks.fill(A::template(self));
+        let shader = blanks.fill(A::template(self))
+            + &format!("\n// A render replaces this file only while it is unedited. {SEAL}\n");
 
         let name = shader_path.file_name().unwrap_or_default().to_string_lossy();
         let import = import::settings(self, asset.textures(), asset.longest_side());
         let manifest = Equipped { asset, target: self, shader: &name, import };
-        let manifest = serde_json::to_string_pretty(&manifest).expect("a manifest is plain data") + "\n";
-        Ok([Draft::of_bytes(&shader_path, shader.as_bytes())?, Draft::of_bytes(path, manifest.as_bytes())?])
+        Ok([Draft::of_sealed_text(&shader_path, &shader)?, manifest_draft(path, &manifest)?])
     }
 
     /// What a vector's green is multiplied by to run along v, which rises up a texture only in Unity.
     fn green_to_v(self, green: eddyline_flipbook::Green) -> f64 {
         f64::from(green.sign()) * if self == Self::Unity { 1.0 } else { -1.0 }
     }
+}
+
+/// A manifest, whose last field is its seal.
+pub(crate) fn manifest_draft(path: &Path, manifest: &impl Serialize) -> Result<Draft, Error> {
+    #[derive(Serialize)]
+    struct Sealed<'a, M> {
+        #[serde(flatten)]
+        manifest: &'a M,
+        seal: &'a str,
+    }
+    let text = serde_json::to_string_pretty(&Sealed { manifest, seal: SEAL }).expect("a manifest is plain data");
+    Ok(Draft::of_sealed_text(path, &(text + "\n"))?)
 }
 
 /// The first texture that passes a test and that an engine can read, as it can't an EXR's further layers.

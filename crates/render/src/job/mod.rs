@@ -1,16 +1,16 @@
 //! A render: which frames go to which files.
 
+mod files;
 mod run;
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use eddyline_compile::{Plan, Target, Wanted};
 use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Export, ExportOptions, FrameRange};
-use eddyline_io::{Digest, Pattern, digest};
+use eddyline_io::{Digest, digest};
 pub use run::explain;
 
 use crate::destination::File;
@@ -19,7 +19,7 @@ use crate::resume::{Checkpoints, Identity};
 use crate::schedule::Schedule;
 use crate::sinks::{self, Order, Sink};
 use crate::writer::{Opened, Outlet};
-use crate::{Destination, Effect, Error, Progress, Report, Saving, options, overwrites};
+use crate::{Destination, Digests, Effect, Error, Progress, Report, Saving, options};
 
 /// A render whose frames, files and options make sense together.
 #[derive(Debug)]
@@ -40,6 +40,8 @@ pub struct Manner {
     pub is_cancelled: Arc<AtomicBool>,
     /// Where it saves its progress, if it does.
     pub saving: Option<Saving>,
+    /// What it knows of its input files already.
+    pub digests: Digests,
 }
 
 /// How a job divides into [parts](crate::Part).
@@ -86,25 +88,6 @@ impl<'a> Job<'a> {
         self.order.frames
     }
 
-    /// The paths that it writes, as they were given.
-    pub fn paths(&self) -> Vec<String> {
-        self.patterns().iter().map(Pattern::to_string).collect()
-    }
-
-    /// Every file that it writes, with a sequence's one by one.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        let frames = self.frames();
-        self.patterns().into_iter().flat_map(move |pattern| {
-            let frames = if pattern.is_numbered() { frames } else { FrameRange::single(0) };
-            frames.iter().map(move |frame| pattern.at(frame))
-        })
-    }
-
-    fn patterns(&self) -> Vec<Pattern> {
-        let asked = self.sinks.iter().flat_map(|sink| sink.files()).map(|file| file.pattern.clone());
-        asked.chain(self.sinks.iter().flat_map(|sink| sink.companions()).map(|path| Pattern::new(&path))).collect()
-    }
-
     /// Makes the refusals that need no GPU and write no file.
     pub fn check(&self, target: &Target) -> Result<(), Error> {
         self.plan(target).map(drop)
@@ -114,11 +97,8 @@ impl<'a> Job<'a> {
     pub fn check_folders(&self, target: &Target) -> Result<(), Error> {
         let ((plan, _), identity) = (self.plan(target)?, self.identity(target)?);
         self.manner.saving.iter().try_for_each(|saving| Checkpoints::open(saving, &plan, &identity).map(drop))?;
-        self.make_folders()
-    }
-
-    fn make_folders(&self) -> Result<(), Error> {
-        Ok(self.patterns().iter().try_for_each(|pattern| eddyline_io::prepare(&pattern.at(self.frames().first())))?)
+        self.check_files(&plan)?;
+        Ok(self.manner.saving.iter().try_for_each(|saving| self.manner.digests.keep(&saving.folder))?)
     }
 
     /// Renders. Everything that can be refused is refused before the first step.
@@ -134,7 +114,7 @@ impl<'a> Job<'a> {
         let schedule = Schedule::union(sinks.iter().map(|(_, outlet)| &outlet.frames));
         let chunks = schedule.cut(interval.get());
         Ok(Division {
-            recipe: digest(format!("{} {} {:?}", identity.recipe, self.frames(), self.paths()).as_bytes()),
+            recipe: digest(format!("{} {} {:?}", identity.recipe.lineage, self.frames(), self.paths()).as_bytes()),
             simulates: plan.has_state(),
             chunks: chunks.take(most + 1).collect(),
         })
@@ -144,7 +124,7 @@ impl<'a> Job<'a> {
         let (effect, wanted) = self.request()?;
         let target = Target { fuses: target.fuses && !self.manner.finds_nans, ..target.clone() };
         let plan = effect.compile(&wanted, &target)?;
-        overwrites::check(&self.patterns(), &self.order, &plan)?;
+        self.check_overwrites(&plan)?;
         let mut opened = Vec::<Opened>::new();
         for sink in &self.sinks {
             let first = opened.last().map_or(0, |(_, outlet)| outlet.outputs.end);
@@ -159,7 +139,8 @@ impl<'a> Job<'a> {
     pub(crate) fn identity(&self, target: &Target) -> Result<Identity, Error> {
         let (effect, wanted) = self.request()?;
         let files: Vec<_> = self.sinks.iter().flat_map(|sink| sink.files()).collect();
-        Identity::new(effect.lineages(&wanted, target)?, &self.order, &files)
+        self.manner.saving.iter().for_each(|saving| self.manner.digests.recall(&saving.folder));
+        Identity::new(effect.lineages(&wanted, target)?, &self.order, &files, &self.manner.digests)
     }
 
     /// The graph as its sinks want it, and the outputs that they take.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use eddyline_compile::{Plan, Target};
 use eddyline_gpu::Gpu;
 use eddyline_graph::FrameIndex;
+use eddyline_io::Claim;
 
 use super::{Job, Manner};
 use crate::frames::{Contents, Frames};
-use crate::resume::{Checkpoints, Journal};
+use crate::resume::{Checkpoints, Identity, Journal};
 use crate::schedule::Schedule;
 use crate::stepper::Stepper;
 use crate::writer::{Opened, Writer};
@@ -23,8 +24,17 @@ impl Job<'_> {
         target: &Target,
         mut report: impl FnMut(Progress),
     ) -> Result<Report, Error> {
-        let Manner { finds_nans, is_cancelled, saving } = &self.manner;
-        let (checkpoints, journal) = self.open_folder(&plan, &sinks, target)?.unzip();
+        let Manner { finds_nans, is_cancelled, saving, .. } = &self.manner;
+        let identity = saving.as_ref().map(|_| self.identity(target)).transpose()?;
+        let (checkpoints, journal, _folder_claim) = match saving.as_ref().zip(identity.as_ref()) {
+            Some((saving, identity)) => {
+                let (checkpoints, journal, claim) = self.open_folder(saving, identity, &plan, &sinks)?;
+                (Some(checkpoints), Some(journal), Some(claim))
+            }
+            None => Default::default(),
+        };
+        self.check_files(&plan)?;
+        let _claim = self.claim(&plan, identity.map(|identity| identity.recipe.digest()))?;
         self.rehearse(&mut sinks)?;
         let (mut runtime, warnings) = assets::start(gpu, plan.clone())?;
         if *finds_nans {
@@ -63,22 +73,22 @@ impl Job<'_> {
 
     fn open_folder(
         &self,
+        saving: &Saving,
+        identity: &Identity,
         plan: &Plan,
         sinks: &[Opened],
-        target: &Target,
-    ) -> Result<Option<(Checkpoints, Journal)>, Error> {
-        let Some(saving) = &self.manner.saving else { return Ok(None) };
+    ) -> Result<(Checkpoints, Journal, Claim), Error> {
         // The first NaN may be anywhere in what was done before.
         let saving = &Saving { resumes: saving.resumes && !self.manner.finds_nans, ..saving.clone() };
-        let identity = self.identity(target)?;
-        let journal = Journal::new(saving, &identity, sinks.iter().map(|(_, outlet)| outlet.clone()).collect());
-        journal.rehearse()?;
-        Ok(Some((Checkpoints::open(saving, plan, &identity)?, journal)))
+        let checkpoints = Checkpoints::open(saving, plan, identity)?;
+        let journal = Journal::new(saving, identity, sinks.iter().map(|(_, outlet)| outlet.clone()).collect());
+        let claim = Claim::new(&checkpoints.share().into_iter().chain([journal.share()]).collect::<Vec<_>>())?;
+        self.manner.digests.keep(&saving.folder)?;
+        Ok((checkpoints, journal, claim))
     }
 
-    /// Makes the refusals that need the disk.
+    /// Lets the sinks make the refusals that need the disk.
     fn rehearse(&self, sinks: &mut [Opened]) -> Result<(), Error> {
-        self.make_folders()?;
         sinks.iter_mut().try_for_each(|(sink, _)| {
             sink.cancel_on(&self.manner.is_cancelled);
             sink.rehearse()

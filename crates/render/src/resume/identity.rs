@@ -4,25 +4,45 @@ use std::collections::HashMap;
 
 use eddyline_compile::{Lineage, Lineages};
 use eddyline_graph::{Asset, Diagnostic, ExportOptions};
-use eddyline_io::{Digest, Format, digest, digest_file};
+use eddyline_io::{Digest, Format, digest};
 
+use super::{Digests, Revisions};
 use crate::destination::File;
 use crate::sinks::Order;
-use crate::{Error, assets};
+use crate::{Error, assets, built_in};
 
 #[derive(Debug)]
 pub(crate) struct Identity {
-    /// For each of a plan's states, a digest of all that it depends on.
-    pub states: Vec<Digest>,
-    /// The same for what any one frame puts in the job's files.
-    pub recipe: Digest,
+    /// One for each of a plan's states.
+    pub states: Vec<Origin>,
+    /// One for each of its assertions.
+    pub assertions: Vec<Origin>,
+    /// That of what any one frame puts in the job's files.
+    pub recipe: Origin,
+}
+
+/// All that a result depends on.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    /// A digest of the user's part: nodes, values and input files.
+    pub lineage: Digest,
+    /// eddyline's own part.
+    pub revisions: Revisions,
+}
+
+impl Origin {
+    /// One digest of both parts.
+    pub fn digest(&self) -> Digest {
+        digest(serde_json::json!([self.lineage.to_string(), self.revisions]).to_string().as_bytes())
+    }
 }
 
 impl Identity {
     pub fn new(
-        Lineages { states, mut outputs }: Lineages,
+        Lineages { states, assertions, mut outputs }: Lineages,
         Order { frames, options, looped }: &Order,
         files: &[&File],
+        digests: &Digests,
     ) -> Result<Self, Error> {
         let mut options = options.clone();
         outputs.assets.extend(options.mesh.take().map(|mesh| Asset::named(&mesh, None)));
@@ -32,27 +52,36 @@ impl Identity {
         // Motion is the distance to the next frame, so the step matters.
         outputs.text += &format!("{:?}", (frames.step(), options, looped, layers));
 
-        let mut contents = HashMap::new();
-        let mut digest_of = |Lineage { mut text, assets }: Lineage| -> Result<Digest, Error> {
+        let (mut contents, embedded) = (HashMap::new(), built_in::assets());
+        let mut origin = |Lineage { mut text, assets, code }: Lineage| -> Result<Origin, Error> {
+            let mut revisions = Revisions::default();
+            code.iter().for_each(|(part, code)| revisions.add(part, code.as_bytes()));
             for asset in assets {
+                if let Asset::BuiltIn(name) = &asset {
+                    embedded.get(name).inspect(|bytes| revisions.add(&asset.to_string(), bytes));
+                }
                 if !contents.contains_key(&asset) {
-                    contents.insert(asset.clone(), describe(&asset)?);
+                    contents.insert(asset.clone(), describe(&asset, digests)?);
                 }
                 text += &contents[&asset];
             }
-            Ok(digest(text.as_bytes()))
+            Ok(Origin { lineage: digest(text.as_bytes()), revisions })
         };
-        Ok(Self { recipe: digest_of(outputs)?, states: states.into_iter().map(digest_of).collect::<Result<_, _>>()? })
+        Ok(Self {
+            recipe: origin(outputs)?,
+            states: states.into_iter().map(&mut origin).collect::<Result<_, _>>()?,
+            assertions: assertions.into_iter().map(&mut origin).collect::<Result<_, _>>()?,
+        })
     }
 }
 
 /// A file is known by what it holds, and not by where it is or when it was saved.
-fn describe(asset: &Asset) -> Result<String, Error> {
+fn describe(asset: &Asset, digests: &Digests) -> Result<String, Error> {
     let Asset::File(path) = asset else { return Ok(format!("{asset}\n")) };
-    let mut digests = assets::paths(asset).iter().map(|path| digest_file(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut digests = digests.of(&assets::paths(asset))?;
     // Its vertices may be in other files.
     if Format::of(path).is_ok_and(|format| format == Format::Gltf) {
-        digests.push(assets::mesh_digest(asset).map_err(Diagnostic::new)?);
+        digests.push(assets::mesh_digest(asset).map_err(Diagnostic::new)?.to_string());
     }
     Ok(digests.iter().map(|digest| format!("{digest}\n")).collect())
 }

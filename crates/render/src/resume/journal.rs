@@ -1,10 +1,10 @@
 //! A record of each finished frame: proof that its own files were written, and its share of those that hold many.
 
 use eddyline_graph::FrameIndex;
-use eddyline_io::{Array, Bundle, Label, Pattern, Picture, digest_file, write_bundle};
+use eddyline_io::{Array, Bundle, Label, Pattern, Picture, Share, digest_file, write_bundle};
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, Saving};
+use super::{Identity, Revisions, Saving};
 use crate::Error;
 use crate::frames::Contents;
 use crate::writer::Outlet;
@@ -13,6 +13,9 @@ use crate::writer::Outlet;
 #[derive(Serialize, Deserialize)]
 struct Header {
     recipe: String,
+    /// Version 1 has none.
+    #[serde(default)]
+    revisions: Revisions,
     frame: FrameIndex,
     /// A digest of each of the frame's own files.
     files: Vec<String>,
@@ -29,13 +32,14 @@ enum Form {
 
 impl Label for Header {
     const KIND: &'static str = "frame";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 }
 
 #[derive(Clone)]
 pub(crate) struct Journal {
     pattern: Pattern,
     recipe: String,
+    revisions: Revisions,
     resumes: bool,
     outlets: Vec<Outlet>,
 }
@@ -43,12 +47,13 @@ pub(crate) struct Journal {
 impl Journal {
     pub fn new(saving: &Saving, identity: &Identity, outlets: Vec<Outlet>) -> Self {
         let pattern = Pattern::new(&saving.folder.join("frames").join("######.frame"));
-        Self { pattern, recipe: identity.recipe.to_string(), resumes: saving.resumes, outlets }
+        let (recipe, revisions) = (identity.recipe.lineage.to_string(), identity.recipe.revisions.clone());
+        Self { pattern, recipe, revisions, resumes: saving.resumes, outlets }
     }
 
-    /// Proves that it can be written.
-    pub fn rehearse(&self) -> Result<(), Error> {
-        Ok(eddyline_io::prepare(&self.pattern.at(0))?)
+    /// Its files. A record says whose it is, so any render may share them.
+    pub fn share(&self) -> Share {
+        Share { pattern: self.pattern.clone(), frames: [0, 0, 1], recipe: Some(String::new()) }
     }
 
     /// Records a frame whose own files have been written.
@@ -63,7 +68,8 @@ impl Journal {
             _ => (Form::Omitted, [].as_slice()),
         });
         let (outputs, parts): (Vec<_>, Vec<_>) = stored.unzip();
-        let header = Header { recipe: self.recipe.clone(), frame, files: self.files(frame)?, outputs };
+        let (recipe, revisions) = (self.recipe.clone(), self.revisions.clone());
+        let header = Header { recipe, revisions, frame, files: self.files(frame)?, outputs };
         Ok(write_bundle(&self.pattern.at(frame), &header, &parts)?)
     }
 
@@ -71,7 +77,9 @@ impl Journal {
     pub fn recall(&self, frame: FrameIndex) -> Option<Vec<Contents>> {
         let mut bundle = self.resumes.then(|| Bundle::<Header>::open(&self.pattern.at(frame)).ok())??;
         let (outputs, header) = (std::mem::take(&mut bundle.label.outputs), &bundle.label);
-        if (&header.recipe, header.frame) != (&self.recipe, frame) || header.files != self.files(frame).ok()? {
+        if (&header.recipe, &header.revisions, header.frame) != (&self.recipe, &self.revisions, frame)
+            || header.files != self.files(frame).ok()?
+        {
             return None;
         }
         let contents = |(output, (form, bytes)): (usize, (Form, Vec<u8>))| match form {

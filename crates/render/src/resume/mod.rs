@@ -2,16 +2,20 @@
 //! simulation's state every so many frames, and a record of each frame that is finished.
 
 mod checkpoints;
+mod digests;
 mod identity;
 mod journal;
+mod revisions;
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 pub(crate) use checkpoints::Checkpoints;
+pub use digests::Digests;
 use eddyline_graph::FrameRange;
 pub(crate) use identity::Identity;
 pub(crate) use journal::Journal;
+use revisions::Revisions;
 
 /// Where and how often a job saves its progress.
 #[derive(Clone, Debug)]

@@ -12,11 +12,12 @@ use std::sync::mpsc;
 use eddyline_compile::Target;
 use eddyline_gpu::Gpu;
 use eddyline_graph::{ExportOptions, FrameRange};
-use eddyline_io::{Contact, Digest, Picture, digest};
+use eddyline_io::{Contact, Digest, Draft, Pattern, Picture, digest};
 pub use values::Varied;
 pub use variation::Variation;
 
 use self::receipt::Slot;
+use crate::overwrites::Inputs;
 use crate::{Destination, Effect, Error, Job, Manner, Part, Progress, Report};
 
 /// The most columns in which a contact sheet gives each value of the last list a column of its own.
@@ -88,7 +89,23 @@ impl<'a> Variations<'a> {
         if first.is_err() && !(1..self.each.len()).any(|other| check(other).is_ok()) {
             return first;
         }
+        self.check_overwrites()?;
+        eddyline_io::check_sealed(&self.contact_sheet)?;
         Ok(eddyline_io::prepare(&self.contact_sheet)?)
+    }
+
+    /// Refuses to touch the input of any variation, with the files of another or with the contact sheet.
+    fn check_overwrites(&self) -> Result<(), Error> {
+        let values = self.each.iter().flat_map(|variation| &variation.values).map(|(_, value)| value.as_str());
+        let inputs = Inputs::of(self.effect, values);
+        inputs.check(&[Pattern::new(&self.contact_sheet)], FrameRange::single(0))?;
+        for variation in &self.each {
+            // One that can't be made into a job fails by itself, and writes nothing.
+            let Ok(effect) = variation.applied_to(self.effect) else { continue };
+            let Ok(job) = self.job(&effect, variation) else { continue };
+            inputs.check(&job.patterns(), job.frames())?;
+        }
+        Ok(())
     }
 
     /// Renders one, unless its files are already what that would write.
@@ -102,7 +119,7 @@ impl<'a> Variations<'a> {
         let effect = variation.applied_to(self.effect)?;
         let job = self.job(&effect, variation)?;
         let (plan, mut sinks) = job.plan(target)?;
-        let recipe = (env!("CARGO_PKG_VERSION"), job.frames(), job.identity(target)?.recipe);
+        let recipe = (job.frames(), job.identity(target)?.recipe.digest());
         let (paths, recipe) = (job.paths(), digest(format!("{recipe:?}").as_bytes()));
         let slot = Slot::of(&paths, &self.contact_sheet);
         if let Some(extras) = slot.finished(recipe) {
@@ -127,7 +144,8 @@ impl<'a> Variations<'a> {
         };
         let contacts: Vec<_> = self.each.iter().zip(outcomes).map(contact).collect();
         let title = Path::new(&self.effect.source.name).file_stem().unwrap_or_default().to_string_lossy();
-        eddyline_io::write_png(&self.contact_sheet, &eddyline_io::contact_sheet(&title, &contacts, self.columns))?;
+        let picture = eddyline_io::contact_sheet(&title, &contacts, self.columns);
+        Draft::of_sealed_png(&self.contact_sheet, &picture)?.publish()?;
         Ok(&self.contact_sheet)
     }
 

@@ -14,7 +14,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{adapters, bench, check, completions, graphs, new, nodes, plan, render, task};
+use commands::{adapters, bench, check, completions, doctor, graphs, new, nodes, plan, render, task};
 #[cfg(feature = "editor")]
 use commands::{edit, play};
 use eddyline_render::Error;
@@ -50,11 +50,13 @@ enum Command {
     Graphs(graphs::Arguments),
     /// List the GPUs and software drivers, the default first
     Adapters,
+    Doctor(doctor::Arguments),
     Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
     hush_display_probe();
+    interrupt::clean_up_on_signals();
     let Err(error) = run(Call::parse().command) else { return ExitCode::SUCCESS };
     // With stderr closed, the status is all that is left to say it with.
     let _ = writeln!(anstream::stderr(), "{:#}", eddyline_graph::Diagnostics::from(error));
@@ -62,14 +64,11 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Option<Command>) -> Result<(), Error> {
-    if matches!(command, Some(Command::Render(_) | Command::Task(_))) {
-        interrupt::clean_up_on_signals();
-    }
     match command {
         #[cfg(not(feature = "editor"))]
         None => unreachable!("with no editor, clap asks for a command"),
         #[cfg(feature = "editor")]
-        None => edit::run(&edit::Arguments::default()),
+        None => run(Call::parse_from(["eddyline", "edit"]).command),
         #[cfg(feature = "editor")]
         Some(Command::Edit(arguments)) => edit::run(&arguments),
         #[cfg(feature = "editor")]
@@ -84,6 +83,7 @@ fn run(command: Option<Command>) -> Result<(), Error> {
         Some(Command::Nodes(arguments)) => nodes::run(&arguments),
         Some(Command::Graphs(arguments)) => graphs::run(&arguments),
         Some(Command::Adapters) => adapters::run(),
+        Some(Command::Doctor(arguments)) => doctor::run(&arguments),
         Some(Command::Completions(arguments)) => completions::run(&arguments, Call::command()),
     }
 }

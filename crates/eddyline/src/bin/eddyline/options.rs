@@ -33,7 +33,7 @@ impl Kinds {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 pub struct Device {
     /// Part of an adapter's name, or its number, from `eddyline adapters`
     #[arg(long, value_name = "NAME")]
@@ -41,12 +41,21 @@ pub struct Device {
 }
 
 impl Device {
-    pub fn open(&self) -> Result<Gpu, eddyline_gpu::Error> {
-        Gpu::open(&Adapter::choose(self.adapter.as_deref())?)
+    pub fn open(&self, setup: &Setup) -> Result<Gpu, eddyline_gpu::Error> {
+        let gpu = Gpu::open(&Adapter::choose(self.adapter.as_deref())?)?;
+        let target = setup.adjust(gpu.target());
+        Ok(gpu.with_target(target))
     }
 }
 
-#[derive(Args, Default)]
+/// A kind of adapter.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Tuning {
+    Gpu,
+    Cpu,
+}
+
+#[derive(Args)]
 pub struct Setup {
     /// Give a value to a parameter, or to seed, fps, time_scale or pre_roll
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
@@ -54,6 +63,9 @@ pub struct Setup {
     /// The most memory that a graph's textures may take [default: 6]
     #[arg(long, value_name = "GIB", value_parser = gibibytes)]
     memory: Option<u64>,
+    /// Use the forms of pass that suit this kind of adapter [default: the kind in use]
+    #[arg(long, value_name = "KIND", env = "EDDYLINE_TUNE_FOR", ignore_case = true)]
+    tune_for: Option<Tuning>,
     #[command(flatten)]
     pub kinds: Kinds,
 }
@@ -65,7 +77,9 @@ impl Setup {
         Diagnostics(errors.collect()).or(effect)
     }
 
-    pub fn limit(&self, target: Target) -> Target {
+    pub fn adjust(&self, target: Target) -> Target {
+        let is_cpu = self.tune_for.map_or(target.is_cpu, |tuning| tuning == Tuning::Cpu);
+        let target = target.tuned_for_cpu(is_cpu);
         Target { memory_budget: self.memory.unwrap_or(target.memory_budget), ..target }
     }
 }

@@ -9,7 +9,7 @@ use eddyline_io::{Alpha, Coding, Draft, Layer, Raster};
 use super::cast::{Cast, Part};
 use super::{Sheets, refusal};
 use crate::destination::File;
-use crate::engine::Game;
+use crate::engine::{Game, manifest_draft};
 use crate::textures::{self, is_float};
 use crate::{Error, Report, encoder};
 
@@ -53,7 +53,7 @@ impl Writing<'_> {
         let path = self.sheets.manifest_path();
         match Game::of(&self.sheets.options) {
             Some(game) => drafts.extend(game.equip(&manifest, &path, report)?),
-            None => drafts.push(Draft::of_bytes(&path, manifest_text(&manifest).as_bytes())?),
+            None => drafts.push(manifest_draft(&path, &manifest)?),
         }
         drafts.into_iter().try_for_each(Draft::publish)?;
         report.notes.push(summary(&self.sheets.files[0], &manifest));
@@ -116,10 +116,6 @@ impl Writing<'_> {
         let (textures, sheets) = played.map(|Stored { texture, layer }| (texture, image(&layer.stored))).unzip();
         self.recording.replay_error(&Flipbook::new(self.manifest(textures), sheets)?, &store)
     }
-}
-
-fn manifest_text(manifest: &Manifest) -> String {
-    serde_json::to_string_pretty(manifest).expect("a manifest is plain data") + "\n"
 }
 
 fn summary(first: &File, manifest: &Manifest) -> String {

@@ -34,9 +34,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { graph, frames, json, device, setup }: &Arguments) -> Result<(), Error> {
     let effect = setup.open(graph, &setup.kinds.library()?)?;
-    let gpu = device.open()?;
+    let gpu = device.open(setup)?;
     let adapter = gpu.adapter();
-    let bench = Bench::run(&effect, *frames, &gpu, &setup.limit(gpu.target()))?;
+    let bench = Bench::run(&effect, *frames, &gpu, &gpu.target())?;
     if *json { terminal::print_json(describe(&bench, adapter)) } else { terminal::print(table(&bench, adapter)) }
 }
 

@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { graphs, setup }: &Arguments) -> Result<(), Error> {
-    let (library, target) = (setup.kinds.library()?, setup.limit(Target::default()));
+    let (library, target) = (setup.kinds.library()?, setup.adjust(Target::default()));
     let mut errors = Diagnostics::default();
     for graph in graphs {
         match setup

@@ -9,7 +9,7 @@ use eddyline_render::Error;
 use crate::options::{Device, Setup};
 
 /// Open the editor
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct Arguments {
     /// A graph file, or the name of a built-in graph [default: the gallery]
     graph: Option<PathBuf>,
@@ -31,7 +31,5 @@ pub fn setting(device: &Device, setup: &Setup) -> Result<Setting, Error> {
         let error = Diagnostic::new("there is no display to open a window on");
         return Err(error.help("`eddyline render` needs none: try `eddyline render fire -o fire.gif`").into());
     }
-    let gpu = device.open()?;
-    let budget = setup.limit(gpu.target()).memory_budget;
-    Ok(Setting::new(gpu.with_memory_budget(budget), setup.kinds.folders()))
+    Ok(Setting::new(device.open(setup)?, setup.kinds.folders()))
 }

@@ -26,12 +26,15 @@ pub struct Arguments {
     /// The eddyline that the farm's machines run [default: this one]
     #[arg(long, value_name = "PATH")]
     program: Option<String>,
+    /// Let Open Job Description use machines that have no GPU
+    #[arg(long)]
+    no_gpu: bool,
     #[command(flatten)]
     pub order: Order,
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
-    let Arguments { scheduler, folder, program, order, .. } = arguments;
+    let Arguments { scheduler, folder, program, no_gpu, order, .. } = arguments;
     let effect = order.open()?;
     let work = order.work(&effect, Some(arguments.saving(folder, Part::Whole)))?;
     let divisions: Vec<_> = (0..work.count()).map(|index| arguments.divide(&work, index)).collect::<Result<_, _>>()?;
@@ -42,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Error> {
     (0..work.count()).try_for_each(|index| work.with_job(index, |job| job.check_folders(&arguments.target())))?;
 
     let job = JobFile::of_this_call(&divisions)?;
-    let (path, advice) = scheduler.write(folder, &job, &locate(program.as_deref())?)?;
+    let (path, advice) = scheduler.write(folder, &job, &locate(program.as_deref())?, u8::from(!no_gpu))?;
     terminal::remark(format_args!("{}. {advice}", job.summary()));
     terminal::print(path.display())
 }
@@ -70,6 +73,6 @@ impl Arguments {
     }
 
     fn target(&self) -> Target {
-        self.order.setup.limit(Target::default())
+        self.order.setup.adjust(Target::default())
     }
 }

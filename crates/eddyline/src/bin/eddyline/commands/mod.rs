@@ -4,6 +4,7 @@ pub mod adapters;
 pub mod bench;
 pub mod check;
 pub mod completions;
+pub mod doctor;
 #[cfg(feature = "editor")]
 pub mod edit;
 pub mod farm;

@@ -35,8 +35,8 @@ pub fn run(Arguments { order, checkpoints, checkpoint_every, resume }: &Argument
     let saving = |folder| Saving { folder, interval: *checkpoint_every, resumes: *resume, part: Part::Whole };
     let effect = order.open()?;
     let work = order.work(&effect, checkpoints.clone().map(saving))?;
-    let gpu = order.device.open()?;
-    finish(&work, &gpu, &order.setup.limit(gpu.target()), Gauge::Bar)
+    let gpu = order.device.open(&order.setup)?;
+    finish(&work, &gpu, &gpu.target(), Gauge::Bar)
 }
 
 /// Renders all that is left to render, and lists the files.

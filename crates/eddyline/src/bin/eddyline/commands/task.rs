@@ -51,13 +51,14 @@ pub fn run(&Arguments { job: ref path, stage, progress }: &Arguments) -> Result<
     for variation in variations.clone() {
         let recipe = job.recipe(variation).map_err(fault)?;
         if work.count() != job.recipes.len() || call.divide(&work, variation)?.recipe.to_string() != recipe {
-            let error = Diagnostic::new("the graph, or a file that it reads, has changed since the job was written");
+            let error =
+                Diagnostic::new("the graph, a built-in group or an input file has changed since the job was written");
             return Err(fault(error.help("undo the change, or run `eddyline farm` again")).into());
         }
     }
 
-    let gpu = call.order.device.open()?;
-    let target = call.order.setup.limit(gpu.target());
+    let gpu = call.order.device.open(&call.order.setup)?;
+    let target = gpu.target();
     match part {
         Part::Whole => return render::finish(&work, &gpu, &target, progress),
         Part::Simulation => terminal::remark(format_args!("Simulating on {}", gpu.adapter())),

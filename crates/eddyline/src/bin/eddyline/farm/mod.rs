@@ -8,6 +8,7 @@ mod slurm;
 use std::path::{Path, PathBuf};
 
 use eddyline_graph::Diagnostic;
+use eddyline_io::Draft;
 use eddyline_render::Error;
 pub use job_file::JobFile;
 
@@ -24,20 +25,19 @@ pub enum Scheduler {
 
 impl Scheduler {
     /// Writes the job file, and what it needs beside that. Gives the file to submit, and how.
-    pub fn write(self, folder: &Path, job: &JobFile, program: &str) -> Result<(PathBuf, String), Error> {
+    pub fn write(self, folder: &Path, job: &JobFile, program: &str, gpus: u8) -> Result<(PathBuf, String), Error> {
         let (files, command) = match self {
             Self::Slurm => (slurm::files(job, program)?, "sh"),
-            Self::Openjd => (openjd::files(job, program), "openjd run"),
+            Self::Openjd => (openjd::files(job, program, gpus), "openjd run"),
         };
-        // Files of these names are ours to replace only if they are an earlier job's.
-        let mut paths = files.iter().map(|(name, _)| *name).chain([JobFile::NAME]).map(|name| folder.join(name));
-        if let Some(path) =
-            paths.find(|path| path.exists()).filter(|_| JobFile::read(&folder.join(JobFile::NAME)).is_err())
-        {
-            return Err(eddyline_io::Error::Exists { path }.into());
+        let own = folder.join(JobFile::NAME);
+        if own.exists() && JobFile::read(&own).is_err() {
+            return Err(eddyline_io::Error::Exists { path: own }.into());
         }
+        let drafts = files.iter().map(|(name, text)| Draft::of_sealed_text(&folder.join(name), text));
+        let drafts: Vec<_> = drafts.collect::<Result<_, _>>()?;
         job.write(folder)?;
-        files.iter().try_for_each(|(name, text)| eddyline_io::write_text(&folder.join(name), text, true))?;
+        drafts.into_iter().try_for_each(Draft::publish)?;
         let path = folder.join(files[0].0);
         let advice = format!("Submit it with: {command} {}", quoted(&path.to_string_lossy())?);
         Ok((path, advice))
