@@ -7,6 +7,7 @@ mod relief;
 mod write_gltf;
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::Path;
 
 use glam::{Vec2, Vec3};
@@ -62,8 +63,8 @@ pub fn read_mesh(source: Source<'_>) -> Result<Mesh, Error> {
     Ok(mesh)
 }
 
-fn no_uvs(path: &Path, part: &str) -> Error {
-    Error::unsupported(path, format!("has faces with no UVs, in `{part}`"), "a mesh that is unwrapped all over")
+fn no_uvs(path: &Path, place: impl Display) -> Error {
+    Error::unsupported(path, format!("has faces with no UVs, in {place}"), "a mesh that is unwrapped all over")
 }
 
 impl Mesh {
@@ -100,9 +101,10 @@ impl Mesh {
 
     /// Gives each vertex that has no normal a smooth one, which is the same on both sides of a UV seam.
     pub fn fill_normals(&mut self) {
+        let lacks_any = self.vertices.iter().any(|vertex| vertex.normal.try_normalize().is_none());
         let place = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
         let mut sums: HashMap<_, Vec3> = HashMap::new();
-        for corners @ [a, b, c] in self.triangles().map(|triangle| self.corners(triangle)) {
+        for corners @ [a, b, c] in self.triangles().take_while(|_| lacks_any).map(|triangle| self.corners(triangle)) {
             let area = (b.position - a.position).cross(c.position - a.position);
             corners.iter().for_each(|corner| *sums.entry(place(corner)).or_default() += area);
         }
@@ -110,6 +112,19 @@ impl Mesh {
             let smooth = || sums.get(&place(vertex))?.try_normalize();
             vertex.normal = vertex.normal.try_normalize().or_else(smooth).unwrap_or(Vec3::Y);
         }
+    }
+
+    /// Leaves at most three vertices for each triangle. The parts of a glTF file may each bring all of one shared list.
+    pub fn drop_unused_vertices(&mut self) {
+        let (all, mut kept) = (std::mem::take(&mut self.vertices), Vec::new());
+        let mut indices = vec![None; all.len()];
+        for index in self.parts.iter_mut().flat_map(|part| part.triangles.as_flattened_mut()) {
+            *index = *indices[*index as usize].get_or_insert_with(|| {
+                kept.push(all[*index as usize]);
+                kept.len() as u32 - 1
+            });
+        }
+        self.vertices = kept;
     }
 
     fn corners(&self, triangle: [u32; 3]) -> [Vertex; 3] {

@@ -1,46 +1,161 @@
-//! Reads Wavefront OBJ.
+//! Reads Wavefront OBJ: its faces, with their positions, UVs and normals, and the names of its materials.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{Mesh, Vertex, no_uvs, polygon};
+use super::{Mesh, Part, Vertex, no_uvs, polygon};
 use crate::Error;
 
+/// The keyword and the name of each list that a corner has an index into, and how many numbers an item must have.
+const LISTS: [(&str, &str, usize); 3] = [("v", "position", 3), ("vt", "UV", 1), ("vn", "normal", 3)];
+const UNNAMED: &str = "unnamed_object";
+
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Mesh, Error> {
-    let text = String::from_utf8_lossy(bytes);
-    let options =
-        tobj::LoadOptions { single_index: true, ignore_points: true, ignore_lines: true, ..Default::default() };
-    let no_materials = |_: &Path| Ok(Default::default());
-    let (models, _) = tobj::load_obj_buf(&mut text.trim_start_matches('\u{feff}').as_bytes(), &options, no_materials)
-        .map_err(|error| Error::damaged(path, error))?;
-
-    let mut mesh = Mesh::default();
-    for tobj::Model { mesh: read, name } in models {
-        let (positions, uvs, normals) = (read.positions.as_chunks().0, read.texcoords.as_chunks().0, &read.normals);
-        if uvs.len() != positions.len() {
-            return Err(no_uvs(path, &name));
+    let text = decode(bytes);
+    let mut reader = Reader { object: UNNAMED.into(), ..Reader::default() };
+    // A face may come before its vertices.
+    for step in [Reader::list_item, Reader::structure] {
+        for (line, statement) in statements(&text) {
+            let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((&statement, ""));
+            step(&mut reader, keyword, rest).map_err(|fault| match fault {
+                Fault::Damaged(detail) => Error::damaged(path, format!("line {line}: {detail}")),
+                Fault::NoUvs => no_uvs(path, format_args!("`{}` at line {line}", reader.object)),
+                Fault::TooManyCorners => {
+                    let found = format!("has a face with over {} corners, at line {line}", polygon::MOST_CORNERS);
+                    Error::unsupported(path, found, "a triangulated mesh")
+                }
+            })?;
         }
-        let normals = if normals.len() == read.positions.len() { normals.as_chunks().0 } else { &[] };
-        let vertex = |index: usize| Vertex {
-            position: Vec3::from(positions[index]),
-            normal: normals.get(index).copied().unwrap_or_default().into(),
-            uv: Vec2::from(uvs[index]),
-        };
-        let vertices: Vec<_> = (0..positions.len()).map(vertex).collect();
-
-        // No counts are listed when every face is a triangle.
-        let mut counts = read.face_arities.iter().map(|&count| count as usize);
-        let (mut triangles, mut rest) = (Vec::new(), read.indices.as_slice());
-        while let Some((face, after)) = rest.split_at_checked(counts.next().unwrap_or(3)) {
-            if face.len() > polygon::MOST_CORNERS {
-                let found = format!("has a face with over {} corners, in `{name}`", polygon::MOST_CORNERS);
-                return Err(Error::unsupported(path, found, "a triangulated mesh"));
-            }
-            triangles.extend(polygon::triangulate(face, |index| vertices[index as usize].position));
-            rest = after;
-        }
-        mesh.add(name, vertices, triangles.into_iter());
     }
-    Ok(mesh)
+    Ok(reader.mesh)
+}
+
+/// Only names can be anything but ASCII, so an encoding needs to be known only if it is UTF-16.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let wide = |unit: fn([u8; 2]) -> u16| Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit));
+    match bytes {
+        [0xff, 0xfe, ..] => String::from_utf16_lossy(&wide(u16::from_le_bytes)).into(),
+        [0xfe, 0xff, ..] => String::from_utf16_lossy(&wide(u16::from_be_bytes)).into(),
+        _ => String::from_utf8_lossy(bytes),
+    }
+}
+
+/// Each with the number of its first line. One that ends in a backslash goes on, unless that is in a comment.
+fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
+    let end = if text.contains('\n') { '\n' } else { '\r' };
+    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').split(end).map(str::trim));
+    std::iter::from_fn(move || {
+        let (number, mut line) = lines.next()?;
+        let mut start = String::new();
+        while let Some(part) = line.strip_suffix('\\').filter(|part| !part.contains('#')) {
+            start.extend([part, " "]);
+            line = lines.next().map_or("", |(_, line)| line);
+        }
+        Some((number, if start.is_empty() { line.into() } else { (start + line).into() }))
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split('#').take(1).flat_map(str::split_whitespace)
+}
+
+/// A name may have spaces, and a `#` that starts no comment, as in 3ds Max's `Material #25`.
+fn name(text: &str) -> Option<String> {
+    text.split("# ").map(str::trim).next().filter(|name| !name.is_empty()).map(Into::into)
+}
+
+enum Fault {
+    Damaged(String),
+    NoUvs,
+    TooManyCorners,
+}
+
+#[derive(Default)]
+struct Reader {
+    lists: [Vec<Vec3>; 3],
+    /// How many items of each list lie before this point, since negative indices count back from there.
+    passed: [usize; 3],
+    object: String,
+    material: Option<String>,
+    /// The vertex for each corner of this object.
+    vertices: HashMap<[Option<u32>; 3], u32>,
+    parts: HashMap<String, usize>,
+    mesh: Mesh,
+}
+
+impl Reader {
+    /// A weight or a colour may follow the numbers that matter.
+    fn list_item(&mut self, keyword: &str, rest: &str) -> Result<(), Fault> {
+        let Some(list) = LISTS.iter().position(|(known, ..)| *known == keyword) else { return Ok(()) };
+        let (mut item, mut count) = (Vec3::ZERO, 0);
+        for word in words(rest).take(3) {
+            item[count] = word.parse().map_err(|_| Fault::Damaged(format!("`{word}` is not a number")))?;
+            count += 1;
+        }
+        let (_, what, least) = LISTS[list];
+        if count < least {
+            return Err(Fault::Damaged(format!("a {what} has too few numbers")));
+        }
+        self.lists[list].push(item);
+        Ok(())
+    }
+
+    fn structure(&mut self, keyword: &str, rest: &str) -> Result<(), Fault> {
+        match (keyword, LISTS.iter().position(|(known, ..)| *known == keyword)) {
+            (_, Some(list)) => self.passed[list] += 1,
+            ("f", _) => self.face(rest)?,
+            ("o" | "g", _) => (self.object, self.vertices) = (name(rest).unwrap_or(UNNAMED.into()), HashMap::new()),
+            ("usemtl", _) => self.material = name(rest),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn face(&mut self, corners: &str) -> Result<(), Fault> {
+        match words(corners).count() {
+            ..3 => return Ok(()),
+            3..=polygon::MOST_CORNERS => {}
+            _ => return Err(Fault::TooManyCorners),
+        }
+        let face = words(corners).map(|corner| self.vertex(corner)).collect::<Result<Vec<_>, _>>()?;
+        let Mesh { vertices, parts } = &mut self.mesh;
+        let name = self.material.as_ref().unwrap_or(&self.object);
+        let part = *self.parts.entry(name.clone()).or_insert_with(|| {
+            parts.push(Part { name: name.clone(), triangles: Vec::new() });
+            parts.len() - 1
+        });
+        parts[part].triangles.extend(polygon::triangulate(&face, |index| vertices[index as usize].position));
+        Ok(())
+    }
+
+    /// The vertex for a corner, which is written `position/uv/normal`.
+    fn vertex(&mut self, corner: &str) -> Result<u32, Fault> {
+        let (mut indices, mut words) = ([None; 3], corner.splitn(3, '/'));
+        for (list, index) in indices.iter_mut().enumerate() {
+            // Some programs give indices into a list of UVs or normals that they were told to leave out.
+            let word = words.next().filter(|word| list == 0 || !word.is_empty() && !self.lists[list].is_empty());
+            *index = word.map(|word| self.index(list, word)).transpose()?;
+        }
+        let [position, uv, normal] = [0, 1, 2].map(|list| indices[list].map(|index| self.lists[list][index as usize]));
+        let (position, uv) = position.zip(uv.map(Vec3::truncate)).ok_or(Fault::NoUvs)?;
+        if !(position.is_finite() && uv.is_finite()) {
+            return Err(Fault::Damaged(format!("the position or the UV of `{corner}` is not finite")));
+        }
+        Ok(*self.vertices.entry(indices).or_insert_with(|| {
+            self.mesh.vertices.push(Vertex { position, normal: normal.unwrap_or_default(), uv });
+            self.mesh.vertices.len() as u32 - 1
+        }))
+    }
+
+    fn index(&self, list: usize, word: &str) -> Result<u32, Fault> {
+        let from_zero = |index: isize| match usize::try_from(index) {
+            Ok(from_one) => from_one.checked_sub(1),
+            Err(_) => self.passed[list].checked_add_signed(index),
+        };
+        let index = word.parse().ok().and_then(from_zero).filter(|&index| index < self.lists[list].len());
+        index.map(|index| index as u32).ok_or_else(|| Fault::Damaged(format!("there is no {} `{word}`", LISTS[list].1)))
+    }
 }

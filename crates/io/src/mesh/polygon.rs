@@ -6,6 +6,9 @@ use glam::Vec3;
 pub(super) const MOST_CORNERS: usize = 1024;
 
 pub(super) fn triangulate(face: &[u32], position: impl Fn(u32) -> Vec3) -> Vec<[u32; 3]> {
+    if let &[a, b, c] = face {
+        return vec![[a, b, c]];
+    }
     let area = |[a, b, c]: [u32; 3]| (position(b) - position(a)).cross(position(c) - position(a));
     let normal: Vec3 = face.windows(2).map(|edge| area([face[0], edge[0], edge[1]])).sum();
     let turn = |corners| area(corners).dot(normal);

@@ -1,19 +1,28 @@
 //! Reads the meshes of a glTF scene, each where its nodes put it.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use glam::{Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::buffer::Data;
 use gltf::mesh::Mode;
-use gltf::{Accessor, Gltf, Primitive, Semantic};
+use gltf::{Accessor, Document, Glb, Primitive, Semantic};
+use serde_json::{Map, Value};
 
 use super::{Mesh, Vertex, no_uvs};
 use crate::Error;
 
+/// An extension is named `VENDOR_scope_feature`. Those of these scopes leave the triangles as they are.
+const HARMLESS_SCOPES: [&str; 7] = ["animation", "audio", "lights", "materials", "techniques", "texture", "xmp"];
+
 pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Mesh, Error> {
-    let damaged = |error: gltf::Error| Error::damaged(path, error);
-    let Gltf { document, blob } = Gltf::from_slice(bytes).map_err(damaged)?;
+    let glb = bytes.starts_with(b"glTF").then(|| Glb::from_slice(bytes)).transpose();
+    let (json, blob) = match glb.map_err(|error| Error::damaged(path, error))? {
+        Some(Glb { json, bin, .. }) => (json, bin.map(Cow::into_owned)),
+        None => (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).into(), None),
+    };
+    let document = geometry(path, &json)?;
     let buffers = gltf::import_buffers(&document, path.parent(), blob)
         .map_err(|error| Error::damaged(path, format!("its buffers can't be read: {error}")))?;
 
@@ -35,6 +44,33 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Mesh, Error> {
     Ok(mesh)
 }
 
+/// The document without what only dresses or moves its meshes, which may need extensions that are unknown here.
+fn geometry(path: &Path, json: &[u8]) -> Result<Document, Error> {
+    let damaged = |error: serde_json::Error| Error::damaged(path, error);
+    let mut root: Map<String, Value> = serde_json::from_slice(json).map_err(damaged)?;
+    let required = root.remove("extensionsRequired").unwrap_or_default();
+    let mut required = required.as_array().into_iter().flatten().filter_map(Value::as_str);
+    if let Some(name) = required.find(|name| !HARMLESS_SCOPES.contains(&name.split('_').nth(1).unwrap_or_default())) {
+        let found = format!("requires the extension {name}, which may change its geometry");
+        return Err(Error::unsupported(path, found, "an export with no compression, quantisation or instancing"));
+    }
+    root.retain(|key, _| !["animations", "cameras", "images", "samplers", "textures"].contains(&key.as_str()));
+    objects(&mut root, "materials").for_each(|material| material.retain(|key, _| key == "name"));
+    objects(&mut root, "nodes").for_each(|node| drop(node.remove("camera")));
+
+    let root: gltf::json::Root = serde_json::from_value(root.into()).map_err(damaged)?;
+    // The validator trusts these, and panics if they are wrong.
+    let mut attributes = root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|part| part.attributes.values());
+    if let Some(index) = attributes.find(|index| index.value() >= root.accessors.len()) {
+        return Err(Error::damaged(path, format!("there is no accessor {index}")));
+    }
+    Document::from_json(root).map_err(|error| Error::damaged(path, error))
+}
+
+fn objects<'a>(root: &'a mut Map<String, Value>, list: &str) -> impl Iterator<Item = &'a mut Map<String, Value>> {
+    root.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)
+}
+
 fn add(
     mesh: &mut Mesh,
     name: &str,
@@ -52,7 +88,8 @@ fn add(
     }
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|data| &data[..]));
     let positions: Vec<_> = reader.read_positions().ok_or_else(damaged)?.collect();
-    let uvs: Vec<_> = reader.read_tex_coords(0).ok_or_else(|| no_uvs(path, name))?.into_f32().collect();
+    let uvs: Vec<_> =
+        reader.read_tex_coords(0).ok_or_else(|| no_uvs(path, format_args!("`{name}`")))?.into_f32().collect();
     let normals: Vec<_> = reader.read_normals().into_iter().flatten().collect();
     let indices: Vec<_> = match primitive.indices() {
         Some(_) => reader.read_indices().ok_or_else(damaged)?.into_u32().collect(),

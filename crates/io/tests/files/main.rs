@@ -3,6 +3,7 @@
 mod animations;
 mod arrays;
 mod layers;
+mod meshes;
 mod openexr;
 mod outputs;
 mod pictures;
