@@ -2,11 +2,12 @@
 
 use std::f32::consts::TAU;
 
+use eddyline_compile::Target;
 use gltf::mesh::util::ReadColors;
 
 use super::baking::export;
 use super::{assert_near, at};
-use crate::harness::{Folder, GPU, OrShow, graph, run};
+use crate::harness::{Folder, GPU, OrShow, Run, graph, run};
 
 /// A wall of 4 by 2 that faces +x, as one pentagon. Its UVs fill the left half of the map, with u running up it.
 const WALL: &str = "\u{feff}v 0 0 0\r\nv 0 2 0\r\nv 0 2 4\r\nv 0 1 4\r\nv 0 0 4\r\n\
@@ -69,6 +70,20 @@ fn a_camera_sees_the_nearest_face_the_right_way_round() {
     assert_near(at(&seen, [0.5, 0.5]), &[0.0, 0.0, 1.45, 1.0], 0.01);
     assert!(matches!(at(&seen, [0.7, 0.55]), &[x, y, z, 1.0] if x > 0.4 && y > 0.1 && z > 0.0));
     assert_eq!(at(&seen, [0.5, 0.9]), [0.0; 4]);
+}
+
+#[test]
+fn a_mesh_too_long_for_a_narrow_texture_is_read_from_a_wide_one() {
+    // Rows of 1024 would hold a million, and one square in 70 000 objects has 1 260 000.
+    let folder = Folder::new();
+    let faces = "o\nf 1/1 2/2 3/3 4/4\n".repeat(70_000);
+    let corners = "v 0 0 0\nv 1 0 0\nv 0 0 0\nv 0 0 0\nvt 0 0\nvt 0 0\nvt 0 0\nvt 0 0\n";
+    let last = "o\nv 0 0 3\nv 4 0 3\nv 0 4 3\nvt 1 0\nvt 0 1\nf -3/1 -2/-2 -1/-1\n";
+    folder.write("many.obj", &[corners, &faces, last].concat());
+    let nodes = r#""seen": mesh_surface(mesh: "many.obj", hits: mesh_layout(mesh: "many.obj", size: (4, 4)))"#;
+    let target = Target { longest_side: [1200, 256], ..GPU.target() };
+    let seen = Run::on(&folder.effect(&graph(nodes, &["seen"])), &target).first(0);
+    assert_near(at(&seen, [0.375, 0.125]), &[1.5, 0.5, 3.0, 1.0], 1e-4);
 }
 
 #[test]

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use eddyline_graph::{Curve, Diagnostic, PortType, Stroke};
 
-/// Rows lie in a texture of this width, so that a list isn't bound by the longest side.
-pub(crate) const ROWS_ACROSS: u32 = 1024;
 const MOST_ROWS: usize = 1 << 20;
 
 /// A value that is too long for uniforms.

@@ -30,8 +30,8 @@ pub enum Contents {
         /// Which of its frames shows when, if it has several.
         playback: Option<Playback>,
     },
-    /// A row for each triangle, of the rows that its corners start at. Then four for each vertex: its
-    /// position and u; its normal and v; and the gradients of u and of v along the surface.
+    /// A row for each triangle, of the rows that its corners start at. Then, perhaps after a gap, four for
+    /// each vertex: its position and u; its normal and v; and the gradients of u and of v along the surface.
     Mesh {
         /// The file.
         asset: Asset,

@@ -5,7 +5,6 @@ use indexmap::IndexSet;
 
 use super::namespace::{Prefixes, prefixed};
 use super::uniforms::Uniforms;
-use crate::list::ROWS_ACROSS;
 use crate::typed::{Field, ValueId};
 use crate::types::{Layout, Side};
 use crate::{Binding, Format, Sampler, Target, Texture};
@@ -103,7 +102,8 @@ impl Textures {
         self.known(rows).unwrap_or_else(|| {
             let index = self.bind(rows.id, false);
             let fetch = self.load(index, "fetch");
-            let code = format!("{fetch}const ROWS_ACROSS = {ROWS_ACROSS};\n{}", include_str!("wgsl/list.wgsl"));
+            let [across, ..] = rows.ty.grid().resolution;
+            let code = format!("{fetch}const ROWS_ACROSS = {across};\n{}", include_str!("wgsl/list.wgsl"));
             self.keep(rows, prefixes.fresh("list"), &code)
         })
     }

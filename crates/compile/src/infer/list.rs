@@ -6,9 +6,11 @@ use super::call::Inputs;
 use super::{Inferrer, layout};
 use crate::Contents;
 use crate::expanded::Argument;
-use crate::list::ROWS_ACROSS;
 use crate::typed::{Bound, Op};
 use crate::types::{Domain, FieldType, Grid};
+
+/// Rows lie in a texture of this width, so that a list isn't bound by the longest side.
+const ROWS_ACROSS: u32 = 1024;
 
 impl Inferrer<'_> {
     /// Binds every input that is a list.
@@ -23,17 +25,25 @@ impl Inferrer<'_> {
                 }
                 _ => continue,
             };
-            let most = ROWS_ACROSS as usize * self.request.target.longest_side[0] as usize;
+            let longest = self.request.target.longest_side[0];
+            let most = (longest as usize).pow(2);
             if rows > most {
                 return Err(refuse(format!("it needs {rows} rows of numbers, over the limit of {most}")));
             }
-            // With room to grow, a longer list seldom needs another texture.
-            let resolution = [ROWS_ACROSS, (rows as u32).div_ceil(ROWS_ACROSS).next_power_of_two(), 1];
+            let resolution = resolution(rows as u32, longest);
             let domain = Domain::Grid(layout::plain(Grid { axes: 2, resolution, ..Grid::SINGLE }));
             let ty = FieldType { element: Element::Data(4), domain };
             inputs.bounds[index] =
                 Bound::List(self.push(ty, Op::Upload { contents, channels: 4 }, &inputs.call.origin));
         }
         Ok(())
+    }
+}
+
+/// With room to grow, a longer list seldom needs another texture. One that is too long for that gets a wider one.
+fn resolution(rows: u32, longest_side: u32) -> [u32; 3] {
+    match rows.div_ceil(ROWS_ACROSS).next_power_of_two() {
+        lines if lines <= longest_side => [ROWS_ACROSS, lines, 1],
+        _ => [longest_side, rows.div_ceil(longest_side), 1],
     }
 }
