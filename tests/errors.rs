@@ -122,7 +122,9 @@ fn a_wire_or_a_value_that_does_not_fit_says_why() {
 #[test]
 fn a_loop_that_is_miswired_says_how() {
     let cases = [
-        (r#"repeat(state: {"x": (initial: 0, next: grid())})"#, "expected one value, but this is a grid"),
+        (r#"repeat(state: {"x": (initial: 0, next: noise())})"#, "expected one value, but this varies"),
+        (r#"repeat(state: {"x": (initial: noise(), next: 1)})"#, "no grid yet"),
+        (r#"repeat(state: {"x": (initial: 0, next: coarsen(field: From("out.x")))})"#, "no grid yet"),
         (r#"repeat(until: grid(), state: {"x": (initial: 0, next: 1)})"#, "expected one value, but this is a grid"),
         (r#"repeat(count: 1.5, state: {"x": (initial: 0, next: 1)})"#, "whole number"),
         (r#"simulation(state: {"x": (initial: From("out.x"), next: 1)})"#, "`out`"),

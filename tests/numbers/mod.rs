@@ -8,5 +8,6 @@ mod grids;
 mod loops;
 mod operators;
 mod patterns;
+mod state;
 mod volumes;
 mod warps;

@@ -4,20 +4,45 @@ use std::sync::Arc;
 
 use eddyline_graph::{Diagnostic, Element, Placed};
 
-use super::{Inferrer, needs_grid};
+use super::call::join_elements;
+use super::trials::Tried;
+use super::{Inferrer, layout, needs_grid};
 use crate::expanded::{self, Argument, LoopKind, Pyramid};
 use crate::origin::Origin;
 use crate::typed::{Bound, Carry, Field, Loop, Op};
 use crate::types::{Domain, FieldType, Layout};
 
 impl Inferrer<'_> {
-    /// A carried value keeps the type of its initial value, and each `next` is converted to that.
+    /// A carried value keeps the type of its initial value, and each `next` is converted to that. An initial value
+    /// with no grid first takes what it lacks from its `next`.
     pub(super) fn iterate(&mut self, looped: &expanded::Loop) {
-        let expanded::Loop { kind, count, body, origin, .. } = looped;
-        let initials = self.initials(&body.carries, origin);
-        if *count == 0 {
-            return self.assign(&body.carries, initials);
+        let types = match self.try_types(looped) {
+            Tried::Kept => return,
+            Tried::Found(types) => types,
+        };
+        let initials = self.initials_as(looped, &types);
+        if looped.count == 0 {
+            self.assign(&looped.body.carries, initials);
+        } else {
+            self.run(looped, initials);
         }
+    }
+
+    /// The initial values, each as the type that is given for it, or else as it is.
+    pub(super) fn initials_as(&mut self, looped: &expanded::Loop, types: &[Option<FieldType>]) -> Vec<Option<Field>> {
+        let origin = &looped.origin;
+        let initial = |(carry, ty): (&expanded::Carry, &Option<FieldType>)| {
+            self.checked(&carry.name, &carry.initial, origin, |this, bound| match ty {
+                Some(ty) => this.convert(bound, ty.clone(), origin),
+                None => this.stored(bound, origin),
+            })
+        };
+        looped.body.carries.iter().zip(types).map(initial).collect()
+    }
+
+    /// Types the body and the results. Gives the type of each `next` before it was converted.
+    pub(super) fn run(&mut self, looped: &expanded::Loop, initials: Vec<Option<Field>>) -> Vec<Option<FieldType>> {
+        let expanded::Loop { kind, count, body, origin, .. } = looped;
         let is_own_state = |control: &Placed<Argument>| {
             body.carries.iter().any(|carry| matches!(control.item, Argument::Wire(id) if id == carry.id))
         };
@@ -44,6 +69,7 @@ impl Inferrer<'_> {
             .collect();
         self.assign(&body.carries, carried.clone());
         self.statements(&body.statements);
+        let given = body.carries.iter().map(|carry| self.type_of(&carry.next)).collect();
         let nexts: Vec<_> = body
             .carries
             .iter()
@@ -72,16 +98,12 @@ impl Inferrer<'_> {
                 self.fields[carry.id] = Some(result);
             }
         }
+        given
     }
 
     pub(super) fn pyramid(&mut self, pyramid: &Pyramid) {
         let Pyramid { down, down_ids, up, origin, .. } = pyramid;
-        let on_grid = |_: &mut Self, bound| match bound {
-            Bound::Field(field) if field.ty.layout().is_some() => Ok(field),
-            _ => Err(needs_grid()),
-        };
-        let mut descending: Vec<_> =
-            down.carries.iter().map(|carry| self.checked(&carry.name, &carry.initial, origin, on_grid)).collect();
+        let mut descending = self.on_one_grid(&down.carries, origin);
         let mut levels = Vec::new();
         let has_coarser = |first: &Option<Field>| {
             first.as_ref().is_some_and(|first| first.ty.grid().longest_side() > pyramid.smallest)
@@ -112,6 +134,20 @@ impl Inferrer<'_> {
                 .collect();
         }
         self.assign(&up.carries, ascending);
+    }
+
+    /// The initial values of a pyramid's way down. Those with no grid take the first that another has.
+    fn on_one_grid(&mut self, carries: &[expanded::Carry], origin: &Arc<Origin>) -> Vec<Option<Field>> {
+        let shared = carries.iter().find_map(|carry| self.type_of(&carry.initial)?.layout().map(|it| it.grid));
+        let on_grid = |this: &mut Self, bound| match bound {
+            Bound::Field(field) if field.ty.layout().is_some() => Ok(field),
+            _ => {
+                let domain = Domain::Grid(layout::plain(shared.ok_or_else(needs_grid)?));
+                let element = join_elements([&bound])?;
+                this.convert(bound, FieldType { element, domain }, origin)
+            }
+        };
+        carries.iter().map(|carry| self.checked(&carry.name, &carry.initial, origin, on_grid)).collect()
     }
 
     fn assign(&mut self, carries: &[expanded::Carry], fields: Vec<Option<Field>>) {

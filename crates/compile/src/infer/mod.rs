@@ -7,6 +7,7 @@ mod layout;
 mod list;
 mod loops;
 mod output;
+mod trials;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::origin::Origin;
 use crate::typed::{Bound, Call, Field, LoopId, Op, Typed, Value};
 use crate::types::{Domain, FieldType, converts};
 use crate::{Request, implicit};
+use trials::Trials;
 
 /// Gives the typed graph, and what each expanded value came to.
 pub(crate) fn infer(
@@ -25,8 +27,8 @@ pub(crate) fn infer(
     request: &Request<'_>,
     errors: &mut Diagnostics,
 ) -> (Typed, Vec<Option<Field>>) {
-    let mut inferrer =
-        Inferrer { request, errors, typed: Typed::default(), fields: vec![None; expanded.id_count], within: None };
+    let (typed, fields) = (Typed::default(), vec![None; expanded.id_count]);
+    let mut inferrer = Inferrer { request, errors, typed, fields, within: None, trials: Trials::default() };
     inferrer.statements(&expanded.statements);
     for output in &expanded.outputs {
         let result = inferrer.output(output);
@@ -45,12 +47,14 @@ struct Inferrer<'a> {
     /// What each expanded value stands for now. `None` if it is broken.
     fields: Vec<Option<Field>>,
     within: Option<LoopId>,
+    trials: Trials,
 }
 
 impl Inferrer<'_> {
     fn statements(&mut self, statements: &[Statement]) {
         for statement in statements {
-            if self.typed.values.len() > 2 * MOST_VALUES {
+            // The trials of loops within loops multiply, so what they throw away counts for something too.
+            if self.typed.values.len() + self.trials.discarded / 16 > 2 * MOST_VALUES {
                 return self
                     .errors
                     .push(Diagnostic::new(format!("the graph unrolls past the limit of {} nodes", 2 * MOST_VALUES)));
@@ -58,7 +62,7 @@ impl Inferrer<'_> {
             match statement {
                 Statement::Call(call) => {
                     let field = self.call(call);
-                    self.fields[call.id] = self.errors.keep(field).flatten();
+                    self.fields[call.id] = self.errors.keep(field).flatten().or_else(|| self.stand_in(call));
                 }
                 Statement::Convert(convert) => {
                     let field = self.enter_group(convert);
