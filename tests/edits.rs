@@ -51,7 +51,7 @@ fn pick<T: Clone>(items: &[T], dice: usize) -> Result<T, Refusal> {
     items.get(dice % items.len().max(1)).cloned().ok_or_else(Refusal::new)
 }
 
-fn edit(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), Refusal> {
+pub fn edit(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), Refusal> {
     let is_kind = |name: &str| LIBRARY.kinds().contains_key(name);
     let (kind, before) = (document.free_kind("group", &is_kind), document.graph.clone());
     let some_nodes = [pick(&parts(&before), a)?, pick(&parts(&before), a + b % 3)?];
@@ -120,6 +120,84 @@ proptest! {
         }
         prop_assert_eq!(saved(history.present()), edited);
     }
+}
+
+/// A graph's zones and nodes side by side with no wires, and the wires that it had.
+fn unwired(text: &str) -> (Graph, Vec<(Plug, Socket)>) {
+    let mut whole = parse(text).graph;
+    whole.unfold();
+    let (mut apart, wires) = (Graph { nodes: Default::default(), ..whole.clone() }, whole.wires());
+    for (name, node, _) in whole.named_nodes() {
+        let mut node = node.clone();
+        node.bodies.iter_mut().for_each(|body| body.nodes.clear());
+        apart.nodes.insert(name.into(), node.into());
+    }
+    wires.iter().for_each(|(_, socket)| apart.set(socket, None));
+    (apart, wires)
+}
+
+/// Zones of each kind in one another, with nodes that read the state of several.
+const NESTED: &str = r#"
+    "fluid": simulation(state: {"value": (initial: grid(field: noise(), size: (8, 8)), next: From("outer"))}, nodes: {
+        "outer": repeat(count: 2, state: {"value": (initial: 0, next: From("levels"))}, nodes: {
+            "inner": repeat(count: 3, until: From("done"), state: {"value": (initial: 0, next: From("sweep"))}, nodes: {
+                "sweep": jacobi(field: From("inner.value"), rhs: From("fluid.value")),
+                "both": add(a: From("inner.value"), b: From("outer.value")),
+                "done": reduce(field: multiply(a: From("both"), b: 0)),
+            }),
+            "levels": pyramid(
+                down: (state: {"level": (initial: From("inner"), next: coarsen(field: From("half")))}, nodes: {
+                    "half": multiply(a: From("levels.level"), b: 0.5),
+                }),
+                bottom: (nodes: {"least": add(a: From("levels.level"), b: From("fluid.value"))}),
+                up: (state: {"sum": (initial: From("least"), next: From("more"))}, nodes: {
+                    "twice": add(a: From("half"), b: From("half")),
+                    "more": add(a: From("twice"), b: From("levels.sum")),
+                }),
+            ),
+        }),
+    })"#;
+
+proptest! {
+    #![proptest_config(seeded(20))]
+
+    #[test]
+    fn a_graph_can_be_wired_in_any_order(order in Just(unwired(&graph(NESTED, &["fluid"])).1).prop_shuffle()) {
+        let text = graph(NESTED, &["fluid"]);
+        let (mut graph, _) = unwired(&text);
+        for (plug, socket) in &order {
+            prop_assert_eq!(graph.connect(plug, socket), Ok(()), "from {:?} to {:?}", plug, socket);
+        }
+        prop_assert!(order.iter().all(|(plug, socket)| graph.plug_at(socket).as_ref() == Some(plug)));
+        for name in ["outer", "inner", "sweep", "both", "levels", "half", "least", "more"] {
+            prop_assert_eq!(graph.nest_of(name), parse(&text).graph.nest_of(name), "{}", name);
+        }
+        effect(&saved(&Document { graph, ..Document::default() })).check(&Default::default()).or_show();
+    }
+}
+
+#[test]
+fn a_node_that_reads_a_simulation_and_a_repeat_puts_the_repeat_inside_in_either_order() {
+    for wires in [[("simulation", "rhs"), ("repeat", "field")], [("repeat", "field"), ("simulation", "rhs")]] {
+        let mut graph = Graph::default();
+        ["simulation", "repeat", "jacobi"].into_iter().for_each(|kind| drop(graph.add(kind)));
+        for (zone, input) in wires {
+            graph
+                .connect(&Plug::State(zone.into(), "value".into()), &Socket::Input("jacobi".into(), input.into()))
+                .or_show();
+        }
+        assert_eq!(graph.nest_of("jacobi").unwrap(), [("simulation".into(), 0), ("repeat".into(), 0)]);
+    }
+}
+
+#[test]
+fn a_node_leaves_a_zone_only_when_a_wire_needs_that() {
+    let nodes = r#""zone": simulation(state: {"x": (initial: 0, next: 1)}, nodes: {
+        "stays": noise(), "source": noise(), "leaves": add(a: From("source")),
+    })"#;
+    let mut graph = parse(&graph(nodes, &["zone"])).graph;
+    graph.connect(&Plug::Node("leaves".into()), &Socket::Initial("zone".into(), "x".into())).or_show();
+    assert_eq!(["stays", "source", "leaves"].map(|name| graph.nest_of(name).unwrap().len()), [1, 0, 0]);
 }
 
 #[test]

@@ -9,6 +9,25 @@ const CHAIN: &str = r#"(format: 1, nodes: {
 }, outputs: {"image": (value: From("canvas"))})"#;
 
 #[test]
+fn a_solver_is_wired_from_its_simulation_first_and_its_repeat_takes_the_grid() {
+    let mut user =
+        User::editing(r#"(format: 1, nodes: {"rhs": grid(field: 1, size: (6, 4))}, outputs: {"image": (value: 0)})"#);
+    user.add("simulation", User::spot(0.0, 2.0));
+    user.add("repeat", User::spot(0.0, 3.0));
+    user.add("jacobi", User::spot(1.5, 4.0));
+    user.wire("simulation.value", "jacobi.rhs");
+    user.wire("repeat.value", "jacobi.field");
+    user.wire("jacobi.", "repeat__end.value");
+    user.wire("repeat__end.value", "simulation__end.value");
+    user.wire("rhs.", "simulation.value");
+    user.wire("simulation__end.value", "image__output.image");
+    assert_eq!(user.graph().nest_of("jacobi").unwrap(), [("simulation".into(), 0), ("repeat".into(), 0)]);
+    user.control(Key::S);
+    user.render(&["graph.ron", "--frames", "1", "-o", "out.npy"]);
+    assert_eq!(user.array("out.npy").shape, [4, 6]);
+}
+
+#[test]
 fn a_fluid_built_from_an_empty_graph_renders_the_pixels_that_the_viewer_shows() {
     let mut user = User::at_start();
     user.click("Empty graph");

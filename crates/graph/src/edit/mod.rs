@@ -9,6 +9,7 @@ mod groups;
 mod history;
 mod inline;
 mod nest;
+mod nesting;
 mod nodes;
 mod wiring;
 

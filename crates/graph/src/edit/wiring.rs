@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::nest::{BOTTOM, DOWN, UP};
-use super::{Nest, Part, Plug, Refusal, Socket};
+use super::{Part, Plug, Refusal, Socket};
 use crate::Graph;
 
 type Wires = Vec<(Plug, Socket)>;
@@ -20,25 +20,19 @@ impl Graph {
         if loops_back {
             return Err("That wire would make a cycle. To feed a result back, use a simulation zone".into());
         }
+        let mut wired = self.clone();
+        wired.set(socket, Some(plug.input()));
         let stuck = self.stuck();
-        let moves = [(None, &from), (Some((socket.node(), true)), &from), (Some((plug.node(), false)), &to)];
-        let is_made = moves.into_iter().any(|(moved, nest)| {
-            let made = self.attempt(|draft| {
-                if let Some((Some(node), with_readers)) = moved {
-                    draft.carry(node, nest, with_readers, &wires)?;
-                }
-                draft.set(socket, Some(plug.input()));
-                if draft.holds(&wires) && draft.stuck() <= stuck { Ok(()) } else { Err(Refusal::new()) }
-            });
-            made.is_ok()
-        });
-        match (is_made, from.last()) {
-            (true, _) => Ok(()),
-            (false, Some((zone, _))) if !to.starts_with(&from) => {
-                Err(format!("A value leaves `{zone}` only through the state at its end"))
+        let is_sound = |graph: &Self| graph.holds(&wires) && graph.stuck() <= stuck;
+        let binding = wires.iter().filter(|(plug, socket)| !is_own_state(plug, socket));
+        let nested = if is_sound(&wired) { Some(wired) } else { wired.nested_for(binding, &is_sound) };
+        *self = nested.ok_or_else(|| match from.last() {
+            Some((zone, _)) if !to.starts_with(&from) => {
+                format!("A value leaves `{zone}` only through the state at its end")
             }
-            (false, _) => Err("A zone can't read its own result. Wire from the state at its start".into()),
-        }
+            _ => "A zone can't read its own result. Wire from the state at its start".into(),
+        })?;
+        Ok(())
     }
 
     /// Puts a node into the wire that ends at `socket`.
@@ -61,25 +55,6 @@ impl Graph {
     /// Whether each of these wires is there, in sight, and still means the same.
     pub(super) fn holds(&self, wires: &Wires) -> bool {
         wires.iter().all(|(plug, socket)| self.plug_at(socket).as_ref() == Some(plug) && self.sees(socket, plug))
-    }
-
-    /// Moves a node into a nest, along with its readers or its sources, as far as they'd lose sight of it.
-    fn carry(&mut self, name: &str, nest: &Nest, with_readers: bool, wires: &Wires) -> Result<(), Refusal> {
-        let (mut pending, mut moved) = (vec![name], HashSet::new());
-        while let Some(name) = pending.pop() {
-            let old = self.nest_of(name).ok_or("There is no such node")?;
-            if nest.iter().any(|(zone, _)| zone == name) || !moved.insert(name) {
-                continue;
-            }
-            let node = self.nodes_in(&old).shift_remove(name).expect("it lies in its own nest");
-            self.nodes_in(nest).insert(name.into(), node);
-            let ends = |(plug, socket): &'_ (Plug, Socket)| {
-                if with_readers { plug.node() == Some(name) } else { socket.node() == Some(name) }
-            };
-            let lost = wires.iter().filter(|wire| ends(wire) && !self.sees(&wire.1, &wire.0));
-            pending.extend(lost.filter_map(|(plug, socket)| if with_readers { socket.node() } else { plug.node() }));
-        }
-        Ok(())
     }
 
     /// How many boxes can never run, because they wait for themselves or for one that does.
