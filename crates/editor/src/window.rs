@@ -62,7 +62,11 @@ impl Window {
             .with_app_id("eddyline")
             .with_inner_size(size)
             .with_min_inner_size([800.0, 500.0]);
-        Ok(Self { events: EventLoop::with_user_event().build().map_err(refusal)?, viewport })
+        let mut events = EventLoop::with_user_event();
+        // The usual menu takes Cmd+Q and ends the process at once, before unsaved work can be asked about.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut events, false);
+        Ok(Self { events: events.build().map_err(refusal)?, viewport })
     }
 
     /// Shows an interface until the window is closed or the device fails, and then gives it back.
