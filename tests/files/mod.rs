@@ -1,6 +1,7 @@
 //! Graph files: what is saved loads as it was, and old files keep opening.
 
 mod documents;
+mod rewriting;
 
 use std::path::{Path, PathBuf};
 
@@ -80,8 +81,8 @@ proptest! {
         let [cut, paste] = [cut, paste].map(|place| place.index(text.len() - length));
         let moved: Vec<_> = text.drain(cut..cut + length).collect();
         text.splice(paste..paste, moved);
-        let mangled = Source { name: "mangled.ron".into(), text: text.into_iter().collect(), folder: original.folder.clone() };
-        let checked = Effect::new(mangled.into(), &LIBRARY).and_then(|effect| {
+        let mangled = Source::typed("mangled.ron", &String::from_iter(text), original.folder.as_ref().unwrap());
+        let checked = Effect::new(mangled, &LIBRARY).and_then(|effect| {
             assert_stable(&effect.document);
             effect.check(&Target::default())
         });
@@ -133,6 +134,23 @@ fn saving_has_one_layout_and_leaves_out_defaults() {
 fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
     let text = Source::read(&fixture("graph.ron")).unwrap().text.replace("\r\n", "\n");
     assert_eq!(load(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), load(&text));
+}
+
+#[test]
+fn a_file_in_another_encoding_is_refused_with_its_line_and_the_cure() {
+    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let folder = tempfile::TempDir::new().unwrap();
+    for (name, bytes, words) in [
+        ("graph.ron", b"(\r\n  format: 1,\r\n  // fum\xe9e\r\n)".to_vec(), ["graph.ron:3", "Windows-1252"]),
+        ("node.wgsl", b"// 90\xb0".to_vec(), ["node.wgsl:1", "Windows-1252"]),
+        ("marked.ron", wide("\u{feff}(format: 1)", u16::to_le_bytes), ["marked.ron:1", "UTF-16"]),
+        ("unmarked.ron", wide("(format: 1)", u16::to_be_bytes), ["unmarked.ron:1", "UTF-16"]),
+    ] {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+        let refusal = Source::read(&folder.path().join(name)).unwrap_err();
+        assert!(words.iter().all(|word| refusal.message.contains(word)), "{}", refusal.message);
+        assert_eq!(refusal.help.unwrap(), "save the file as UTF-8");
+    }
 }
 
 #[test]

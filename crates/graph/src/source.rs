@@ -14,6 +14,8 @@ pub struct Source {
     pub name: String,
     /// Its text, without a byte-order mark.
     pub text: String,
+    /// Whether it had one, as a file that is saved from it then does.
+    has_byte_order_mark: bool,
     /// The folder that its relative paths start from. Built-in texts have none.
     pub folder: Option<PathBuf>,
 }
@@ -43,19 +45,44 @@ impl Source {
         if metadata.len() > Self::LARGEST {
             return Err(refuse(&format_args!("it is over the limit of {} MiB", Self::LARGEST >> 20)));
         }
-        let text = std::fs::read_to_string(path).map_err(|error| refuse(&error))?;
-        Ok(Self::new(name, &text, path.parent().map(Path::to_owned)))
+        let bytes = std::fs::read(path).map_err(|error| refuse(&error))?;
+        let text = decode(&bytes).map_err(|(line, found)| {
+            Diagnostic::new(format!("cannot read {name}:{line}: this line {found}")).help("save the file as UTF-8")
+        })?;
+        Ok(Self::new(name, text, path.parent().map(Path::to_owned)))
     }
 
     fn new(name: String, text: &str, folder: Option<PathBuf>) -> Arc<Self> {
-        let text = text.trim_start_matches('\u{feff}').to_owned();
-        Arc::new(Self { name, text, folder })
+        let bare = text.trim_start_matches('\u{feff}');
+        Arc::new(Self { name, text: bare.to_owned(), has_byte_order_mark: bare.len() < text.len(), folder })
+    }
+
+    /// Its text as a file holds it.
+    pub fn contents(&self) -> String {
+        self.marked(&self.text)
+    }
+
+    /// Some text, after a byte-order mark if this had one.
+    pub(crate) fn marked(&self, text: &str) -> String {
+        [if self.has_byte_order_mark { "\u{feff}" } else { "" }, text].concat()
     }
 
     /// Where `path`, as written in this text, leads from the working directory.
     pub fn resolve(&self, path: &str) -> PathBuf {
         self.folder.as_deref().unwrap_or(Path::new("")).join(path)
     }
+}
+
+/// The text, or else the first line that isn't UTF-8 and what that is.
+fn decode(bytes: &[u8]) -> Result<&str, (usize, &'static str)> {
+    // With no mark, UTF-16 would pass for UTF-8 with a zero beside each letter.
+    if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, ..] | [0, 1..=255, ..]) {
+        return Err((1, "is in UTF-16, as the whole file is"));
+    }
+    str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        (line, "has a character that is not UTF-8, and may be Windows-1252")
+    })
 }
 
 /// A stretch of a source.

@@ -1,6 +1,6 @@
 //! Saves a graph under a new name, so that it still finds its files from there.
 
-use std::path::{self, Path};
+use std::path::{self, Component, Path, PathBuf};
 
 use eddyline_graph::{Asset, Construct, Document, Graph, Input, Kind, Node, Placed, Port, Value};
 use indexmap::IndexMap;
@@ -8,16 +8,26 @@ use indexmap::IndexMap;
 use crate::{Effect, Error};
 
 impl Effect {
-    /// Writes the graph to a file that must not exist yet.
+    /// Writes the graph to a file that must not exist yet, with the version of each kind that it uses.
     pub fn save_copy(&self, path: &Path) -> Result<(), Error> {
-        Ok(eddyline_io::write_text(path, &self.document_for(path).to_ron(), false)?)
+        let mut document = self.document_for(path);
+        self.stamp(&mut document);
+        Ok(eddyline_io::write_text(path, &document.to_ron_over(&self.source), false)?)
     }
 
-    /// The document as it should be saved at `path`.
+    /// Lists in `document` the version of each kind that it uses and doesn't list yet.
+    pub fn stamp(&self, document: &mut Document) {
+        self.library.stamp(document, &self.shelf);
+    }
+
+    /// The document with its paths as they should be in a file at `path`.
     pub fn document_for(&self, path: &Path) -> Document {
         let mut document = self.document.clone();
-        self.library.stamp(&mut document, &self.shelf);
-        let mover = Mover { effect: self, folder: path.parent().unwrap_or(Path::new("")) };
+        let folder = real(path.parent().unwrap_or(Path::new("")));
+        if folder == real(&self.source.resolve("")) {
+            return document;
+        }
+        let mover = Mover { effect: self, folder: &folder };
         document.imports.iter_mut().for_each(|import| mover.path(&mut import.item));
         document.export.options.mesh.iter_mut().for_each(|mesh| mover.path(mesh));
         document.groups.values_mut().chain([&mut document.graph]).for_each(|graph| mover.graph(graph));
@@ -74,16 +84,35 @@ impl Mover<'_> {
 
     fn path(&self, text: &mut String) {
         let Asset::File(file) = Asset::named(text, Some(&self.effect.source)) else { return };
-        let absolute = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
-        if Path::new(text).is_relative()
-            && let (Some(file), Some(folder)) = (absolute(&file), absolute(&Path::new(".").join(self.folder)))
-        {
-            let moved = pathdiff::diff_paths(&file, folder).unwrap_or(file);
-            *text = if moved.as_os_str().is_empty() {
-                ".".into()
-            } else {
-                moved.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
-            };
+        if Path::new(text).is_absolute() {
+            return;
+        }
+        // A file that is a link keeps its own name.
+        let found =
+            file.parent().zip(file.file_name()).map_or_else(|| real(&file), |(folder, name)| real(folder).join(name));
+        // No path leads from one drive to another.
+        let moved = pathdiff::diff_paths(found, self.folder).filter(|moved| !moved.has_root());
+        let moved = moved.or_else(|| path::absolute(&file).ok()).unwrap_or(file);
+        *text = if moved.as_os_str().is_empty() {
+            ".".into()
+        } else {
+            moved.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+        };
+    }
+}
+
+/// A whole path, canonical as far as it exists. Any two can be compared, though on Windows the canonical form has
+/// a prefix of its own, and a sequence's pattern or a new folder doesn't exist.
+fn real(path: &Path) -> PathBuf {
+    let whole = path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
+    let existing =
+        whole.ancestors().find_map(|start| Some((start.canonicalize().ok()?, whole.strip_prefix(start).ok()?)));
+    let Some((mut real, rest)) = existing else { return whole };
+    for component in rest.components() {
+        match component {
+            Component::ParentDir => drop(real.pop()),
+            other => real.push(other),
         }
     }
+    real
 }

@@ -71,6 +71,18 @@ fn a_copy_of_a_built_in_graph_renders_the_same() {
 }
 
 #[test]
+fn a_copy_keeps_its_comments_and_leads_to_files_that_are_not_there_yet() {
+    let shell = Shell::new();
+    let text =
+        "\u{feff}// Mine.\r\n(\r\n\tformat: 1,\r\n\tnodes: {\"a\": image(file: \"shot.####.exr\" /* plate */)},\r\n)";
+    shell.write("shots/first.ron", text);
+    shell.run("new nowhere/../far/second.ron --from shots/first.ron");
+    let copy = std::fs::read_to_string(shell.path("far/second.ron")).unwrap();
+    let moved = text.replace("shot.#", "../shots/shot.#");
+    assert!(copy.starts_with(&format!("{}\tkinds: {{\r\n\t\t\"image\": ", moved.trim_end_matches(')'))), "{copy}");
+}
+
+#[test]
 fn a_copy_in_another_folder_still_finds_its_imports_and_files() {
     let shell = with_a_node(Shell::new(), "2.0 * in.field");
     shell.run("render counter.ron --frames 4 -o fours.npy");

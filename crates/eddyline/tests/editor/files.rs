@@ -36,6 +36,36 @@ fn opening_and_saving_a_gallery_graph_changes_no_byte() {
 }
 
 #[test]
+fn a_save_changes_only_what_was_edited_and_undo_brings_the_rest_back() {
+    let text = GREY.replace("(4, 4))", "(4.0, 4.0) /* small */, width: 1.0)").replace('\n', "\r\n");
+    let text = format!("\u{feff}{text}");
+    let mut user = User::editing(&text);
+    user.click("node canvas");
+    user.set("width", "2");
+    user.control(Key::S);
+    assert_eq!(user.read("graph.ron"), text.replace("width: 1.0", "width: 2"));
+
+    user.click("node canvas");
+    user.press(Key::Delete);
+    user.control(Key::S);
+    assert!(!user.read("graph.ron").contains("small"));
+    user.control(Key::Z);
+    user.save_as("copy.ron");
+    assert_eq!(user.read("copy.ron"), text.replace("width: 1.0", "width: 2"));
+}
+
+#[test]
+fn a_save_in_the_same_folder_leaves_paths_as_they_were_typed_and_can_be_undone() {
+    let mut user =
+        User::editing(&GREY.replace("nodes: {", "nodes: {\"shot\": image(file: \"./plates/../shot.####.exr\"), "));
+    user.add("noise", User::spot(0.0, 2.0));
+    user.control(Key::S);
+    assert!(user.read("graph.ron").contains("./plates/../shot.####.exr"));
+    user.control(Key::Z);
+    assert!(!user.graph().nodes.contains_key("noise"));
+}
+
+#[test]
 fn the_gallery_is_searched_in_any_letter_case() {
     let mut user = User::at_start();
     assert!(user.has("Campfire") && user.has("Vortex street"));
@@ -80,7 +110,7 @@ fn unsaved_work_is_recovered_after_a_crash_and_not_before() {
     user.click("Recover");
     assert_eq!(*user.document(), edited);
     user.control(Key::S);
-    assert!(user.read("graph.ron").contains("noise()"));
+    assert!(user.read("graph.ron").contains("noise()") && user.read("graph.ron").starts_with("// Mine.\n(format"));
     assert!(!has_autosave(&user));
 }
 

@@ -15,8 +15,11 @@ use crate::Setting;
 pub struct OnDisk {
     /// A built-in or a new graph has none.
     pub path: Option<PathBuf>,
-    /// The document as it was read or last saved, and its text, which is kept to the byte until it changes.
-    saved: Option<(Document, Arc<Source>)>,
+    /// The text as it was read, and its document. Each save is written over this and not over the last save, so
+    /// undoing a deletion brings its comments back.
+    original: (Arc<Source>, Document),
+    /// The document as it was read or last saved.
+    saved: Option<Document>,
     /// Whether the file has changed under edits that are not yet saved.
     pub has_conflict: bool,
     /// When the graph's file and each file of its nodes were last written.
@@ -46,7 +49,8 @@ impl OnDisk {
             graph_stamp: path.as_deref().and_then(stamp),
             node_stamps: node_stamps(effect, folders),
             path,
-            saved: Some((effect.document.clone(), effect.source.clone())),
+            original: (effect.source.clone(), effect.document.clone()),
+            saved: Some(effect.document.clone()),
             has_conflict: false,
         }
     }
@@ -59,7 +63,7 @@ impl OnDisk {
 
 impl Session {
     pub fn is_dirty(&self) -> bool {
-        self.disk.saved.as_ref().is_none_or(|(saved, _)| !saved.is_same(self.document()))
+        self.disk.saved.as_ref().is_none_or(|saved| !saved.is_same(self.document()))
     }
 
     /// The file's name, or the built-in graph's.
@@ -84,25 +88,41 @@ impl Session {
         self.effect.with_document(document)
     }
 
-    pub fn save(&mut self, path: &Path, setting: &Setting) -> Result<(), Error> {
-        let mut document = self.effect.document_for(path);
-        let is_moved = Document { kinds: self.document().kinds.clone(), ..document.clone() } != *self.document();
+    /// The text of a file that holds `document`: the graph's own, changed only where the two differ.
+    pub(super) fn text_of(&self, mut document: Document) -> String {
+        let (source, original) = &self.disk.original;
+        if document.is_same(original) {
+            return source.contents();
+        }
+        self.stamp_new_kinds(&mut document);
         document.fold();
-        let unchanged = self.disk.saved.as_ref().filter(|_| !self.is_dirty() && !is_moved);
-        let text = unchanged.map_or_else(|| document.to_ron(), |(_, source)| source.text.clone());
+        document.to_ron_over(source)
+    }
+
+    /// Lists the kinds that edits have brought in. A file with no list gets one only for a version past the first.
+    fn stamp_new_kinds(&self, document: &mut Document) {
+        let (mut before, listed) = (self.disk.original.1.clone(), document.kinds.clone());
+        self.effect.stamp(&mut before);
+        self.effect.stamp(document);
+        document.kinds.retain(|kind, version| {
+            listed.contains_key(kind) || !before.kinds.contains_key(kind) && (*version > 1 || !listed.is_empty())
+        });
+    }
+
+    pub fn save(&mut self, path: &Path, setting: &Setting) -> Result<(), Error> {
+        let document = self.effect.document_for(path);
+        let is_moved = document != *self.document();
+        let text = self.text_of(document);
         let source = Source::typed(&path.display().to_string(), &text, path.parent().unwrap_or(Path::new("")));
         // Nothing is written that wouldn't open again, but a broken folder of nodes mustn't stop a save.
         let mut document = Document::parse(&source)?;
-        if !Source::read(path).is_ok_and(|there| there.text == text) {
+        if !Source::read(path).is_ok_and(|there| there.contents() == text) {
             eddyline_io::write_text(path, &text, true)?;
         }
-        let had_comments = self.effect.source.text.lines().any(|line| line.trim_start().starts_with("//"));
-        self.say(match (is_moved, had_comments && text != self.effect.source.text) {
-            (true, _) => {
-                format!("Saved {}. Its paths now start from there, so earlier steps can't be undone", path.display())
-            }
-            (_, true) => format!("Saved {}. Comments are not kept, but notes are", path.display()),
-            _ => format!("Saved {}", path.display()),
+        self.say(if is_moved {
+            format!("Saved {}. Its paths now start from there, so earlier steps can't be undone", path.display())
+        } else {
+            format!("Saved {}", path.display())
         });
         // Earlier steps hold paths from the old folder, which would now lead nowhere.
         if is_moved {
@@ -111,7 +131,7 @@ impl Session {
         }
         let mut effect = (*self.effect).clone();
         (effect.source, effect.document) = (source, self.document().clone());
-        self.disk = OnDisk::new(&effect, &setting.folders);
+        self.disk = OnDisk { original: self.disk.original.clone(), ..OnDisk::new(&effect, &setting.folders) };
         self.install(effect.with_document(effect.document.clone()).unwrap_or(effect), is_moved);
         Ok(())
     }

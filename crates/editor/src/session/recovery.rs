@@ -74,9 +74,7 @@ impl Home {
         }
         let original =
             session.disk.path.as_ref().and_then(|path| std::path::absolute(path).ok()).unwrap_or(session.name().into());
-        let mut document = session.document().clone();
-        document.fold();
-        let text = format!("{HEADING}{}\n{}", original.display(), document.to_ron());
+        let text = format!("{HEADING}{}\n{}", original.display(), session.text_of(session.document().clone()));
         eddyline_io::write_text(&self.autosave, &text, true).map_err(|error| error.to_string())?;
         self.kept = Some(session.version);
         Ok(())
@@ -95,7 +93,8 @@ impl Home {
             |file: &PathBuf| File::open(file.with_extension("lock")).map_or(true, |lock| lock.try_lock().is_ok());
         let read = |autosave: PathBuf| {
             let text = fs::read_to_string(&autosave).ok()?;
-            Some(Recovered { original: text.lines().next()?.strip_prefix(HEADING)?.into(), autosave, text })
+            let (original, text) = text.strip_prefix(HEADING)?.split_once('\n')?;
+            Some(Recovered { original: original.into(), autosave, text: text.into() })
         };
         files
             .filter(|file| file.extension().is_some_and(|kind| kind == "ron"))

@@ -5,6 +5,7 @@
 mod export;
 mod input;
 mod read;
+mod rewrite;
 mod schema;
 mod write;
 

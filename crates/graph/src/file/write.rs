@@ -12,10 +12,10 @@ use crate::{
 };
 
 const LINE_WIDTH: usize = 120;
-const INDENT: &str = "    ";
+pub(super) const INDENT: &str = "    ";
 
 impl Document {
-    /// The text of the graph file.
+    /// The text of the graph file, laid out afresh.
     pub fn to_ron(&self) -> String {
         let mut file = Tree::list("(", ")").broken().with("format", FORMAT.to_string().into());
         file = describe(file, &self.graph);
