@@ -23,8 +23,14 @@ fn gallery_kernels() -> HashMap<String, String> {
 
 /// Its text, and the name and stage of each entry point.
 fn to_hlsl(module: &Module, info: &ModuleInfo) -> Result<(String, Vec<(String, ShaderStage)>), String> {
-    // wgpu adds no counter to the loops of built-in nodes.
-    let (options, entries) = (hlsl::Options { force_loop_bounding: false, ..Default::default() }, Default::default());
+    let samplers = hlsl::BindTarget { space: 3, ..Default::default() };
+    let options = hlsl::Options {
+        sampler_buffer_binding_map: [(hlsl::SamplerIndexBufferKey { group: 0 }, samplers)].into(),
+        // wgpu adds no counter to the loops of built-in nodes.
+        force_loop_bounding: false,
+        ..Default::default()
+    };
+    let entries = Default::default();
     let mut text = String::new();
     let written = hlsl::Writer::new(&mut text, &options, &entries).write(module, info, None);
     let names = written.map_err(|error| error.to_string())?.entry_point_names.into_iter();
