@@ -82,7 +82,7 @@ impl Recorder {
     ) -> Result<(), Error> {
         let uniforms = bytemuck::cast_slice(uniforms);
         self.make_room(target, uniforms.len())?;
-        let stamps = self.time(account, self.gpu.adapter().is_cpu());
+        let stamps = self.time(account, self.gpu.target.is_cpu);
         let offset = [self.uniforms.len() as u32];
         self.uniforms.extend_from_slice(uniforms);
         self.uniforms.resize(self.uniforms.len().next_multiple_of(self.alignment), 0);

@@ -46,7 +46,7 @@ impl Inputs {
                 return Err(Diagnostic::new(format!("two outputs would both be written to {pattern}")));
             }
             if let Some(harm) = samples(pattern, frames).iter().find_map(|path| self.harm_done_by(path)) {
-                let error = Diagnostic::new(format!("{pattern} would {harm}, which the graph reads"));
+                let error = Diagnostic::new(format!("the output {pattern} would {harm}, which the graph reads"));
                 return Err(error.help("choose another name or folder for the output"));
             }
         }
