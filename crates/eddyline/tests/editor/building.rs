@@ -100,6 +100,12 @@ fn a_wrong_or_cyclic_wire_is_refused_with_the_reason() {
     user.wire("position.", "gradient.field");
     assert!(user.sees("‘field’ takes scalar, and this is vector"));
     assert_eq!(user.input("gradient", "field"), None);
+
+    // A warp gives positions only until it has something to warp.
+    user.add("turbulence warp", User::spot(0.0, 3.0));
+    user.picture();
+    user.wire("turbulence_warp.", "gradient.field");
+    assert_eq!(user.input("gradient", "field").unwrap(), r#"From("turbulence_warp")"#);
 }
 
 #[test]

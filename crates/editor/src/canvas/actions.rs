@@ -245,8 +245,14 @@ pub(super) fn signal_of(plug: &Plug, session: &Session, live: &Live) -> Option<S
     signal_at(&live.report.survey, &session.level().path_of(plug)?)
 }
 
+/// What a wire carries, if that is sure enough to refuse it by.
+pub(super) fn sure_signal_of(plug: &Plug, session: &Session, live: &Live) -> Option<Signal> {
+    let is_sure = live.report.surveyed == session.revision && !session.level().awaits_its_element(plug);
+    signal_of(plug, session, live).filter(|_| is_sure)
+}
+
 pub(super) fn connect(plug: &Plug, socket: &Socket, session: &mut Session, live: &Live) {
-    let (port, signal) = (session.level().port(socket), signal_of(plug, session, live));
+    let (port, signal) = (session.level().port(socket), sure_signal_of(plug, session, live));
     if let (false, Some(signal), Some(wanted)) = (takes(&port, signal), signal, port.ty.element()) {
         return session.complain(format!(
             "`{}` takes {wanted}, and this is {}",
@@ -254,7 +260,7 @@ pub(super) fn connect(plug: &Plug, socket: &Socket, session: &mut Session, live:
             describe(signal).to_lowercase()
         ));
     }
-    let needs_grid = signal.is_some_and(|signal| signal.varies && signal.space.is_none());
+    let needs_grid = signal_of(plug, session, live).is_some_and(|signal| signal.varies && signal.space.is_none());
     if let (Socket::Output(output), true) = (socket, needs_grid && session.trail.is_empty()) {
         return connect_through_grid(plug, output, session);
     }

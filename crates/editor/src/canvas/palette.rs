@@ -6,7 +6,7 @@ use eddyline_graph::{Construct, Element, ElementRule, Kind, Placed, Port};
 use egui::{Align2, FontId, Key, Modifiers, Pos2, Sense, Ui, vec2};
 use indexmap::IndexMap;
 
-use super::actions::signal_of;
+use super::actions::{signal_of, sure_signal_of};
 use super::scene::Card;
 use crate::live::Live;
 use crate::session::Session;
@@ -104,7 +104,7 @@ impl Palette {
 
     /// All the inputs of one card that a wire fits, whether or not they are showing.
     pub fn sockets(at: Pos2, plug: Plug, card: &Card, session: &Session, live: &Live) -> Self {
-        let (level, signal) = (session.level(), signal_of(&plug, session, live));
+        let (level, signal) = (session.level(), sure_signal_of(&plug, session, live));
         let mut sockets: Vec<_> = card
             .inputs
             .iter()

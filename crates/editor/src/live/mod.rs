@@ -51,6 +51,8 @@ pub struct Orders {
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub survey: Arc<Survey>,
+    /// The revision of the graph that the survey is of.
+    pub surveyed: u64,
     /// Why the last change can't be shown, or why play stopped.
     pub errors: Diagnostics,
     /// Why the viewed value has no picture.

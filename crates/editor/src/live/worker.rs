@@ -130,6 +130,7 @@ impl Worker {
         if is_edited {
             self.effect = Some(effect.clone());
             self.report.survey = effect.survey(&self.gpu.target()).into();
+            self.report.surveyed = self.orders.revision;
             self.report.busy = (self.driver.is_none() && !self.orders.is_held).then_some(("Compiling", None));
             self.thumbnails_rested = self.thumbnails_rested.max(Instant::now() + QUIET);
             self.publish();

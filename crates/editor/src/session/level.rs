@@ -1,6 +1,6 @@
 //! One graph in the nesting of groups, and the kinds that are in sight from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use eddyline_graph::edit::{Part, Plug, Socket, check_name};
 use eddyline_graph::{Construct, Graph, Input, Kind, Node, Port, PortType, Shelf, Value, Wire};
@@ -101,6 +101,22 @@ impl<'a> Level<'a> {
     pub fn port(&self, socket: &Socket) -> Port {
         let Socket::Input(node, name) = socket else { return Port::of(PortType::Any) };
         self.graph.node(node).and_then(|node| self.ports(node).swap_remove(name)).unwrap_or(Port::of(PortType::Any))
+    }
+
+    /// Whether what a plug holds may come from a node that stands in for an `Any` input until that is wired.
+    pub fn awaits_its_element(&self, plug: &Plug) -> bool {
+        let (mut pending, mut seen) = (Vec::from_iter(plug.node()), HashSet::new());
+        while let Some(name) = pending.pop() {
+            let Some(node) = self.graph.node(name).filter(|_| seen.insert(name)) else { continue };
+            for (input, port) in self.ports(node).into_iter().filter(|(_, port)| port.ty == PortType::Any) {
+                match node.inputs.get(&input).map(|input| &input.item) {
+                    Some(Input::From(wire)) => pending.push(&wire.node),
+                    None if port.default.is_some_and(|default| default.node().is_some()) => return true,
+                    _ => {}
+                }
+            }
+        }
+        false
     }
 
     /// The plugs of a node with no bodies, each with its name. The first is wired to by the node's name alone.
