@@ -7,7 +7,7 @@ use gltf::mesh::util::ReadColors;
 
 use super::baking::export;
 use super::{assert_near, at};
-use crate::harness::{Folder, GPU, OrShow, Run, graph, run};
+use crate::harness::{Folder, GPU, OrShow, Run, graph, plan, run};
 
 /// A wall of 4 by 2 that faces +x, as one pentagon. Its UVs fill the left half of the map, with u running up it.
 const WALL: &str = "\u{feff}v 0 0 0\r\nv 0 2 0\r\nv 0 2 4\r\nv 0 1 4\r\nv 0 0 4\r\n\
@@ -84,6 +84,13 @@ fn a_mesh_too_long_for_a_narrow_texture_is_read_from_a_wide_one() {
     let target = Target { longest_side: [1200, 256], ..GPU.target() };
     let seen = Run::on(&folder.effect(&graph(nodes, &["seen"])), &target).first(0);
     assert_near(at(&seen, [0.375, 0.125]), &[1.5, 0.5, 3.0, 1.0], 1e-4);
+}
+
+#[test]
+fn each_mesh_is_uploaded_once_however_many_nodes_read_it() {
+    let nodes = r#""ring": flow_on_mesh(), "wall": flow_on_mesh(mesh: "Wäll 1.OBJ"), "shown": show_on_mesh()"#;
+    let folder = with_wall();
+    assert_eq!(plan(&folder.effect(&graph(nodes, &["ring", "wall", "shown"])), &Target::default()).uploads.len(), 2);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::expanded::LoopKind;
 use crate::fuse::Fusion;
 use crate::hoist::{Placement, Rate};
 use crate::typed::{LoopId, Op, Typed, ValueId};
-use crate::{Programs, Request, Texture};
+use crate::{Contents, Programs, Request, Texture};
 
 /// A place for a stored value, before textures are shared out.
 pub(crate) type Slot = usize;
@@ -210,10 +210,7 @@ impl Orderer<'_> {
                 }
                 // A clip is met in each program that reads it.
                 Work::Value(file) if self.slot_of.contains_key(&file) => {}
-                Work::Value(file) => {
-                    let slot = self.new_slot(file);
-                    self.uploads.push((file, slot));
-                }
+                Work::Value(file) => self.upload(file),
                 Work::Start(id, index) => {
                     let carry = &self.typed.loops[id].carries[index];
                     tasks.push(Task::Copy { from: self.slot_of[&carry.initial], to: self.slot_of[&carry.carried] });
@@ -222,6 +219,19 @@ impl Orderer<'_> {
             }
         }
         tasks
+    }
+
+    /// Several nodes read each mesh, which may be large, so they share one texture.
+    fn upload(&mut self, file: ValueId) {
+        let contents = |id: ValueId| self.typed.values[id].contents();
+        let is_mesh = matches!(contents(file), Some(Contents::Mesh { .. }));
+        let shared = self.uploads.iter().take_while(|_| is_mesh).find(|(other, _)| contents(*other) == contents(file));
+        if let Some(&(_, slot)) = shared {
+            self.slot_of.insert(file, slot);
+        } else {
+            let slot = self.new_slot(file);
+            self.uploads.push((file, slot));
+        }
     }
 
     fn iterate(&mut self, id: LoopId, filed: &Filed, tasks: &mut Vec<Task>) {
