@@ -2,7 +2,7 @@
 //!
 //! It comes before culling, so that a node's timing doesn't depend on which outputs are wanted.
 
-use eddyline_graph::{Placed, Timing};
+use eddyline_graph::{Placed, PortType, Timing};
 
 use crate::expanded::{Argument, Body, Call, Expanded, Id, LoopKind, Statement};
 
@@ -10,37 +10,56 @@ pub(crate) fn anticipate(mut expanded: Expanded) -> Expanded {
     let mut feeds = Feeds { sources: vec![Vec::new(); expanded.id_count], calls: Vec::new() };
     feeds.statements(&mut expanded.statements);
 
-    let mut is_ahead = vec![false; expanded.id_count];
-    let mut pending: Vec<_> =
-        feeds.calls.iter().filter(|call| call.primitive.manifest.timing != Timing::Start).map(|call| call.id).collect();
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut is_ahead[id], true) {
-            pending.extend(&feeds.sources[id]);
-        }
-    }
+    let is_ahead = feeds.reached(|timing| timing != Timing::Start, |_| true);
+    let is_averaged = feeds.reached(|timing| timing == Timing::Mean, |source| source.is_amount);
     for call in feeds.calls.into_iter().filter(|call| is_ahead[call.id]) {
-        let inputs = call.arguments.iter_mut().filter_map(|argument| match &mut argument.item {
-            Argument::Numbers(expression) => Some(expression),
+        let manifest = &call.primitive.manifest;
+        let ports = manifest.inputs.values();
+        let inputs = ports.zip(&mut call.arguments).filter_map(|(port, argument)| match &mut argument.item {
+            Argument::Numbers(expression) => Some((expression, port.ty == PortType::Any)),
             _ => None,
         });
-        for expression in inputs.chain(&mut call.uniforms) {
-            let is_peak = call.primitive.manifest.timing == Timing::Peak;
-            *expression = if is_peak { expression.clone().peak() } else { expression.clone() }.ahead();
+        for (expression, is_amount) in inputs.chain(call.uniforms.iter_mut().map(|uniform| (uniform, false))) {
+            *expression = match manifest.timing {
+                Timing::Peak => expression.clone().peak().ahead(),
+                _ if is_amount && is_averaged[call.id] => expression.clone().mean(),
+                _ => expression.clone().ahead(),
+            };
         }
     }
     expanded
 }
 
+#[derive(Clone, Copy)]
+struct Source {
+    id: Id,
+    /// Whether it is part of the value itself, as a factor is, and not a place or a size, whose mean means nothing.
+    is_amount: bool,
+}
+
 /// What each value is made from within one step. A simulation's state has a time of its own, so nothing feeds it.
 struct Feeds<'a> {
-    sources: Vec<Vec<Id>>,
+    sources: Vec<Vec<Source>>,
     calls: Vec<&'a mut Call>,
 }
 
 impl<'a> Feeds<'a> {
-    fn add(&mut self, id: Id, argument: &Placed<Argument>) {
+    /// Whether each value has one of some timings, or feeds one that does by sources of some sort.
+    fn reached(&self, starts: fn(Timing) -> bool, follows: fn(&&Source) -> bool) -> Vec<bool> {
+        let mut is_reached = vec![false; self.sources.len()];
+        let first = self.calls.iter().filter(|call| starts(call.primitive.manifest.timing));
+        let mut pending: Vec<_> = first.map(|call| call.id).collect();
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[id], true) {
+                pending.extend(self.sources[id].iter().filter(follows).map(|source| source.id));
+            }
+        }
+        is_reached
+    }
+
+    fn add(&mut self, id: Id, argument: &Placed<Argument>, is_amount: bool) {
         if let Argument::Wire(source) = argument.item {
-            self.sources[id].push(source);
+            self.sources[id].push(Source { id: source, is_amount });
         }
     }
 
@@ -49,10 +68,14 @@ impl<'a> Feeds<'a> {
             match statement {
                 Statement::Call(call) => {
                     let inputs = call.primitive.manifest.inputs.values().zip(&call.arguments);
-                    inputs.filter(|(port, _)| !port.reads.is_empty()).for_each(|(_, input)| self.add(call.id, input));
+                    for (port, input) in inputs.filter(|(port, _)| !port.reads.is_empty()) {
+                        self.add(call.id, input, port.ty == PortType::Any);
+                    }
                     self.calls.push(call);
                 }
-                Statement::Convert(convert) => self.sources[convert.id].push(convert.wire.item),
+                Statement::Convert(convert) => {
+                    self.sources[convert.id].push(Source { id: convert.wire.item, is_amount: true });
+                }
                 Statement::Loop(looped) => match looped.kind {
                     LoopKind::Simulation => self.statements(&mut looped.body.statements),
                     LoopKind::Repeat => self.body(&mut looped.body),
@@ -68,8 +91,8 @@ impl<'a> Feeds<'a> {
 
     fn body(&mut self, body: &'a mut Body) {
         for carry in &body.carries {
-            self.add(carry.id, &carry.initial);
-            self.add(carry.id, &carry.next);
+            self.add(carry.id, &carry.initial, true);
+            self.add(carry.id, &carry.next, true);
         }
         self.statements(&mut body.statements);
     }

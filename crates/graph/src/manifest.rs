@@ -50,6 +50,8 @@ pub enum Timing {
     End,
     /// The same, but its own animated numbers are the largest that they get in the step.
     Peak,
+    /// As `End`, but the animated numbers that reach it through `Any` inputs are their means over the step.
+    Mean,
 }
 
 /// How the type of a node's output follows from its inputs.

@@ -109,7 +109,7 @@ impl Runtime {
             }
             Some(_) if !plan.has_state() => goal,
             Some(steps) if steps < goal => {
-                self.run(&plan.programs.advance, plan.timing.after(steps))?;
+                self.run(&plan.programs.advance, plan.timing.after(steps).stepping(steps == 0))?;
                 self.recorder.submit()?;
                 steps + 1
             }

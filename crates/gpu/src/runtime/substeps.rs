@@ -32,18 +32,28 @@ impl Runtime {
                 }
             }
         };
-        self.take_steps(substeps, body, Clock { dt: frame.dt / f64::from(substeps), ..frame })
+        let plan = self.plan.clone();
+        let passes = body.iter().flat_map(Step::flattened).filter_map(|step| match step {
+            Step::Pass(index) => Some(&plan.passes[*index]),
+            _ => None,
+        });
+        let values = passes.flat_map(|pass| &pass.uniforms).map(|uniform| &uniform.value);
+        let watched: Vec<_> = values.filter(|value| value.is_ahead()).collect();
+        frame.substeps(substeps, &watched).into_iter().try_for_each(|step| self.run(body, step))
     }
 
     /// Shares what is left of the frame among equal steps, and again after each round of them.
     fn keep_pace(&mut self, node: &str, pace: TextureId, most: u32, body: &[Step], frame: Clock) -> Result<(), Error> {
         let mut latest = self.paces.remove(&pace).map_or_else(|| self.read_pace(pace), Ok)?;
-        let (mut left, mut taken, mut fewest) = (frame.dt, 0, 1);
+        // What is left, and each step's length, are shares of the frame.
+        let (mut left, mut taken, mut fewest) = (1.0, 0, 1);
         loop {
-            let wanted = (latest.steps_per_second * left).ceil().clamp(f64::from(fewest), f64::MAX);
+            let wanted = (latest.steps_per_second * left * frame.dt).ceil().clamp(f64::from(fewest), f64::MAX);
             let planned = allowed(f64::from(taken) + wanted, most, node, frame)? - taken;
-            let (round, dt) = (planned.min(LONGEST_ROUND), left / f64::from(planned));
-            self.take_steps(round, body, Clock { time: frame.time + (frame.dt - left), dt, ..frame })?;
+            let (round, length) = (planned.min(LONGEST_ROUND), left / f64::from(planned));
+            for step in 0..round {
+                self.run(body, frame.part(1.0 - left + f64::from(step) * length, length))?;
+            }
 
             latest = self.read_pace(pace)?;
             let done = round.saturating_sub(latest.refused);
@@ -52,7 +62,7 @@ impl Runtime {
                 self.paces.insert(pace, latest);
                 return Ok(());
             }
-            (left, taken) = (f64::from(undone) * dt, taken + done);
+            (left, taken) = (f64::from(undone) * length, taken + done);
             // Steps that were refused come back shorter, whatever the pace says, so that this ends.
             fewest = if done < round { undone + undone.div_ceil(8) } else { 1 };
         }
@@ -61,13 +71,6 @@ impl Runtime {
     fn read_pace(&mut self, pace: TextureId) -> Result<Pace, Error> {
         let numbers = self.read(pace, 2)?;
         Ok(Pace { steps_per_second: numbers[0].into(), refused: numbers[1] as u32 })
-    }
-
-    fn take_steps(&mut self, count: u32, body: &[Step], first: Clock) -> Result<(), Error> {
-        for step in 0..count {
-            self.run(body, Clock { time: first.time + f64::from(step) * first.dt, ..first })?;
-        }
-        Ok(())
     }
 }
 

@@ -1,10 +1,10 @@
-//! What an expression does between the two ends of a step: where it jumps, and how high it gets.
+//! What an expression does between the two ends of a step: where it jumps, how high it gets, and its mean.
 //!
 //! An expression is smooth for as long as each of its terms stays on one piece: the same pair of keys, the same
 //! side of a comparison, the same whole part. So its breaks are found by bisecting wherever the pieces differ.
 
 use super::clock::SLIVER;
-use super::{Clock, Expr, Moment, Term};
+use super::{Clock, Expr, Moment, Stride, Term};
 use crate::Numbers;
 
 /// A step is looked at in this many parts, so that a term which leaves a piece and returns to it is seen.
@@ -60,6 +60,25 @@ impl Expr {
             _ if self.at(now.a_step_back()) == off => self.largest(now),
             _ => off,
         }
+    }
+
+    /// Its mean over the clock's step, by Gauss's two-point rule on each smooth stretch.
+    pub(super) fn over_step(&self, clock: &Clock) -> Numbers {
+        let Some(stride) = clock.stride else { return self.evaluate(clock) };
+        // `frame` keeps its value all through the step.
+        let end = Clock { time: clock.time + clock.dt, stride: Some(Stride { share: 0.0, ..stride }), ..*clock };
+        let now = Moment::of(&end);
+        let evenly = (0..=PARTS).map(|part| f64::from(part) / f64::from(PARTS));
+        let mut cuts: Vec<_> = self.breaks(now, 1.0).map(|found| found.after.back).chain(evenly).collect();
+        cuts.sort_by(f64::total_cmp);
+        let stretches = cuts.windows(2).map(|ends| (ends[0].midpoint(ends[1]), 0.5 * (ends[1] - ends[0])));
+        stretches.filter(|(_, half)| *half > PRECISION).fold(
+            Numbers::from_fn(self.width, |_| 0.0),
+            |sum, (middle, half)| {
+                let [a, b] = [-half, half].map(|reach| self.at(now.before(middle + reach / 3_f64.sqrt())));
+                Numbers::from_fn(self.width, |index| sum[index] + half * (a[index] + b[index]))
+            },
+        )
     }
 
     /// The shares of the clock's step at which it jumps, starts or stops, if it is ahead.
@@ -220,6 +239,23 @@ mod tests {
         for text in ["time == 0", "frame == 0", "time < 0.01", "abs(time - 0.6) < 0.01", "frame == 2"] {
             let seen = |number| parse(text).ahead().evaluate(&frame(number, 4).stepping(number == 0))[0];
             assert_eq!((0..5).map(seen).sum::<f64>(), 1.0, "{text}");
+        }
+    }
+
+    #[test]
+    fn means_add_up_to_the_integral_at_any_frame_rate() {
+        for (text, integral) in [
+            ("500 * (time > 0.301 && time < 0.303)", 1.0),
+            ("max(0, 3 - 3000 * abs(time - 0.3))", 0.003),
+            ("time^3", 4.0),
+            ("keyed", 0.25 + 0.5 + 51.5),
+            ("(frame == 1) / dt", 1.0),
+        ] {
+            let mean = parse(text).mean();
+            for fps in [1, 7, 60] {
+                let sum: f64 = (0..2 * fps).map(|number| mean.evaluate(&frame(number, fps).stepping(false))[0]).sum();
+                assert!((sum / f64::from(fps) - integral).abs() < 1e-7, "{text} comes to {sum} at {fps} fps");
+            }
         }
     }
 

@@ -70,20 +70,25 @@ impl Clock {
             let mut start = 0.0;
             for end in cuts.chain([1.0]) {
                 let [from, to] = [start, end].map(|part| (whole + part) / count);
-                steps.push(Self {
-                    time: self.time + (whole + start) * dt,
-                    dt: (end - start) * dt,
-                    pointer: [to, from].map(|share| self.pointer_before(1.0 - share)),
-                    stride: self.stride.map(|stride| Stride {
-                        is_first: stride.is_first && steps.is_empty(),
-                        share: stride.share * (to - from),
-                    }),
-                    ..self
-                });
+                let (time, dt) = (self.time + (whole + start) * dt, (end - start) * dt);
+                steps.push(Self { time, dt, ..self.part(from, to - from) });
                 start = end;
             }
         }
         steps
+    }
+
+    /// A part of its step, whose start and length are given as shares of the whole.
+    pub fn part(self, start: f64, length: f64) -> Self {
+        Self {
+            time: self.time + start * self.dt,
+            dt: length * self.dt,
+            pointer: [start + length, start].map(|share| self.pointer_before(1.0 - share)),
+            stride: self
+                .stride
+                .map(|stride| Stride { is_first: stride.is_first && start == 0.0, share: stride.share * length }),
+            ..self
+        }
     }
 
     /// The clock `early` seconds before this step ends.

@@ -59,6 +59,8 @@ enum Term {
     Peak(Expr),
     /// As it will be once the step that is being taken ends.
     Ahead(Expr),
+    /// Its mean over the step that is being taken.
+    Mean(Expr),
     Call(Function, Vec<Expr>),
 }
 
@@ -89,6 +91,11 @@ impl Expr {
     /// The largest that it has been in the last step.
     pub fn peak(self) -> Self {
         self.across_time(Term::Peak)
+    }
+
+    /// Its mean over the step that is being taken, so that a rate gives the same total however time is cut.
+    pub fn mean(self) -> Self {
+        self.across_time(Term::Mean)
     }
 
     /// Whether it comes from [`Expr::ahead`], and changes with time.
@@ -176,6 +183,7 @@ impl Expr {
                 None => inner.walk(moment, on_piece),
             },
             Term::Ahead(inner) => inner.at_end_of_step(moment.clock),
+            Term::Mean(inner) => inner.over_step(moment.clock),
             Term::Call(function, arguments) => {
                 let mut values = [Numbers::from(0.0); Function::MOST_ARGUMENTS];
                 for (value, argument) in values.iter_mut().zip(arguments) {
