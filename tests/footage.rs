@@ -5,6 +5,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use eddyline_io::Array;
+use eddyline_render::{Effect, Job};
 
 use crate::harness::{Folder, GPU, OrShow, graph, graph_with, plan};
 
@@ -35,6 +36,86 @@ fn a_sequence_plays_from_its_start_at_its_rate_and_in_any_order() {
     assert_eq!(shown(&folder, "", &[0, 1, 4, 9, 2]), [0.0, 1.0, 4.0, 4.0, 2.0]);
     assert_eq!(shown(&folder, "rate: 5, start: 0.2", &[0, 1, 2, 3, 4]), [1.0, 1.0, 2.0, 2.0, 3.0]);
     assert_eq!(shown(&folder, r#"start: -0.1, ends: "loop""#, &[0, 1, 6]), [4.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_sequence_on_twos_holds_each_file_and_may_go_by_its_numbers() {
+    let folder = Folder::new();
+    for number in [-1, 1, 3_i8] {
+        folder.write_array(
+            &format!("shot.{number:04}.npy"),
+            &Array { shape: vec![2, 2], values: vec![number.into(); 4] },
+        );
+    }
+    assert_eq!(shown(&folder, r#"ends: "loop""#, &[0, 1, 2, 5, 6]), [-1.0, -1.0, 1.0, 3.0, -1.0]);
+    let mut run = folder.run(&graph_with("file_numbers: true,", r#""clip": array(file: "shot.####.npy")"#, &["clip"]));
+    assert_eq!([0, 1, 2, 3].map(|frame| run.numbers(frame)[0]), [-1.0, 1.0, 1.0, 3.0]);
+}
+
+/// The frames of a render to a table, or why it is refused.
+fn job_frames(effect: &Effect, frames: Option<&str>) -> Result<String, String> {
+    let job = Job::new(effect, &["log.csv".parse().unwrap()], frames.map(|text| text.parse().unwrap())).or_show();
+    let refusal = |error| eddyline_graph::Diagnostics::from(error).to_string();
+    job.check(&GPU.target()).map(|()| job.frames().to_string()).map_err(refusal)
+}
+
+#[test]
+fn frames_that_miss_the_footage_are_refused_unless_the_graph_means_them() {
+    let folder = sequence(3);
+    let frames = |fields: &str, inputs: &str, frames| {
+        let nodes = format!(r#""clip": array(file: "shot.####.npy", {inputs})"#);
+        job_frames(&folder.effect(&graph_with(fields, &nodes, &["clip"])), frames)
+    };
+    for fields in ["", r#"export: (frames: "7-9"),"#] {
+        let refusal = frames(fields, "", Some("7-9")).unwrap_err();
+        assert!(["shot.####.npy plays in frames 0-2", "file_numbers=true"].iter().all(|part| refusal.contains(part)));
+    }
+    assert!(frames("file_numbers: true,", "", Some("0-2")).unwrap_err().contains("plays in frames 7-9"));
+    assert_eq!(frames("file_numbers: true,", "", None).unwrap(), "7-9");
+    assert_eq!(frames("", "", Some("2-9")).unwrap(), "2-9");
+    assert_eq!(frames("", r#"ends: "hold""#, Some("7-9")).unwrap(), "7-9");
+    assert_eq!(frames(r#"export: (frames: "0-20"),"#, "", Some("7-9")).unwrap(), "7-9");
+}
+
+#[test]
+fn a_graph_takes_its_footages_rate_and_length_unless_it_or_the_command_says_otherwise() {
+    let folder = sequence(40);
+    film(&folder.path().join("clip.mov"), &["-c:v", "qtrle"]);
+    let film = 24000.0 / 1001.0;
+    let effect = |fields, nodes: &str| folder.effect(&graph_with(fields, &format!(r#""clip": {nodes}"#), &["clip"]));
+    let pacing = |effect: &Effect| (effect.settings().fps, job_frames(effect, None).unwrap());
+    let (video, yielding) = (r#"image(file: "clip.mov")"#, r#"fps: Footage(12), export: (frames: Footage("0-8")),"#);
+    for (fields, nodes, fps, frames) in [
+        ("", video, film, "0-5"),
+        ("fps: 60,", video, 60.0, "0-14"),
+        (r#"export: (frames: "1-2"),"#, video, film, "1-2"),
+        (yielding, video, film, "0-5"),
+        (yielding, r#"array(file: "shot.0007.npy")"#, 12.0, "0-8"),
+        (yielding, r#"array(file: "shot.####.npy", start: 1)"#, 12.0, "0-27"),
+        ("", r#"add(a: array(file: "shot.####.npy", rate: 5, ends: "loop"), b: image(file: "clip.mov"))"#, film, "0-5"),
+    ] {
+        assert_eq!(pacing(&effect(fields, nodes)), (fps, frames.into()), "{fields} {nodes}");
+    }
+    let mut told = effect(yielding, video);
+    assert_eq!(told.settings().fps, film);
+    told.set("fps", "12").unwrap();
+    assert_eq!(pacing(&told), (12.0, "0-2".into()));
+}
+
+#[test]
+fn tags_colour_a_picture_but_leave_its_data_alone() {
+    let folder = Folder::new();
+    let write = |name: &str, header: &str| {
+        let file = [format!("#?RADIANCE\n{header}\n\n-Y 1 +X 1\n").as_bytes(), &[128, 128, 128, 131]].concat();
+        std::fs::write(folder.path().join(name), file).unwrap();
+    };
+    write("a.0.hdr", "EXPOSURE=8");
+    write("a.1.hdr", "EXPOSURE=1");
+    write("b.hdr", "PRIMARIES=1 1 1 1 1 1 1 1");
+    let nodes = r#""light": image(file: "a.#.hdr"), "data": image(file: "b.hdr", space: "data")"#;
+    let mut run = folder.run(&graph(nodes, &["light", "data"]));
+    assert_eq!([0, 1].map(|frame| run.numbers(frame)), [[0.5, 4.0], [4.0, 4.0]]);
+    assert!(refusal(&folder, r#""clip": image(file: "b.hdr")"#).contains("b.hdr: it has PRIMARIES"));
 }
 
 #[test]

@@ -13,15 +13,27 @@ use proptest::sample::select;
 const AWKWARD_NAMES: &[&str] = &["true", "false", "inf", "NaN", "r", "b", "Some", "None", "_", "_x", "Fire", "é", "渦"];
 
 pub fn any_document() -> impl Strategy<Value = Document> {
-    let settings = (0.01..1e4, 0..1000_u32, 1e-4..1e4, 0.0..3600.0)
-        .prop_map(|(fps, seed, time_scale, pre_roll)| Settings { fps, seed: seed.into(), time_scale, pre_roll });
+    let settings = (0.01..1e4, 0..1000_u32, 1e-4..1e4, 0.0..3600.0, any::<[bool; 2]>()).prop_map(
+        |(fps, seed, time_scale, pre_roll, [is_fps_fixed, file_numbers])| Settings {
+            fps,
+            seed: seed.into(),
+            time_scale,
+            pre_roll,
+            is_fps_fixed,
+            file_numbers,
+        },
+    );
     let frames = (0..99_u32, 0..9_u32, 1..4_u32)
         .prop_map(|(first, steps, step)| format!("{first}-{}x{step}", first + steps * step));
-    let export = (option::of(frames), export_files(), export_options()).prop_map(|(frames, files, options)| Export {
-        frames: frames.map(|text| text.parse().unwrap()),
-        files,
-        options,
-    });
+    let export =
+        (option::of((frames, any::<bool>())), export_files(), export_options()).prop_map(|(frames, files, options)| {
+            Export {
+                yields_to_footage: frames.as_ref().is_some_and(|(_, yields)| *yields),
+                frames: frames.map(|(text, _)| text.parse().unwrap()),
+                files,
+                options,
+            }
+        });
     (settings, vec(text().prop_map(Placed::from), 0..2), named(1..9_u32), graph(), named(graph()), export).prop_map(
         |(settings, imports, kinds, graph, groups, export)| Document {
             settings,

@@ -127,7 +127,7 @@ fn format_1s_lists_meshes_and_export_settings_still_mean_the_same() {
 #[test]
 fn saving_has_one_layout_and_leaves_out_defaults() {
     insta::assert_snapshot!(assert_stable(&load(&Source::read(&fixture("graph.ron")).unwrap().text)));
-    assert_eq!(load("(format: 1, fps: 60, version: 1, nodes: {}, export: ())").to_ron(), "(\n    format: 1,\n)\n");
+    assert_eq!(load("(format: 1, seed: 0, version: 1, nodes: {}, export: ())").to_ron(), "(\n    format: 1,\n)\n");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Saving an edited graph changes only the text that the edits concern.
 
 use eddyline_graph::edit::{Part, Plug, Socket};
-use eddyline_graph::{Document, Input, Numbers, Source, Value};
+use eddyline_graph::{Document, Input, Numbers, Settings, Source, Value};
 use eddyline_render::built_in;
 use proptest::prelude::*;
 
@@ -92,7 +92,7 @@ fn a_new_part_is_written_in_the_manner_of_its_neighbours() {
 #[test]
 fn what_is_deleted_takes_only_the_comments_inside_it_and_on_its_line() {
     assert_replaces(|it| set(it, "ball", "radius", &[]), &[("radius: 0.250 /* half */, ", "")]);
-    assert_replaces(|it| it.settings.fps = 60.0, &[("fps: 30.0, ", "")]);
+    assert_replaces(|it| it.settings = Settings::default(), &[("fps: 30.0, ", "")]);
     let pick = "    \"pick\": switch(on: true, true: From(\"twice\"), false: -0x1),\n";
     assert_replaces(|it| it.graph.remove(&node("pick")), &[(pick, ""), ("From(\"pick\")", "From(\"twice\")")]);
     let without_ember = |document: &mut Document| {

@@ -12,6 +12,7 @@ mod cull;
 mod emit;
 mod expand;
 mod expanded;
+mod footage;
 mod fuse;
 mod hoist;
 mod implicit;
@@ -34,6 +35,7 @@ use eddyline_graph::{Diagnostic, Diagnostics};
 
 pub use code::{Code, built_in_code};
 pub use eddyline_graph::{Clock, FrameIndex, Pointer};
+pub use footage::{Clip, footage};
 pub use lineage::{Lineage, Lineages};
 pub use plan::{
     Assertion, Binding, Count, Format, Kernel, Output, Pass, Plan, Programs, Sampler, Stage, State, Step, Texture,

@@ -1,5 +1,7 @@
 //! What the compiler is asked for, and what it is told about the world.
 
+use std::sync::Arc;
+
 use eddyline_graph::{Asset, Document, Library, Node, Placed, Port, Settings, Shelf, Source, Value};
 use indexmap::IndexMap;
 
@@ -78,19 +80,27 @@ pub struct FileHeader {
     pub picture_bits: Option<u8>,
     /// Whether it is a picture with no colour channels.
     pub is_grey: bool,
+    /// Whether its tags give it other colours than its bits would have. The error names one that can't be honoured.
+    pub is_tagged: Result<bool, String>,
     /// The velocities that a full red and a full green stand for, if it is a flow map that records them.
     pub flow: Option<[f64; 2]>,
     /// Its frames, if it is a video or a sequence of files.
     pub clip: Option<ClipHeader>,
+    /// Whether version 0.1.0 read other numbers from it. In a plan, that allows for how its node reads it.
+    pub is_revised: bool,
 }
 
-/// The length of a video or a sequence.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The frames of a video or a sequence.
+#[derive(Clone, Debug, PartialEq)]
 pub struct ClipHeader {
     /// At least one.
     pub frames: u64,
     /// Frames a second. A sequence doesn't say.
     pub rate: Option<f64>,
+    /// Unless each lasts one period of the rate: when each frame starts and the last one ends, in such periods.
+    pub starts: Option<Arc<[f64]>>,
+    /// The number of a sequence's first file. A video's is 0.
+    pub first_number: i64,
 }
 
 /// What the compiler needs to know of a mesh.

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use eddyline_graph::Asset;
+use eddyline_graph::{Asset, Settings};
 
-use crate::{FileHeader, MeshHeader, TextureId};
+use crate::{ClipHeader, FileHeader, MeshHeader, TextureId};
 
 /// A texture that no pass writes.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,8 @@ pub enum Contents {
         asset: Asset,
         /// Its shape and kind.
         header: FileHeader,
+        /// Whether its colours are wanted, and not its plain numbers.
+        is_colour: bool,
         /// Which of its frames shows when, if it has several.
         playback: Option<Playback>,
     },
@@ -52,8 +54,8 @@ impl Contents {
     }
 
     /// How it changes from frame to frame, if it does.
-    pub fn playback(&self) -> Option<Playback> {
-        if let Self::File { playback, .. } = self { *playback } else { None }
+    pub fn playback(&self) -> Option<&Playback> {
+        if let Self::File { playback, .. } = self { playback.as_ref() } else { None }
     }
 }
 
@@ -66,24 +68,76 @@ impl fmt::Display for Contents {
     }
 }
 
+/// How a node asks for a clip to be played: its inputs `rate`, `start` and `ends`, as far as it has them.
+#[derive(Clone, Copy)]
+pub(crate) struct Cue {
+    pub rate: Option<f64>,
+    start: f64,
+    loops: bool,
+}
+
+impl Cue {
+    pub fn new(rate: Option<f64>, start: Option<f64>, loops: bool) -> Self {
+        Self { rate: rate.filter(|&rate| rate > 0.0), start: start.unwrap_or_default(), loops }
+    }
+}
+
 /// How a clip's frames fall on the graph's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Playback {
     pub(crate) frames: u64,
-    /// Where in the clip the graph's frame 0 falls, and how far on each next one does, in its frames.
+    /// Where in the clip the graph's frame 0 falls, and how far on each next one does, in periods of its rate.
     pub(crate) first: f64,
     pub(crate) pace: f64,
     pub(crate) loops: bool,
+    /// As [`ClipHeader::starts`].
+    pub(crate) starts: Option<Arc<[f64]>>,
 }
 
 impl Playback {
     /// Typed rates such as 23.976 are a millionth out, which must not show the frame before.
     const SLACK: f64 = 0.05;
 
+    pub(crate) fn new(clip: &ClipHeader, Cue { rate: given, start, loops }: Cue, settings: Settings) -> Self {
+        let rate = given.or(clip.rate).unwrap_or(settings.fps);
+        let first = start * rate - if settings.file_numbers { clip.first_number as f64 } else { 0.0 };
+        // A rate that is given takes the place of a video's timestamps.
+        let starts = clip.starts.clone().filter(|_| given.and(clip.rate).is_none());
+        Self { frames: clip.frames, first, pace: rate / settings.fps, loops, starts }
+    }
+
+    /// Whether it starts again at its end.
+    pub fn loops(&self) -> bool {
+        self.loops
+    }
+
+    /// The graph's first frame at or after the clip's start, and the same for its end.
+    pub fn span(&self) -> [f64; 2] {
+        [0.0, self.length()].map(|edge| ((edge - self.first) / self.pace - Self::SLACK).ceil())
+    }
+
     /// The clip's frame, from 0, that shows at one of the graph's.
-    pub fn at(self, frame: f64) -> u64 {
-        let (reached, frames) = ((self.first + frame * self.pace + Self::SLACK).floor(), self.frames as f64);
-        (if self.loops { reached.rem_euclid(frames) } else { reached.clamp(0.0, frames - 1.0) }) as u64
+    pub fn at(&self, frame: f64) -> u64 {
+        // An uneven clip's period may be many of the graph's frames.
+        let slack = Self::SLACK * self.starts.as_ref().map_or(1.0, |_| self.pace.min(1.0));
+        let reached = self.first + frame * self.pace + slack;
+        let reached = if self.loops { reached.rem_euclid(self.length()) } else { reached };
+        let begun = |starts: &Arc<[f64]>| starts[1..].partition_point(|&start| start <= reached) as u64;
+        self.starts.as_ref().map_or(reached as u64, begun).min(self.frames - 1)
+    }
+
+    /// In periods of its rate.
+    fn length(&self) -> f64 {
+        self.starts.as_ref().map_or(self.frames as f64, |starts| starts[starts.len() - 1])
+    }
+}
+
+/// Checkpoints hold a digest of this, so it has no more in it for an even clip than they had.
+impl fmt::Debug for Playback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { frames, first, pace, loops, starts } = self;
+        write!(f, "Playback {{ frames: {frames}, first: {first:?}, pace: {pace:?}, loops: {loops} }}")?;
+        starts.iter().try_for_each(|starts| write!(f, " at {starts:?}"))
     }
 }
 
@@ -94,16 +148,23 @@ mod tests {
     #[test]
     fn film_at_a_rounded_rate_shows_each_frame_once() {
         for pace in [23.976 / (24000.0 / 1001.0), (24000.0 / 1001.0) / 23.976] {
-            let playback = Playback { frames: 40_000, first: 0.0, pace, loops: false };
+            let playback = Playback { frames: 40_000, first: 0.0, pace, loops: false, starts: None };
             assert!((0..40_000).all(|frame| playback.at(frame as f64) == frame));
         }
     }
 
     #[test]
     fn beyond_its_ends_a_clip_holds_or_loops() {
-        let shown =
-            |loops| [-2.0, 0.0, 3.0, 4.0].map(|frame| Playback { frames: 4, first: 1.0, pace: 1.0, loops }.at(frame));
+        let playback = |loops| Playback { frames: 4, first: 1.0, pace: 1.0, loops, starts: None };
+        let shown = |loops| [-2.0, 0.0, 3.0, 4.0].map(|frame| playback(loops).at(frame));
         assert_eq!(shown(false), [0, 1, 3, 3]);
         assert_eq!(shown(true), [3, 1, 0, 1]);
+    }
+
+    #[test]
+    fn uneven_frames_each_last_until_the_next_and_loop_after_the_last() {
+        let starts = Some([0.0, 3.0, 4.0, 6.0].into());
+        let playback = Playback { frames: 3, first: 0.0, pace: 1.0, loops: true, starts };
+        assert_eq!([-1, 0, 2, 3, 4, 5, 6].map(|frame| playback.at(frame.into())), [2, 0, 0, 1, 2, 2, 0]);
     }
 }

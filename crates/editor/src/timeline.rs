@@ -16,11 +16,8 @@ const USUAL_LENGTH: f64 = 4.0;
 
 /// The frames that are played and exported.
 pub fn range(session: &Session) -> FrameRange {
-    let document = session.document();
-    document
-        .export
-        .frames
-        .unwrap_or_else(|| FrameRange::between(0, (USUAL_LENGTH * document.settings.fps - 1.0) as FrameIndex))
+    let usual = || FrameRange::between(0, (USUAL_LENGTH * session.effect.settings().fps - 1.0) as FrameIndex);
+    session.effect.frames().unwrap_or_else(usual)
 }
 
 pub struct Timeline {
@@ -95,6 +92,7 @@ impl Timeline {
                     .update_while_editing(false);
                 if ui.add_sized(vec2(52.0, 22.0), field).on_hover_text("The last frame").changed() {
                     session.edit_document(|document| {
+                        document.export.yields_to_footage = false;
                         Ok(document.export.frames.replace(FrameRange::between(frames.first(), last)))
                     });
                 }
@@ -142,7 +140,7 @@ fn ruler(ui: &mut Ui, session: &Session, live: &mut Live) {
             );
         }
     }
-    let (graph, settings) = (session.level().graph, session.document().settings);
+    let (graph, settings) = (session.level().graph, session.effect.settings());
     let inputs = session
         .selection
         .iter()

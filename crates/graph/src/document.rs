@@ -64,10 +64,16 @@ pub struct Settings {
     pub time_scale: f64,
     /// Seconds of the effect that are simulated before frame 0.
     pub pre_roll: f64,
+    /// Whether `fps` holds over footage too. If not, a video's own rate takes its place.
+    pub is_fps_fixed: bool,
+    /// Whether frame N shows a sequence's file N. If not, frame 0 shows its lowest.
+    pub file_numbers: bool,
 }
 
 impl Settings {
-    /// Each setting's name and limits, in the order of [`Settings::values`].
+    /// The name of the setting that is no number.
+    pub const FILE_NUMBERS: &str = "file_numbers";
+    /// Each other setting's name and limits, in the order of [`Settings::values`].
     pub const LIMITS: [(&str, f64, f64); 4] =
         [("fps", 0.01, 1e4), ("seed", 0.0, 1e6), ("time_scale", 1e-4, 1e4), ("pre_roll", 0.0, 3600.0)];
 
@@ -86,13 +92,14 @@ impl Settings {
             return Err(format!("`seed` must be a whole number, not {value}"));
         }
         *[&mut self.fps, &mut self.seed, &mut self.time_scale, &mut self.pre_roll][index] = value;
+        self.is_fps_fixed |= name == "fps";
         Ok(())
     }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { fps: 60.0, seed: 0.0, time_scale: 1.0, pre_roll: 0.0 }
+        Self { fps: 60.0, seed: 0.0, time_scale: 1.0, pre_roll: 0.0, is_fps_fixed: false, file_numbers: false }
     }
 }
 

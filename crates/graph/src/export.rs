@@ -11,6 +11,8 @@ use crate::{FrameRange, Placed};
 pub struct Export {
     /// The frames to render.
     pub frames: Option<FrameRange>,
+    /// Whether those hold only where the graph plays no footage.
+    pub yields_to_footage: bool,
     /// Paths from the graph file, each under the names of the outputs that it holds, as `flow,foam`.
     pub files: IndexMap<String, Placed<String>>,
     /// How they are written.
@@ -18,6 +20,11 @@ pub struct Export {
 }
 
 impl Export {
+    /// The frames that it asks for whatever footage the graph plays.
+    pub fn fixed_frames(&self) -> Option<FrameRange> {
+        self.frames.filter(|_| !self.yields_to_footage)
+    }
+
     /// The outputs that a key of `files` names.
     pub fn names(key: &str) -> impl Iterator<Item = &str> {
         key.split(',').map(str::trim)

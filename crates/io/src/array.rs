@@ -1,6 +1,7 @@
 //! The plain values that reading a file gives.
 
 use crate::Recorded;
+use crate::colour::Converter;
 
 /// What a file holds, known without decoding it.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,8 +12,13 @@ pub struct Header {
     pub picture_bits: Option<u8>,
     /// Whether it is a picture with no colour channels, such as a height map.
     pub is_grey: bool,
+    /// Whether its tags give it other colours than its bits would have, so that it must be read as
+    /// [light](crate::Reading::Light). The error names a tag that can't be honoured.
+    pub is_tagged: Result<bool, String>,
     /// What it says of the vectors in it.
     pub recorded: Recorded,
+    /// Whether version 0.1.0 read other numbers from it, so that what was saved from those no longer holds.
+    pub is_revised: bool,
 }
 
 /// Numbers on a grid of any rank.
@@ -38,6 +44,8 @@ pub struct Loaded {
     pub array: Array,
     /// How many values were NaN, infinite or too large for `f32`, and so became 0.
     pub replaced: usize,
+    /// How many pixels were marked as having no data, and so took their neighbours' values and no alpha.
+    pub filled: usize,
 }
 
 impl Loaded {
@@ -49,7 +57,15 @@ impl Loaded {
                 replaced += 1;
             }
         }
-        Self { array, replaced }
+        Self { array, replaced, filled: 0 }
+    }
+
+    /// A picture as light, if there is a converter.
+    pub(crate) fn converted(mut self, converter: Option<Converter>) -> Self {
+        let Some(converter) = converter else { return self };
+        converter.convert(self.array.values.as_chunks_mut().0);
+        let light = Self::made_finite(self.array);
+        Self { replaced: self.replaced + light.replaced, filled: self.filled, ..light }
     }
 }
 

@@ -56,6 +56,18 @@ impl Pattern {
         { numbers }.find(|&frame| self.at(frame).file_name() == path.file_name())
     }
 
+    /// The same for footage, whose numbers may be negative. Some programs count the sign as a digit, and some don't.
+    pub(crate) fn number_of(&self, path: &Path) -> Option<i64> {
+        let name = path.file_name()?.to_str()?;
+        let literal = |piece: &Piece| if let Piece::Literal(character) = piece { Some(*character) } else { None };
+        let before: String = self.name.iter().map_while(literal).collect();
+        let Some(rest) = name.strip_prefix(&before)?.strip_prefix('-') else {
+            return self.frame_of(path)?.try_into().ok();
+        };
+        let frame = ["", "0"].iter().find_map(|sign| self.frame_of(format!("{before}{sign}{rest}").as_ref()))?;
+        0_i64.checked_sub_unsigned(frame).filter(|&number| number < 0)
+    }
+
     /// The frames whose files exist, in order.
     pub fn frames_on_disk(&self) -> io::Result<Vec<u64>> {
         let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));

@@ -1,15 +1,20 @@
 //! Numbered files that make a clip.
 
-use std::ops::RangeInclusive;
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use crate::{Error, Pattern};
 
-/// The files that a pattern such as `shot.####.exr` stands for, which have no gaps.
+/// The files that a pattern such as `shot.####.exr` stands for, whose numbers go up in even steps.
 #[derive(Clone, Debug)]
 pub struct Sequence {
-    pattern: Pattern,
-    numbers: RangeInclusive<u64>,
+    /// The lowest number.
+    pub first: i64,
+    /// From each number to the next, which is 2 for a sequence on twos.
+    pub step: u64,
+    /// The files, in order. There is at least one.
+    pub paths: Vec<PathBuf>,
 }
 
 impl Sequence {
@@ -19,24 +24,25 @@ impl Sequence {
         if !pattern.is_numbered() || path.is_file() {
             return Ok(None);
         }
-        let numbers = pattern.frames_on_disk().map_err(|cause| Error::read(path, cause))?;
-        let missing = |what: String| Err(Error::read(path, std::io::Error::other(what)));
-        if let Some(pair) = numbers.windows(2).find(|pair| pair[0] + 1 != pair[1]) {
-            return missing(format!("{} is missing from the sequence", pattern.at(pair[0] + 1).display()));
+        let files = numbered(&pattern, path).map_err(|cause| Error::read(path, cause))?;
+        let missing = |what: String| Err(Error::read(path, io::Error::other(what)));
+        let numbers: Vec<_> = files.keys().copied().collect();
+        let Some(&first) = numbers.first() else { return missing("no file fits that pattern".into()) };
+        // Two files that are apart are as likely to have lost the ones between.
+        let steps = numbers.windows(2).map(|pair| pair[1].abs_diff(pair[0]));
+        let step = steps.min().filter(|_| numbers.len() > 2).unwrap_or(1);
+        if let Some(pair) = numbers.windows(2).find(|pair| pair[1].abs_diff(pair[0]) != step) {
+            let number = pair[0].saturating_add_unsigned(step);
+            let name =
+                u64::try_from(number).map_or(format!("number {number}"), |n| pattern.at(n).display().to_string());
+            return missing(format!("{name} is missing from the sequence"));
         }
-        match (numbers.first(), numbers.last()) {
-            (Some(&first), Some(&last)) => Ok(Some(Self { pattern, numbers: first..=last })),
-            _ => missing("no file fits that pattern".into()),
-        }
+        Ok(Some(Self { first, step, paths: files.into_values().collect() }))
     }
+}
 
-    /// How many files there are.
-    pub fn frames(&self) -> u64 {
-        self.numbers.end() - self.numbers.start() + 1
-    }
-
-    /// The path of one, counting from 0 whatever the first is numbered.
-    pub fn path(&self, frame: u64) -> std::path::PathBuf {
-        self.pattern.at(self.numbers.start() + frame)
-    }
+fn numbered(pattern: &Pattern, path: &Path) -> io::Result<BTreeMap<i64, PathBuf>> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let paths = fs::read_dir(folder)?.flatten().map(|entry| path.with_file_name(entry.file_name()));
+    Ok(paths.filter_map(|path| Some((pattern.number_of(&path)?, path))).collect())
 }

@@ -4,14 +4,13 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
 
-use image::ImageFormat;
-
+use crate::decode::{self, StoredPicture};
 use crate::npy::{self, StoredArray};
 use crate::openexr::{self, StoredExr};
-use crate::picture::StoredPicture;
 use crate::{Error, Header, Loaded, Recorded};
 
-const READABLE: &str = "a PNG, JPEG, EXR, TGA, TIFF, WebP or NumPy .npy file";
+pub(crate) const READABLE: &str =
+    "a PNG, JPEG, EXR, TGA, TIFF, WebP, BMP, DDS, Radiance HDR, RAW terrain or NumPy .npy file, or a video";
 
 /// Where an input's bytes are.
 #[derive(Clone, Copy, Debug)]
@@ -40,34 +39,53 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Finds a file's shape and kind from its content, decoding no pixels.
-pub fn read_header(source: Source<'_>) -> Result<Header, Error> {
-    let stored = Stored::open(source)?;
-    let is_grey = matches!(&stored, Stored::Picture(picture) if picture.is_grey());
-    let (picture_bits, shape, recorded) = match stored {
-        Stored::Array(array) => (None, array.shape, Recorded::default()),
-        Stored::Picture(picture) => (Some(picture.bits()), picture.shape, picture.recorded),
-        Stored::Exr(exr) => (Some(32), exr.shape, exr.recorded),
-    };
-    Ok(Header { shape, picture_bits, is_grey, recorded })
+/// What is wanted of a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// RGBA as stored, with codes scaled to 0..1 and no curve.
+    Numbers,
+    /// The colours that its tags give it, as linear, premultiplied light with sRGB's primaries.
+    Light,
 }
 
-/// Reads a picture or a `.npy`, whatever its extension. Only a TGA, which has no signature, must be named as one.
-///
-/// A picture gives RGBA as stored, with codes scaled to 0..1 and no curve, **bottom** row first.
-/// An array may hold floats, integers (which are not rescaled) or booleans, and must not be empty.
-pub fn read(source: Source<'_>) -> Result<Loaded, Error> {
+/// Finds a file's shape and kind from its content, decoding no pixels.
+pub fn read_header(source: Source<'_>) -> Result<Header, Error> {
     Ok(match Stored::open(source)? {
-        Stored::Array(array) => Loaded::made_finite(array.decode()?),
-        Stored::Picture(picture) => Loaded::made_finite(picture.decode()?),
-        Stored::Exr(exr) => exr.decode()?,
+        Stored::Array(array) => Header {
+            shape: array.shape,
+            picture_bits: None,
+            is_grey: false,
+            is_tagged: Ok(false),
+            recorded: Recorded::default(),
+            is_revised: false,
+        },
+        Stored::Picture(picture) => picture.header(),
+        Stored::Exr(exr) => exr.header(),
     })
+}
+
+/// Reads the [numbers](Reading::Numbers) in a picture or a `.npy`.
+pub fn read(source: Source<'_>) -> Result<Loaded, Error> {
+    read_as(source, Reading::Numbers)
+}
+
+/// Reads a picture or a `.npy`, whatever its extension. Only a TGA and RAW terrain, which have no signature, must be
+/// named as such.
+///
+/// A picture gives RGBA, **bottom** row first.
+/// An array may hold floats, integers (which are not rescaled) or booleans, and must not be empty.
+pub fn read_as(source: Source<'_>, reading: Reading) -> Result<Loaded, Error> {
+    match Stored::open(source)? {
+        Stored::Array(array) => array.decode().map(Loaded::made_finite),
+        Stored::Picture(picture) => picture.decode(reading),
+        Stored::Exr(exr) => exr.decode(reading),
+    }
 }
 
 /// Reads one of an EXR's layers as RGBA, **bottom** row first.
 pub fn read_layer(path: &Path, layer: &str) -> Result<Loaded, Error> {
     let (path, bytes) = Source::File(path).open()?;
-    StoredExr::open(path, bytes, Some(layer))?.decode()
+    StoredExr::open(path, bytes, Some(layer))?.decode(Reading::Numbers)
 }
 
 /// A file's bytes, on disk or in memory.
@@ -78,7 +96,7 @@ impl<T: BufRead + Seek> Bytes for T {}
 /// A file whose header has been read and accepted.
 enum Stored<'a> {
     Array(StoredArray<'a>),
-    Picture(StoredPicture<'a>),
+    Picture(Box<StoredPicture<'a>>),
     Exr(Box<StoredExr<'a>>),
 }
 
@@ -92,18 +110,24 @@ impl<'a> Stored<'a> {
         if start.starts_with(openexr::MAGIC) {
             return StoredExr::open(path, bytes, None).map(Box::new).map(Self::Exr);
         }
-        let is_tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-        let found = match image::guess_format(start) {
-            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Tiff | ImageFormat::WebP)) => {
-                return StoredPicture::open(path, bytes, format).map(Self::Picture);
-            }
-            _ if is_tga => return StoredPicture::open(path, bytes, ImageFormat::Tga).map(Self::Picture),
-            Ok(other) => format!("is in the {} format", format!("{other:?}").to_uppercase()),
-            Err(_) if start.is_empty() => "is empty".to_owned(),
-            Err(_) => "is in no known format".to_owned(),
+        let Some(open) = decode::opener(path, start) else {
+            let found = match image::guess_format(start) {
+                Ok(other) => format!("is in the {} format", format!("{other:?}").to_uppercase()),
+                Err(_) if start.is_empty() => "is empty".to_owned(),
+                Err(_) => "is in no known format".to_owned(),
+            };
+            return Err(Error::unsupported(path, found, READABLE));
         };
-        Err(Error::unsupported(path, found, READABLE))
+        match open(path, bytes)? {
+            picture if picture.is_animated => Err(Error::unsupported(path, "is animated", "stills in a sequence")),
+            picture => Ok(Self::Picture(Box::new(picture))),
+        }
     }
+}
+
+/// Whether a file that starts so is an array or a picture of a format that is read.
+pub(crate) fn is_still(path: &Path, start: &[u8]) -> bool {
+    start.starts_with(npy::MAGIC) || start.starts_with(openexr::MAGIC) || decode::opener(path, start).is_some()
 }
 
 fn open_file(path: &Path) -> io::Result<File> {

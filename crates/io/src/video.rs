@@ -9,9 +9,9 @@ use crate::raster::rgba;
 use crate::{Draft, Error, Format, Picture, Raster};
 
 /// Players assume BT.709, so colours shift unless they are both converted to it and tagged with it.
+const TO_BT_709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,";
 /// ProRes takes its tags from each frame, and the others from the stream.
-const COLOURS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,\
-    setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
+const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 const H264: &str = "-c:v libx264 -crf 16 -pix_fmt yuv420p";
 const PRORES: &str = "-c:v prores_ks -profile:v 4444 -vendor apl0 -pix_fmt yuva444p10le";
@@ -46,16 +46,16 @@ impl Reel {
     }
 
     fn command(&self) -> Command {
-        let (pixels, codec) = match self.format {
-            Format::Mov => ("rgba64be", PRORES),
-            Format::Webm => ("rgba", VP9),
-            _ => ("rgba", H264),
+        let (pixels, conversion, codec) = match self.format {
+            Format::Mov => ("yuva444p10le", "", PRORES),
+            Format::Webm => ("rgba", TO_BT_709, VP9),
+            _ => ("rgba", TO_BT_709, H264),
         };
         let [width, height] = self.stored_size();
         let mut command = ffmpeg::command("ffmpeg");
         command.args(["-f", "rawvideo", "-pixel_format", pixels, "-video_size", &format!("{width}x{height}")]);
         command.args(["-framerate", &rate(self.frames_per_second), "-i", "pipe:0"]);
-        command.args(COLOURS.split_whitespace()).args(codec.split_whitespace());
+        command.args(format!("-vf {conversion}{TAGS}").split_whitespace()).args(codec.split_whitespace());
         command
     }
 
@@ -115,7 +115,7 @@ impl Video {
 
     /// Adds a frame of stored values to a MOV, which takes 16 bits.
     pub fn push_wide(&mut self, stored: &Raster) -> Result<(), Error> {
-        self.reel.send(&stored.map(rgba).wide_codes(), &mut self.process)
+        self.reel.send(&ten_bit_planes(stored), &mut self.process)
     }
 
     /// Waits for ffmpeg, and gives the file its name.
@@ -123,6 +123,22 @@ impl Video {
         self.process.finish()?;
         self.draft.publish()
     }
+}
+
+/// Y, Cb, Cr and alpha by BT.709. ffmpeg's own conversion from 16 bits would put white at 943, and not at 940.
+fn ten_bit_planes(stored: &Raster) -> Vec<u8> {
+    let codes = stored.map(|pixel| {
+        let [red, green, blue, alpha] = rgba(pixel).map(|value| value.clamp(0.0, 1.0));
+        let luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+        [
+            64.0 + 876.0 * luma,
+            512.0 + 896.0 * (blue - luma) / 1.8556,
+            512.0 + 896.0 * (red - luma) / 1.5748,
+            1023.0 * alpha,
+        ]
+    });
+    let planes = (0..4).flat_map(|plane| codes.downwards().map(move |pixel| pixel[plane]));
+    planes.flat_map(|code| (code.round() as u16).to_le_bytes()).collect()
 }
 
 /// Rates such as 23.976 and 29.97 stand for a whole number over 1.001.

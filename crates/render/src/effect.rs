@@ -1,14 +1,15 @@
 //! A loaded graph, with the values that it has been given.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use eddyline_compile::{Encoding, Lineages, Plan, Preview, Request, Survey, Target, Wanted};
+use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Survey, Target, Wanted};
 use eddyline_graph::{
     Asset, Diagnostic, Diagnostics, Document, Export, Input, Library, Settings, Shelf, Source, Value, suggestion,
 };
 use indexmap::IndexMap;
 
+use crate::footage::Pacing;
 use crate::{assets, built_in};
 
 /// A graph and all that is needed to compile it.
@@ -20,8 +21,10 @@ pub struct Effect {
     pub source: Arc<Source>,
     pub(crate) shelf: Shelf,
     pub(crate) library: Library,
-    settings: Settings,
+    pub(crate) settings: Settings,
     pub(crate) parameters: IndexMap<String, Value>,
+    /// Found when it is first needed, and forgotten when a value changes.
+    pub(crate) pacing: OnceLock<Pacing>,
 }
 
 impl Effect {
@@ -46,6 +49,7 @@ impl Effect {
         let shelf = Shelf::of(&document, &source)?;
         Ok(Self {
             settings: document.settings,
+            pacing: OnceLock::new(),
             document,
             source,
             shelf,
@@ -56,14 +60,21 @@ impl Effect {
 
     /// Gives a parameter, or one of the graph's settings, a value as it is typed on a command line.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        self.pacing.take();
         let ports = &self.document.graph.parameters;
         if let Some(port) = ports.get(name) {
             let value = port.parse(text).map_err(|error| error.about(format_args!("parameter `{name}`")))?;
             self.parameters.insert(name.into(), value);
             return Ok(());
         }
+        if name == Settings::FILE_NUMBERS {
+            let refusal = |_| Diagnostic::new(format!("`{name}` must be true or false, not `{text}`"));
+            self.settings.file_numbers = text.trim().to_lowercase().parse().map_err(refusal)?;
+            return Ok(());
+        }
         let settings = Settings::LIMITS.map(|(name, ..)| name);
-        let unknown = || Diagnostic::unknown("parameter", name, ports.keys().map(String::as_str).chain(settings));
+        let known = ports.keys().map(String::as_str).chain(settings).chain([Settings::FILE_NUMBERS]);
+        let unknown = || Diagnostic::unknown("parameter", name, known);
         let index = settings.iter().position(|setting| *setting == name).ok_or_else(unknown)?;
         let value =
             text.trim().parse().map_err(|_| Diagnostic::new(format!("`{name}` must be a number, not `{text}`")))?;
@@ -112,6 +123,7 @@ impl Effect {
         let parameters = self.parameters.clone();
         Ok(Self {
             settings: document.settings,
+            pacing: OnceLock::new(),
             document,
             source: self.source.clone(),
             shelf,
@@ -155,14 +167,23 @@ impl Effect {
         eddyline_compile::compile(&Request { preview: Some(preview), ..self.request(outputs, target) })
     }
 
+    /// The clips that some outputs need, as they would play by this clock.
+    pub(crate) fn clips(&self, outputs: &[Wanted], settings: Settings) -> Vec<Clip> {
+        eddyline_compile::footage(&self.request_at(settings, outputs, &Target::default()))
+    }
+
     fn request<'a>(&'a self, outputs: &'a [Wanted], target: &'a Target) -> Request<'a> {
-        let Self { document, source, shelf, library, settings, parameters } = self;
+        self.request_at(self.settings(), outputs, target)
+    }
+
+    fn request_at<'a>(&'a self, settings: Settings, outputs: &'a [Wanted], target: &'a Target) -> Request<'a> {
+        let Self { document, source, shelf, library, parameters, .. } = self;
         Request {
             document,
             source,
             shelf,
             library,
-            settings: *settings,
+            settings,
             parameters,
             outputs,
             header: &assets::header,

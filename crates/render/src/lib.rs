@@ -12,6 +12,7 @@ mod effect;
 mod encoder;
 mod engine;
 mod error;
+mod footage;
 mod frames;
 mod job;
 mod looping;

@@ -1,12 +1,13 @@
 //! Types the contents of an image or array file, from its shape and the element that is wanted.
 
-use eddyline_graph::{Diagnostic, Element, Location};
+use eddyline_graph::{Diagnostic, Element, Location, Settings};
 
 use super::call::Inputs;
 use super::{Inferrer, layout};
 use crate::expanded::Argument;
 use crate::typed::{Bound, Op};
 use crate::types::{Domain, FieldType, Layout};
+use crate::upload::Cue;
 use crate::{ClipHeader, Contents, FileHeader, Playback};
 
 impl Inferrer<'_> {
@@ -17,11 +18,16 @@ impl Inferrer<'_> {
             unreachable!("a file is given as text")
         };
         let refuse = |message: String| inputs.blame("file", Diagnostic::new(message));
-        let header = (self.request.header)(asset).map_err(refuse)?;
+        let mut header = (self.request.header)(asset).map_err(refuse)?;
         if header.is_grey && wanted == Element::Vector {
             return Err(refuse(format!(
                 "{asset} is a grey picture, such as a height map, but a vector needs red and green"
             )));
+        }
+        let is_colour = inputs.choice("space") == Some("colour");
+        // Such a picture arrives as linear floats, whatever it is stored as.
+        if is_colour && header.is_tagged.clone().map_err(refuse)? {
+            (header.picture_bits, header.is_revised) = (Some(32), true);
         }
         let location = layout::location(inputs).unwrap_or_default();
         let extra = usize::from(location == Location::Faces);
@@ -36,8 +42,8 @@ impl Inferrer<'_> {
         let resolution: Vec<_> =
             cells.iter().rev().map(|&count| u32::try_from(count - extra).unwrap_or(u32::MAX)).collect();
         let layout = Layout { location, ..layout::plain(layout::placed_grid(inputs, &resolution)?) };
-        let playback = header.clip.map(|clip| playback(clip, inputs, self.request.settings.fps)).transpose()?;
-        let contents = Contents::File { asset: asset.clone(), header: header.clone(), playback };
+        let playback = header.clip.as_ref().map(|clip| playback(clip, inputs, self.request.settings)).transpose()?;
+        let contents = Contents::File { asset: asset.clone(), header: header.clone(), is_colour, playback };
         let op = Op::Upload { contents, channels };
         let field = self.push(FieldType { element, domain: Domain::Grid(layout) }, op, &inputs.call.origin);
         inputs.bounds[index] = Bound::Field(field);
@@ -45,13 +51,10 @@ impl Inferrer<'_> {
     }
 }
 
-/// From the inputs `rate`, `start` and `ends`, as far as the node has them.
-fn playback(clip: ClipHeader, inputs: &Inputs<'_>, fps: f64) -> Result<Playback, Diagnostic> {
-    let given = inputs.constant("rate")?.map(|rate| rate[0]).filter(|&rate| rate > 0.0);
-    let rate = given.or(clip.rate).unwrap_or(fps);
-    let start = inputs.constant("start")?.map_or(0.0, |start| start[0]);
-    let loops = inputs.choice("ends") == Some("loop");
-    Ok(Playback { frames: clip.frames, first: start * rate, pace: rate / fps, loops })
+fn playback(clip: &ClipHeader, inputs: &Inputs<'_>, settings: Settings) -> Result<Playback, Diagnostic> {
+    let number = |name| inputs.constant(name).map(|numbers| numbers.map(|numbers| numbers[0]));
+    let cue = Cue::new(number("rate")?, number("start")?, inputs.choice("ends") == Some("loop"));
+    Ok(Playback::new(clip, cue, settings))
 }
 
 /// The file's cells (slowest axis first), what to keep of each, and how many numbers each has.

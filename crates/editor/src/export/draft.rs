@@ -109,8 +109,11 @@ impl Draft {
         let Ok(mut export) = self.export(session) else { return };
         // One frame of a sequence is only a try, and a still takes the first of the timeline's frames anyway.
         let is_first = export.frames == Some(FrameRange::single(timeline::range(session).first()));
-        if self.frame_count() == Some(1) && (is_first || self.files.iter().any(File::is_numbered)) {
-            export.frames = session.document().export.frames;
+        let is_a_try = self.frame_count() == Some(1) && (is_first || self.files.iter().any(File::is_numbered));
+        // Frames that are still the graph's own go on following its footage.
+        if is_a_try || export.frames == session.effect.frames() {
+            let own = &session.document().export;
+            (export.frames, export.yields_to_footage) = (own.frames, own.yields_to_footage);
         }
         session.edit_document(|document| Ok(std::mem::replace(&mut document.export, export)));
     }

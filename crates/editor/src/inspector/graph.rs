@@ -63,7 +63,8 @@ impl Panel<'_> {
 
     fn settings(&mut self, ui: &mut Ui) {
         widgets::section(ui, "Time");
-        let values = self.session.document().settings.values();
+        let settings = self.session.effect.settings();
+        let values = settings.values();
         for (index, ((label, help, unit), (name, least, most))) in
             SETTINGS.into_iter().zip(Settings::LIMITS).enumerate()
         {
@@ -75,6 +76,12 @@ impl Panel<'_> {
             {
                 self.session.edit_document(|document| document.settings.set(index, value));
             }
+        }
+        let (mut is_on, help) =
+            (settings.file_numbers, "Frame 1001 shows a sequence's file 1001. Off, frame 0 shows its lowest.");
+        widgets::row(ui, "File numbers", help, true, |ui| ui.checkbox(&mut is_on, ""));
+        if is_on != settings.file_numbers {
+            self.session.edit_document(|document| Ok(std::mem::replace(&mut document.settings.file_numbers, is_on)));
         }
     }
 

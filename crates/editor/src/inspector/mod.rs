@@ -67,7 +67,7 @@ impl Panel<'_> {
 
     /// The moment that keyframes are set at.
     fn time(&self) -> f64 {
-        let settings = self.session.document().settings;
+        let settings = self.session.effect.settings();
         self.live.report.frame as f64 / settings.fps * settings.time_scale
     }
 

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use super::read::Reader;
-use super::schema::{Entries, Identifier};
-use super::write::{Tree, map, quoted};
+use super::schema::{Entries, Identifier, unless_footage};
+use super::write::{Tree, map, quoted, unless};
 use crate::{Diagnostic, Export, ExportOption, ExportOptions, Place, Placed};
 
 #[derive(Default)]
@@ -50,6 +50,8 @@ impl<'a> Reader<'a> {
         let mut export = Export::default();
         let options = || ExportOptions::ALL.iter().map(|option| option.name);
         for (name, raw) in entry.values {
+            let (raw, yields) = if name == "frames" { unless_footage(raw) } else { (raw, false) };
+            export.yields_to_footage |= yields;
             let Some(Placed { item, place }) = self.kept::<ron::Value>(raw) else { continue };
             let text = typed(&item).unwrap_or_else(|| raw.trim().get_ron().into());
             let outcome = match name {
@@ -92,7 +94,8 @@ fn typed(value: &ron::Value) -> Option<String> {
 }
 
 pub(super) fn write(export: &Export) -> Tree {
-    let tree = Tree::list("(", ")").with_any("frames", export.frames.map(|frames| quoted(&frames.to_string())));
+    let frames = export.frames.map(|frames| unless(export.yields_to_footage, quoted(&frames.to_string())));
+    let tree = Tree::list("(", ")").with_any("frames", frames);
     let with_option = |tree: Tree, option: &ExportOption| {
         tree.with_any(option.name, export.options.get(option.name).map(|text| value(option, text)))
     };

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::schema::{BodyEntry, Entries, GraphFile, ManifestFile, NodeEntry, PortEntry, Versioned};
+use super::schema::{BodyEntry, Entries, GraphFile, ManifestFile, NodeEntry, PortEntry, Versioned, unless_footage};
 use super::{FORMAT, input};
 use crate::{
     Body, Carried, Diagnostic, Diagnostics, Document, Graph, Input, Manifest, Node, Output, Place, Placed, Port,
@@ -151,18 +151,20 @@ impl<'a> Reader<'a> {
 
     fn settings(&mut self, file: &GraphFile<'a>) -> Settings {
         let mut settings = Settings::default();
-        for (index, given) in [&file.fps, &file.seed, &file.time_scale, &file.pre_roll].into_iter().enumerate() {
-            if let Some(value) = given.0.and_then(|raw| self.kept(raw))
+        let (fps, yields) = file.fps.0.map(unless_footage).unzip();
+        for (index, given) in [fps, file.seed.0, file.time_scale.0, file.pre_roll.0].into_iter().enumerate() {
+            if let Some(value) = given.and_then(|raw| self.kept(raw))
                 && let Err(message) = settings.set(index, value.item)
             {
                 self.refuse(message, value.place.as_ref());
             }
         }
-        settings
+        let file_numbers = file.file_numbers.0.and_then(|raw| self.kept(raw)).is_some_and(|is_on| is_on.item);
+        Settings { is_fps_fixed: yields == Some(false), file_numbers, ..settings }
     }
 
     fn group(&mut self, name: &Placed<String>, file: GraphFile<'a>) -> Graph {
-        let settings = [&file.format, &file.fps, &file.seed, &file.time_scale, &file.pre_roll];
+        let settings = [&file.format, &file.fps, &file.seed, &file.time_scale, &file.pre_roll, &file.file_numbers];
         let nested = file.imports.len() + file.groups.0.len() + file.kinds.0.len();
         if settings.iter().any(|given| given.0.is_some()) || nested > 0 || file.export.0.is_some() {
             let message =

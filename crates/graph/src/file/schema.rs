@@ -17,6 +17,18 @@ pub(super) struct Versioned<'a> {
     pub format: &'a RawValue,
 }
 
+/// `Footage(x)`, which stands for the footage's own rate or frames, and for x where there is no footage.
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+enum Fallback<'a> {
+    Footage(&'a RawValue),
+}
+
+/// A value, and whether it was written as a [`Fallback`].
+pub(super) fn unless_footage(raw: &RawValue) -> (&RawValue, bool) {
+    raw.into_rust().map_or((raw, false), |Fallback::Footage(inner)| (inner, true))
+}
+
 /// A graph file. A group inside one is the same, less the fields that only a file has.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename = "Graph", bound(deserialize = "'de: 'a"))]
@@ -29,6 +41,7 @@ pub(super) struct GraphFile<'a> {
     pub seed: Given<&'a RawValue>,
     pub time_scale: Given<&'a RawValue>,
     pub pre_roll: Given<&'a RawValue>,
+    pub file_numbers: Given<&'a RawValue>,
     pub imports: Vec<&'a RawValue>,
     pub parameters: Entries<'a, PortEntry<'a>>,
     pub nodes: Entries<'a, NodeEntry<'a>>,

@@ -21,8 +21,11 @@ impl Document {
         file = describe(file, &self.graph);
         let settings = self.settings.values().into_iter().zip(Settings::default().values());
         for ((name, ..), (value, default)) in Settings::LIMITS.into_iter().zip(settings) {
-            file = file.with_any(name, (value != default).then(|| number(value)));
+            let (is_fps, is_fixed) = (name == "fps", self.settings.is_fps_fixed);
+            let is_said = value != default || is_fps && is_fixed;
+            file = file.with_any(name, is_said.then(|| unless(is_fps && !is_fixed, number(value))));
         }
+        file = file.with_any(Settings::FILE_NUMBERS, self.settings.file_numbers.then(|| true.to_string().into()));
         file = file.with_any("imports", texts(self.imports.iter().map(|import| &import.item)));
         let kinds = self.kinds.iter().map(|(kind, version)| (kind, Tree::from(version.to_string())));
         file = wire(file, &self.graph)
@@ -41,6 +44,13 @@ impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&input(self).flat())
     }
+}
+
+/// A value that may yield to the footage's.
+pub(super) fn unless(yields: bool, value: Tree) -> Tree {
+    let mut text = String::new();
+    value.print(0, &mut text);
+    if yields { format!("Footage({text})").into() } else { value }
 }
 
 fn describe(tree: Tree, graph: &Graph) -> Tree {

@@ -9,9 +9,10 @@ use exr::meta::MetaData;
 use exr::meta::header::Header;
 use exr::prelude::{AttributeValue, SampleType, Vec2, f16};
 
-use crate::picture::check_shape;
+use crate::colour::{self, ColourSpace, Converter, Primaries, Tagged};
+use crate::decode::check_shape;
 use crate::source::Bytes;
-use crate::{Array, Error, Loaded, Recorded};
+use crate::{Array, Error, Loaded, Reading, Recorded};
 
 pub(crate) const MAGIC: &[u8] = &[0x76, 0x2f, 0x31, 0x01];
 /// The bit of the version's second byte that marks a file with deep parts.
@@ -19,13 +20,23 @@ const DEEP: u8 = 0x08;
 
 /// An EXR whose header has been accepted.
 pub(crate) struct StoredExr<'a> {
-    pub shape: Vec<usize>,
-    pub recorded: Recorded,
+    shape: Vec<usize>,
+    recorded: Recorded,
+    space: Tagged,
     path: &'a Path,
     reader: Reader<Box<dyn Bytes + 'a>>,
+    choice: Choice,
+}
+
+/// The layer that is read.
+struct Choice {
     part: usize,
     /// The part's channel for each of red, green, blue and alpha.
     sources: [Option<usize>; 4],
+    /// Whether its part's name is what put it ahead of an earlier one.
+    is_by_part_name: bool,
+    /// Whether it holds luminance and chroma.
+    has_chroma: bool,
 }
 
 impl<'a> StoredExr<'a> {
@@ -36,17 +47,30 @@ impl<'a> StoredExr<'a> {
         }
         let reader = Reader::read_from_buffered(bytes, false).map_err(|cause| undecodable(path, cause))?;
         let lack = layer.map_or("it has no channels".into(), |layer| format!("it has no layer `{layer}`"));
-        let (part, sources) = choose(reader.meta_data(), layer).ok_or_else(|| Error::damaged(path, lack))?;
-        let header = &reader.headers()[part];
+        let choice = choose(reader.meta_data(), layer).ok_or_else(|| Error::damaged(path, lack))?;
+        let header = &reader.headers()[choice.part];
         let Vec2(width, height) = header.shared_attributes.display_window.size;
         let shape = check_shape(path, width, height)?;
         check_shape(path, header.layer_size.0, header.layer_size.1)?;
         let recorded = Recorded::parse(|key| attribute(header, key)).map_err(|detail| Error::damaged(path, detail))?;
-        Ok(Self { shape, recorded, path, reader, part, sources })
+        let space = if choice.has_chroma { Err("the chroma channels RY and BY".into()) } else { space(header) };
+        Ok(Self { shape, recorded, space, path, reader, choice })
     }
 
-    pub fn decode(self) -> Result<Loaded, Error> {
-        let Self { shape, path, reader, part, sources, .. } = self;
+    pub fn header(&self) -> crate::Header {
+        crate::Header {
+            shape: self.shape.clone(),
+            picture_bits: Some(32),
+            is_grey: false,
+            is_tagged: colour::is_unusual(self.path, &self.space, 32),
+            recorded: self.recorded,
+            is_revised: self.choice.is_by_part_name,
+        }
+    }
+
+    pub fn decode(self, reading: Reading) -> Result<Loaded, Error> {
+        let Self { shape, path, reader, space, choice: Choice { part, sources, .. }, .. } = self;
+        let converter = (reading == Reading::Light).then(|| Converter::new(path, &space)).transpose()?;
         let mut values = Vec::new();
         values.try_reserve_exact(shape.iter().product()).map_err(|_| Error::too_large(path, &shape))?;
         values.resize(shape.iter().product(), 0.0);
@@ -61,8 +85,25 @@ impl<'a> StoredExr<'a> {
         if window.pixels_read < pixels {
             return Err(Error::damaged(path, "some of its pixels are missing"));
         }
-        Ok(Loaded::made_finite(Array { shape, values: window.values }))
+        Ok(Loaded::made_finite(Array { shape, values: window.values }).converted(converter))
     }
+}
+
+/// By the Color Interop Forum's name for it, or else by its chromaticities.
+fn space(header: &Header) -> Tagged {
+    let primaries = match attribute(header, "colorInteropID").as_deref() {
+        Some("data" | "lin_rec709_scene" | "lin_rec709_display") => Primaries::SRGB,
+        Some("lin_ap0_scene") => Primaries::ACES_AP0,
+        Some("lin_ap1_scene") => Primaries::ACES_AP1,
+        Some("lin_p3d65_scene" | "lin_p3d65_display") => Primaries::DISPLAY_P3,
+        Some("lin_rec2020_scene" | "lin_rec2020_display") => Primaries::BT_2020,
+        Some("lin_adobergb_scene") => Primaries::ADOBE_RGB,
+        None | Some("" | "unknown") => header.shared_attributes.chromaticities.map_or(Primaries::SRGB, |given| {
+            Primaries([given.red, given.green, given.blue, given.white].map(|Vec2(x, y)| [x, y]))
+        }),
+        Some(other) => return Err(format!("the colorInteropID `{other}`")),
+    };
+    ColourSpace::linear().with_primaries(primaries, "chromaticities")
 }
 
 /// The display window, bottom row first. It is transparent outside the data window.
@@ -109,8 +150,8 @@ fn samples(line: &LineRef<'_>, kind: SampleType) -> exr::error::Result<Vec<f32>>
     }
 }
 
-/// The part and the channels of the wanted layer, or else of the one that is most like the file's own picture.
-fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<(usize, [Option<usize>; 4])> {
+/// The wanted layer, or else the one that is most like the file's own picture.
+fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<Choice> {
     let mut layers = Vec::<(usize, String, Vec<(usize, String)>)>::new();
     for (part, header) in meta.headers.iter().enumerate() {
         for (index, channel) in header.channels.list.iter().enumerate() {
@@ -129,7 +170,27 @@ fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<(usize, [Option<usize
         (!is_picture, !is_main)
     };
     layers.retain(|(_, layer, _)| wanted.is_none_or(|wanted| wanted.to_lowercase() == *layer));
-    layers.iter().min_by_key(rank).map(|(part, _, channels)| (*part, arrange(channels)))
+    let chosen = layers.iter().min_by_key(|layer| (rank(layer), !is_main_part(&meta.headers[layer.0])))?;
+    let (part, _, channels) = chosen;
+    let is_by_part_name = layers.iter().min_by_key(rank) != Some(chosen);
+    Some(Choice {
+        part: *part,
+        sources: arrange(channels),
+        is_by_part_name,
+        has_chroma: find(channels, &["ry"]).is_some(),
+    })
+}
+
+/// A view's name may go with it, as in `rgba.left` or `rgba_left`, and a render layer's, as in `ViewLayer.Combined`.
+fn is_main_part(header: &Header) -> bool {
+    const NAMES: [&str; 9] = ["rgba", "rgb", "beauty", "combined", "main", "color", "colour", "c", "ci"];
+    let name =
+        header.own_attributes.layer_name.as_ref().map(|name| name.to_string().to_lowercase()).unwrap_or_default();
+    let view = header.own_attributes.view_name.as_ref().map(|name| name.to_string().to_lowercase());
+    let views = [view.as_deref().unwrap_or("main"), "left", "right"];
+    let layer =
+        name.rsplit_once(['.', '_']).filter(|(_, last)| views.contains(last)).map_or(&*name, |(layer, _)| layer);
+    layer.is_empty() || NAMES.contains(&layer.rsplit('.').next().unwrap_or_default())
 }
 
 /// A lone channel is grey, with or without alpha. Channels of no known names are taken in order.

@@ -5,13 +5,14 @@ use std::io::Cursor;
 use eddyline_io::{read, read_header};
 use exr::image::Levels;
 use exr::math::RoundingMode;
+use exr::meta::attribute::Chromaticities;
 use exr::prelude::{
-    AnyChannel, AnyChannels, Blocks, Encoding, FlatSamples, Image, IntegerBounds, Layer, LayerAttributes, Vec2,
-    WritableImage,
+    AnyChannel, AnyChannels, Blocks, Encoding, FlatSamples, Image, ImageAttributes, IntegerBounds, Layer,
+    LayerAttributes, Vec2, WritableImage,
 };
 use proptest::prelude::*;
 
-use crate::{assert_refused, embedded, load, seeded};
+use crate::{assert_close, assert_refused, embedded, light, load, seeded};
 
 /// A file with its data at `position`, shown through the window `display`. Its top row comes first.
 fn windowed(
@@ -53,6 +54,38 @@ fn any_channels_make_a_picture() {
     ] {
         assert_eq!(load(&pixel(names)).values, expected, "{names:?}");
     }
+}
+
+/// One pixel in each part, whose red is 1 in the first, 2 in the second and so on.
+fn parts(names: &[&str], chromaticities: Option<Chromaticities>) -> Vec<u8> {
+    let part = |(name, red): (&&str, u8)| {
+        let channels = [("R", red), ("G", 0), ("B", 0)];
+        let channels = channels.map(|(name, value)| AnyChannel::new(name, FlatSamples::F32(vec![value.into()])));
+        let channels = AnyChannels::sort(channels.into_iter().collect());
+        Layer::new((1, 1), LayerAttributes::named(*name), Encoding::UNCOMPRESSED, channels)
+    };
+    let (attributes, mut file) =
+        (ImageAttributes { chromaticities, ..ImageAttributes::with_size((1, 1)) }, Cursor::new(Vec::new()));
+    let image = Image::from_layers(attributes, names.iter().zip(1..).map(part).collect::<Vec<_>>());
+    image.write().non_parallel().to_buffered(&mut file).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn the_main_part_is_known_by_its_name() {
+    for main in ["rgba", "RGBA.left", "rgba_main", "C", "ViewLayer.Combined"] {
+        assert_eq!(load(&parts(&["N", "diffuse_color", main, "Z"], None)).values[0], 3.0, "{main}");
+    }
+    assert_eq!(load(&parts(&["albedo", "N"], None)).values[0], 1.0);
+}
+
+/// The first column of the Academy's matrix from ACES 2065-1 to linear sRGB.
+#[test]
+fn chromaticities_are_brought_to_srgb_with_their_white() {
+    let (red, green, blue) = (Vec2(0.7347, 0.2653), Vec2(0.0, 1.0), Vec2(0.0001, -0.077));
+    let file = parts(&["rgba"], Some(Chromaticities { red, green, blue, white: Vec2(0.32168, 0.33767) }));
+    assert_close(&light(&file), &[2.5217, -0.2765, -0.0154, 1.0], 5e-4);
+    assert_eq!(load(&file).values, [1.0, 0.0, 0.0, 1.0]);
 }
 
 #[test]

@@ -8,10 +8,15 @@ use image::{ImageFormat, RgbaImage};
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
 
-use crate::{assert_refused, embedded, load, seeded};
+use crate::{assert_close, assert_refused, embedded, load, seeded};
 
 /// A PNG of one row, with extra chunks before its pixels.
-fn png_row(width: u32, (colour, depth): (ColorType, BitDepth), chunks: &[(&[u8; 4], &[u8])], row: &[u8]) -> Vec<u8> {
+pub fn png_row(
+    width: u32,
+    (colour, depth): (ColorType, BitDepth),
+    chunks: &[(&[u8; 4], &[u8])],
+    row: &[u8],
+) -> Vec<u8> {
     let mut info = png::Info::with_size(width, 1);
     (info.color_type, info.bit_depth) = (colour, depth);
     let mut file = Vec::new();
@@ -41,13 +46,6 @@ fn jpeg_with_a_red_corner() -> Vec<u8> {
     let path = folder.path().join("a.jpg");
     write_jpeg(&path, &Picture { width: 32, height: 16, rgba }).unwrap();
     fs::read(path).unwrap()
-}
-
-#[track_caller]
-fn assert_close(values: &[f32], expected: &[f32], tolerance: f32) {
-    assert_eq!(values.len(), expected.len());
-    let close = values.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
-    assert!(close, "{values:?} should be {expected:?}");
 }
 
 #[test]
@@ -86,11 +84,10 @@ fn palette_entries_without_an_alpha_are_opaque() {
 }
 
 #[test]
-fn a_png_loads_as_stored_whatever_its_gamma_and_orientation() {
-    let chunks: [(_, &[u8]); 2] = [(b"gAMA", &25_000_u32.to_be_bytes()), (b"eXIf", &exif(6))];
-    let array = load(&png_row(2, (ColorType::Grayscale, BitDepth::Eight), &chunks, &[51, 102]));
-    assert_eq!(array.shape, [1, 2, 4]);
-    assert_close(&array.values, &[0.2, 0.2, 0.2, 1.0, 0.4, 0.4, 0.4, 1.0], 1e-7);
+fn a_png_is_turned_as_its_exif_says() {
+    let array = load(&png_row(2, (ColorType::Grayscale, BitDepth::Eight), &[(b"eXIf", &exif(6))], &[51, 102]));
+    assert_eq!(array.shape, [2, 1, 4]);
+    assert_close(&array.values, &[0.4, 0.4, 0.4, 1.0, 0.2, 0.2, 0.2, 1.0], 1e-7);
 }
 
 #[test]
@@ -134,9 +131,11 @@ fn a_jpeg_cut_short_is_refused_even_if_its_thumbnail_is_whole() {
 }
 
 #[test]
-fn tga_tiff_and_webp_load_bottom_row_first_and_straight() {
+fn tga_tiff_webp_and_bmp_load_bottom_row_first_and_straight() {
     let picture = RgbaImage::from_raw(1, 2, vec![255, 51, 0, 102, 0, 102, 255, 204]).unwrap();
-    for (name, format) in [("a.TGA", ImageFormat::Tga), ("a", ImageFormat::Tiff), ("a.tga", ImageFormat::WebP)] {
+    for (name, format) in
+        [("a.TGA", ImageFormat::Tga), ("a", ImageFormat::Tiff), ("a.tga", ImageFormat::WebP), ("a", ImageFormat::Bmp)]
+    {
         let mut file = Cursor::new(Vec::new());
         picture.write_to(&mut file, format).unwrap();
         let values = read(Source::Embedded { name, bytes: file.get_ref() }).unwrap().array.values;
@@ -156,7 +155,7 @@ fn what_is_no_picture_or_array_is_refused_by_name() {
     assert_refused(read(Source::File(&folder.path().join("missing.png"))), &["missing.png"]);
     assert_refused(read(Source::File(folder.path())), &["folder"]);
     assert_refused(read(embedded(b"")), &["sample", "empty"]);
-    assert_refused(read(embedded(b"GIF89a")), &["sample", "GIF", "PNG"]);
+    assert_refused(read(embedded(b"qoif")), &["sample", "QOI", "PNG"]);
     assert_refused(read(embedded(b"hello")), &["sample", "no known format"]);
 }
 

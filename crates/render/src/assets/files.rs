@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use eddyline_compile::{ClipHeader, FileHeader};
 use eddyline_gpu::{Frame, Frames};
 use eddyline_graph::Asset;
-use eddyline_io::{Footage, Header, Loaded, Sequence, Source};
+use eddyline_io::{Footage, Header, Loaded, Reading, Sequence, Source, Timing};
 
 use super::cache::Cache;
 use super::{changed, source};
@@ -14,23 +14,24 @@ use super::{changed, source};
 enum Kind {
     Still,
     Sequence(Sequence),
-    Video(Footage),
+    Video(Box<Footage>),
 }
 
 fn kind(asset: &Asset) -> Result<Kind, eddyline_io::Error> {
-    static VIDEOS: Cache<Footage> = Cache::new();
+    static VIDEOS: Cache<Box<Footage>> = Cache::new();
     let Asset::File(path) = asset else { return Ok(Kind::Still) };
-    if Footage::is_named(path) {
-        return VIDEOS.get(asset, || Footage::probe(path)).map(Kind::Video);
-    }
-    Ok(Sequence::find(path)?.map_or(Kind::Still, Kind::Sequence))
+    Ok(match Sequence::find(path)? {
+        Some(files) => Kind::Sequence(files),
+        None if Footage::holds(path)? => Kind::Video(VIDEOS.get(asset, || Footage::probe(path).map(Box::new))?),
+        None => Kind::Still,
+    })
 }
 
 /// The files on disk that an asset stands for.
 pub(crate) fn paths(asset: &Asset) -> Vec<PathBuf> {
     let Asset::File(path) = asset else { return Vec::new() };
     match Sequence::find(path) {
-        Ok(Some(sequence)) => (0..sequence.frames()).map(|frame| sequence.path(frame)).collect(),
+        Ok(Some(sequence)) => sequence.paths,
         _ => vec![path.clone()],
     }
 }
@@ -38,55 +39,74 @@ pub(crate) fn paths(asset: &Asset) -> Vec<PathBuf> {
 pub(crate) fn header(asset: &Asset) -> Result<FileHeader, String> {
     let (header, clip) = match kind(asset).map_err(words)? {
         Kind::Still => (eddyline_io::read_header(source(asset)?), None),
-        Kind::Sequence(files) => {
-            let clip = ClipHeader { frames: files.frames(), rate: None };
-            (eddyline_io::read_header(Source::File(&files.path(0))), Some(clip))
+        Kind::Sequence(Sequence { first, step, paths }) => {
+            let frames = paths.len() as u64;
+            let starts = (step > 1).then(|| (0..=frames).map(|frame| frame as f64 * step as f64).collect());
+            let clip = ClipHeader { frames, rate: None, starts, first_number: first };
+            (eddyline_io::read_header(Source::File(&paths[0])), Some(clip))
         }
-        Kind::Video(video) => (Ok(video.header()), Some(ClipHeader { frames: video.frames, rate: Some(video.rate) })),
+        Kind::Video(video) => {
+            let Timing { frames, rate, starts } = video.timing.clone();
+            (Ok(video.header()), Some(ClipHeader { frames, rate: Some(rate), starts, first_number: 0 }))
+        }
     };
     Ok(for_compiler(header.map_err(words)?, clip))
 }
 
-fn for_compiler(Header { shape, picture_bits, is_grey, recorded }: Header, clip: Option<ClipHeader>) -> FileHeader {
+fn for_compiler(header: Header, clip: Option<ClipHeader>) -> FileHeader {
+    let Header { shape, picture_bits, is_grey, is_tagged, recorded, is_revised } = header;
     let green = if recorded.is_green_down == Some(true) { -1.0 } else { 1.0 };
     let flow = recorded.flow_scale.map(|scale| [1.0, green].map(|sign| sign * f64::from(scale)));
-    FileHeader { shape, picture_bits, is_grey, flow, clip }
+    FileHeader { shape, picture_bits, is_grey, is_tagged, flow, clip, is_revised }
 }
 
-pub(super) fn still(asset: &Asset, planned: &FileHeader) -> Result<Frame, String> {
-    let loaded = eddyline_io::read(source(asset)?).map_err(words)?;
+/// A picture in the usual colour space is left for its node to decode, on the GPU.
+fn reading(planned: &FileHeader, is_colour: bool) -> Reading {
+    if is_colour && planned.is_tagged == Ok(true) { Reading::Light } else { Reading::Numbers }
+}
+
+pub(super) fn still(asset: &Asset, planned: &FileHeader, is_colour: bool) -> Result<Frame, String> {
+    let loaded = eddyline_io::read_as(source(asset)?, reading(planned, is_colour)).map_err(words)?;
     if loaded.array.shape != planned.shape { Err(changed(asset)) } else { Ok(frame(asset, loaded)) }
 }
 
-pub(super) fn frames(asset: &Asset, planned: &FileHeader) -> Result<Frames, String> {
-    let planned = planned.clone();
+pub(super) fn frames(asset: &Asset, planned: &FileHeader, is_colour: bool) -> Result<Frames, String> {
+    let (planned, reading) = (planned.clone(), reading(planned, is_colour));
+    let count = planned.clip.as_ref().map(|clip| clip.frames);
     Ok(match kind(asset).map_err(words)? {
-        Kind::Sequence(files) => Box::new(move |number| {
-            let path = files.path(number);
-            let own = for_compiler(eddyline_io::read_header(Source::File(&path)).map_err(words)?, planned.clip);
-            if (&own.shape, own.picture_bits, own.flow) != (&planned.shape, planned.picture_bits, planned.flow) {
-                let (path, first) = (path.display(), files.path(0));
+        Kind::Sequence(Sequence { paths, .. }) if Some(paths.len() as u64) >= count => Box::new(move |number| {
+            let path = &paths[number as usize];
+            let own = for_compiler(eddyline_io::read_header(Source::File(path)).map_err(words)?, None);
+            // Light is the same whatever it was stored as.
+            let is_coded_alike = reading == Reading::Light
+                || own.picture_bits == planned.picture_bits && !(is_colour && own.is_tagged?);
+            if (&own.shape, own.flow) != (&planned.shape, planned.flow) || !is_coded_alike {
+                let (path, first) = (path.display(), paths[0].display());
                 return Err(format!(
-                    "{path} has another size, depth or scale than {}, which starts its sequence",
-                    first.display()
+                    "{path} has another size, depth, colour space or scale than {first}, which starts its sequence"
                 ));
             }
-            still(&Asset::File(path), &planned)
+            still(&Asset::File(path.clone()), &planned, is_colour)
         }),
         Kind::Video(video) if video.header().shape == planned.shape => {
-            let frames = video.frames;
+            let frames = video.timing.frames;
             let mut warning = (video.damage.as_ref())
                 .map(|words| format!("{asset} is damaged or cut short, and {frames} frames were found ({words})"));
-            let mut player = video.player();
+            let mut player = video.player(reading).map_err(words)?;
             Box::new(move |number| Ok(Frame { values: player.frame(number).map_err(words)?, warning: warning.take() }))
         }
         _ => return Err(changed(asset)),
     })
 }
 
-fn frame(asset: &Asset, Loaded { array, replaced }: Loaded) -> Frame {
-    let warning = || format!("{asset}: values that are NaN or infinite were read as 0 ({replaced} of them)");
-    Frame { values: array.values, warning: (replaced > 0).then(warning) }
+fn frame(asset: &Asset, Loaded { array, replaced, filled }: Loaded) -> Frame {
+    let mended = [
+        (replaced, "values that are NaN or infinite were read as 0"),
+        (filled, "pixels that are marked as no-data were filled in from their neighbours"),
+    ];
+    let mended = mended.iter().filter(|(count, _)| *count > 0);
+    let warnings = mended.map(|(count, what)| format!("{asset}: {what} ({count} of them)"));
+    Frame { values: array.values, warning: warnings.reduce(|first, second| format!("{first}; {second}")) }
 }
 
 fn words(error: impl Display) -> String {

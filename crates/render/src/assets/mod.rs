@@ -21,13 +21,13 @@ pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error
     let mut warnings = Vec::new();
     for (index, upload) in plan.uploads.iter().enumerate() {
         match &upload.contents {
-            Contents::File { asset, header, playback: None } => {
-                let still = files::still(asset, header).map_err(Diagnostic::new)?;
+            Contents::File { asset, header, is_colour, playback: None } => {
+                let still = files::still(asset, header, *is_colour).map_err(Diagnostic::new)?;
                 warnings.extend(still.warning);
                 runtime.upload(index, &still.values)?;
             }
-            Contents::File { asset, header, .. } => {
-                runtime.feed(index, files::frames(asset, header).map_err(Diagnostic::new)?);
+            Contents::File { asset, header, is_colour, .. } => {
+                runtime.feed(index, files::frames(asset, header, *is_colour).map_err(Diagnostic::new)?);
             }
             Contents::Mesh { asset, header } => {
                 runtime.upload(index, meshes::rows(asset, header).map_err(Diagnostic::new)?.as_flattened())?;

@@ -73,9 +73,11 @@ impl<'a> Job<'a> {
         let files = destinations.iter().map(|destination| File::new(destination, &effect.document.graph));
         let files: Vec<_> = files.collect::<Result<_, _>>()?;
 
-        let own = effect.document.export.frames.unwrap_or(FrameRange::single(0));
         let is_one_frame = options.sheet.is_none() && files.iter().all(File::holds_one_frame);
-        let frames = frames.unwrap_or(if is_one_frame { FrameRange::single(own.first()) } else { own });
+        let frames = frames.unwrap_or_else(|| {
+            let own = effect.frames().unwrap_or(FrameRange::single(0));
+            if is_one_frame { FrameRange::single(own.first()) } else { own }
+        });
         let options = options::sift(options, &effect.export_options(&[], None), &files, frames)?;
         let looped = options.loop_overlap.map(|overlap| Loop::new(frames, overlap)).transpose()?;
         let order = Order { frames, options, looped };
@@ -124,6 +126,7 @@ impl<'a> Job<'a> {
         let (effect, wanted) = self.request()?;
         let target = Target { fuses: target.fuses && !self.manner.finds_nans, ..target.clone() };
         let plan = effect.compile(&wanted, &target)?;
+        effect.check_footage(&wanted, &plan, self.frames())?;
         self.check_overwrites(&plan)?;
         let mut opened = Vec::<Opened>::new();
         for sink in &self.sinks {
