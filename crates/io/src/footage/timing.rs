@@ -21,14 +21,14 @@ impl Timing {
             times.push(now);
             now += duration;
         }
-        let mean = durations.len() as f64 / now;
-        Self::of_times(&times, durations.last().copied(), &[mean.round(), mean])
+        Self::of_times(&times, durations.last().copied(), &[])
     }
 
     /// From the seconds at which each frame starts, in order; how long the last one lasts; and the rates that the
     /// file gives, best first.
     pub(super) fn of_times(times: &[f64], last: Option<f64>, stated: &[f64]) -> Option<Self> {
         let (first, frames) = (*times.first()?, times.len());
+        let mean = frames as f64 / (times[frames - 1] - first + last.unwrap_or_default());
         let starts_at = |rate: f64| -> Vec<f64> {
             let end = times[frames - 1] + last.unwrap_or(rate.recip());
             times.iter().chain([&end]).map(|time| snapped((time - first) * rate, rate)).collect()
@@ -39,7 +39,7 @@ impl Timing {
                 && starts[frames] < frames as f64 + 0.5
         };
         let stated = || stated.iter().copied().filter(|rate| rate.is_normal());
-        if let Some(rate) = stated().find(is_even) {
+        if let Some(rate) = stated().chain([mean.round(), mean]).filter(|rate| rate.is_normal()).find(is_even) {
             return Some(Self::even(frames, rate));
         }
         let mut steps: Vec<_> = times.windows(2).map(|pair| pair[1] - pair[0]).chain(last).collect();

@@ -73,9 +73,11 @@ fn frames_keep_their_timestamps() {
 
 #[test]
 fn timestamps_that_are_only_rounded_are_even() {
-    let clip = Clip::made("a.mkv", "-f lavfi -i color=s=2x2:r=60000/1001 -frames:v 200 -c:v ffv1", &[]);
-    let Timing { frames, rate, starts } = clip.footage().timing;
-    assert!((frames, starts) == (200, None) && (rate - 59.94).abs() < 0.01, "{rate}");
+    for (name, given, codec) in [("a.mkv", 59.94, "ffv1"), ("a.gif", 30.0, "gif"), ("a.gif", 24.0, "gif")] {
+        let clip = Clip::made(name, &format!("-f lavfi -i testsrc=s=8x8:r={given} -frames:v 200 -c:v {codec}"), &[]);
+        let Timing { frames, rate, starts } = clip.footage().timing;
+        assert!((frames, starts) == (200, None) && (rate - given).abs() < 0.01, "{name}: {rate}");
+    }
 }
 
 #[test]

@@ -26,6 +26,13 @@ fn numbers_may_be_negative_with_either_padding_and_go_up_in_any_step() {
 }
 
 #[test]
+fn the_files_of_a_sequence_with_a_gap_are_still_known() {
+    let folder = tempfile::tempdir().unwrap();
+    ["-1", "00", "07", "x"].iter().for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
+    assert!(Sequence::files(&folder.path().join("##")).unwrap().unwrap().into_keys().eq([-1, 0, 7]));
+}
+
+#[test]
 fn an_uneven_gap_is_named() {
     assert_refused(find("##", "01 03 07"), &["a-05.png is missing"]);
     assert_refused(find("##", "01 03"), &["a-02.png is missing"]);

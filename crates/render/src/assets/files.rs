@@ -30,8 +30,8 @@ fn kind(asset: &Asset) -> Result<Kind, eddyline_io::Error> {
 /// The files on disk that an asset stands for.
 pub(crate) fn paths(asset: &Asset) -> Vec<PathBuf> {
     let Asset::File(path) = asset else { return Vec::new() };
-    match Sequence::find(path) {
-        Ok(Some(sequence)) => sequence.paths,
+    match Sequence::files(path) {
+        Ok(Some(files)) => files.into_values().collect(),
         _ => vec![path.clone()],
     }
 }
