@@ -120,6 +120,33 @@ fn a_baked_mesh_holds_the_vectors_in_its_colours_or_spare_uvs() {
 }
 
 #[test]
+fn a_baked_flow_is_the_same_on_any_tile() {
+    let folder = Folder::new();
+    let nodes =
+        r#""map": flow_on_mesh(mesh: "quad.obj", velocity: subtract(a: position(), b: (0.5, 0.5, 0)), size: (32, 32))"#;
+    for (u, v) in [(0, 0), (1, 0), (0, -1), (-3, 7)] {
+        let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| format!("v {x} {y} 0\nvt {} {}\n", x + u, y + v));
+        folder.write("quad.obj", &(corners.concat() + "f 1/1 2/2 3/3 4/4\n"));
+        export(&folder, &graph(nodes, &["map"]), "a.glb", &[]).or_show();
+        let found = read_back(&folder, "a.glb");
+        for (colour, [x, y, _]) in found.colours.iter().zip(found.positions) {
+            assert_near(&colour[..2], &[0.25 + x / 2.0, 0.25 + y / 2.0], 0.01);
+        }
+    }
+}
+
+#[test]
+fn vertex_colours_for_unreal_are_right_once_it_has_given_them_the_srgb_curve() {
+    let folder = Folder::new();
+    let nodes = r#""flow": grid(field: (0, -2), size: (2, 2)), "foam": grid(field: 0.2, size: (2, 2))"#;
+    let (text, options) = (graph(nodes, &["flow", "foam"]), [("target", "unreal"), ("flow_scale", "4")]);
+    export(&folder, &text, "out1,out0,out1,out1=a.glb", &options).or_show();
+    let [red, green, blue, alpha] = read_back(&folder, "a.glb").colours[0];
+    let [red, green, blue] = [red, green, blue].map(|light| 1.055 * light.powf(1.0 / 2.4) - 0.055);
+    assert_near(&[red, green, blue, alpha], &[0.5, 0.75, 0.2, 0.2], 1e-5);
+}
+
+#[test]
 fn a_height_becomes_a_mesh_of_the_cells_that_its_mask_keeps() {
     let folder = Folder::new();
     let nodes = r#"

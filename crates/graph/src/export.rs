@@ -119,8 +119,8 @@ options! {
     bits: u8 = ("bits", "8|16|32", None, bits),
     /// Leave colour multiplied by alpha
     premultiplied: bool = ("premultiplied", "BOOL", Some("true"), switch),
-    /// The speed that a flow map's full channel stands for, or auto to measure it
-    flow_scale: FlowScale = ("flow_scale", "SPEED|auto", None, FlowScale::parse),
+    /// The speed that a flow map's full channel stands for, auto for the largest, or a percentile such as 99%
+    flow_scale: FlowScale = ("flow_scale", "SPEED|auto|PERCENT%", None, FlowScale::parse),
     /// The mesh that a glTF file bakes its outputs into
     mesh: String = ("mesh", "PATH", None, path),
     /// Where a mesh keeps what is baked: in its vertex colours or a spare UV channel
@@ -285,18 +285,21 @@ impl Display for Pivot {
 /// The speed that a flow map's full channel stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FlowScale {
-    /// The 99th percentile of the speeds of the texels that move.
+    /// The largest component in any frame.
     Auto,
+    /// The speed that so many in a hundred of the texels that move stay within, over all frames.
+    Percentile(f64),
     /// This one.
     Fixed(f64),
 }
 
 impl FlowScale {
     fn parse(text: &str) -> Result<Self, String> {
-        match text.parse() {
-            Ok(speed @ 1e-9..=1e9) => Ok(Self::Fixed(speed)),
+        match (text.parse(), text.strip_suffix('%').map(|percent| percent.trim().parse())) {
+            (Ok(speed @ 1e-9..=1e9), _) => Ok(Self::Fixed(speed)),
+            (_, Some(Ok(percent @ 1.0..=100.0))) => Ok(Self::Percentile(percent)),
             _ if text.eq_ignore_ascii_case("auto") => Ok(Self::Auto),
-            _ => Err("auto, or a speed from 1e-9 to 1e9".into()),
+            _ => Err("auto, a speed from 1e-9 to 1e9, or a percentile from 1% to 100%".into()),
         }
     }
 }
@@ -305,6 +308,7 @@ impl Display for FlowScale {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Auto => f.write_str("auto"),
+            Self::Percentile(percent) => write!(f, "{percent}%"),
             Self::Fixed(speed) => speed.fmt(f),
         }
     }

@@ -60,6 +60,7 @@ pub enum Alpha {
 }
 
 /// How numbers become codes. A file of floats takes no curve and no bias: only the scale and green apply.
+/// A vector that is too long for the codes is shortened, and keeps its direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Coding {
     /// Linear, premultiplied light, as sRGB.
@@ -87,19 +88,39 @@ pub enum Coding {
     },
 }
 
-impl Coding {
-    /// The share of the pixels that aren't zero which lie beyond the codes. Light is meant to clip, so has none.
-    pub fn clipped_share(self, plain: &Raster, depth: Depth) -> f32 {
-        let (least, most, channels) = match (self, depth.levels()) {
-            (Self::Colour(_) | Self::Normal { .. }, _) | (_, None) => return 0.0,
-            (Self::Linear, _) => (0.0, 1.0, plain.channels),
-            (Self::Flow { scale, .. } | Self::Motion { scale, .. }, _) => (-scale, scale, plain.channels.min(2)),
+/// How much of a picture its file can't hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clipping {
+    /// The pixels that lie beyond the file's range.
+    pub beyond: usize,
+    /// Those that aren't zero.
+    pub in_use: usize,
+}
+
+impl Clipping {
+    /// Counts a picture, or a part of one. Codes are meant to clip light, so that isn't counted.
+    pub fn add(&mut self, plain: &Raster, coding: Coding, depth: Depth) {
+        let (least, most, channels) = match (coding, depth) {
+            (_, Depth::Half) => (f16::MIN.to_f32(), f16::MAX.to_f32(), plain.channels),
+            (_, Depth::Float) | (Coding::Colour(_) | Coding::Normal { .. }, _) => return,
+            (Coding::Linear, _) => (0.0, 1.0, plain.channels),
+            (Coding::Flow { scale, .. } | Coding::Motion { scale, .. }, _) => (-scale, scale, plain.channels.min(2)),
         };
         let slack = (most - least) / 255.0;
-        let pixels = || plain.values.chunks_exact(plain.channels).map(|pixel| &pixel[..channels]);
-        let count = |test: &dyn Fn(f32) -> bool| pixels().filter(|pixel| pixel.iter().copied().any(test)).count();
-        count(&|value| value < least - slack || value > most + slack) as f32
-            / count(&|value| value != 0.0).max(1) as f32
+        for pixel in plain.values.chunks_exact(plain.channels) {
+            let (mut is_beyond, mut is_in_use) = (false, false);
+            for &value in &pixel[..channels] {
+                is_beyond |= value < least - slack || value > most + slack;
+                is_in_use |= value != 0.0;
+            }
+            self.beyond += usize::from(is_beyond);
+            self.in_use += usize::from(is_in_use);
+        }
+    }
+
+    /// The share of the pixels in use that are clipped.
+    pub fn share(self) -> f32 {
+        self.beyond as f32 / self.in_use.max(1) as f32
     }
 }
 
@@ -121,20 +142,24 @@ impl Layer {
     pub fn encode(name: &str, plain: &Raster, coding: Coding, depth: Depth) -> Self {
         let levels = depth.levels();
         let biased = |value: f32| if levels.is_some() { 0.5 + 0.5 * value } else { value };
+        let shares = |pixel: &[f32], scale: f32, is_green_down| {
+            let shares = turned(vector(pixel), is_green_down).map(|part| part / scale);
+            if levels.is_some() { shortened(shares) } else { shares }
+        };
         let mut stored = match (coding, levels) {
             (Coding::Linear, _) => plain.clone(),
             (Coding::Colour(_), None) => plain.map(rgba),
             (Coding::Colour(alpha), Some(levels)) => plain.map(|pixel| colour_codes(rgba(pixel), alpha, levels)),
             (Coding::Flow { scale, is_green_down }, _) => plain.map(|pixel| {
-                let shares = turned(vector(pixel), is_green_down).map(|speed| speed / scale);
-                shares.map(|share| levels.map_or(share, |levels| flow_code(share, levels)))
+                shares(pixel, scale, is_green_down).map(|share| levels.map_or(share, |levels| flow_code(share, levels)))
             }),
             (Coding::Motion { scale, is_green_down }, _) => {
-                plain.map(|pixel| turned(vector(pixel), is_green_down).map(|step| biased(step / scale)))
+                plain.map(|pixel| shares(pixel, scale, is_green_down).map(biased))
             }
             (Coding::Normal { is_green_down }, _) => plain.map(|pixel| {
                 let [x, y] = turned(vector(pixel), is_green_down);
-                [x, y, pixel.get(2).copied().unwrap_or_else(|| (1.0 - x * x - y * y).max(0.0).sqrt())].map(biased)
+                let normal = [x, y, pixel.get(2).copied().unwrap_or_else(|| (1.0 - x * x - y * y).max(0.0).sqrt())];
+                if levels.is_some() { shortened(normal).map(biased) } else { normal }
             }),
         };
         stored.values.iter_mut().for_each(|value| *value = depth.nearest(*value));
@@ -181,6 +206,13 @@ impl Layer {
     }
 }
 
+/// As much of a vector as leaves each of its components from −1 to 1.
+pub fn shortened<const N: usize>(vector: [f32; N]) -> [f32; N] {
+    let vector = vector.map(|part| part.clamp(f32::MIN, f32::MAX));
+    let largest = vector.iter().fold(1.0, |largest: f32, part| largest.max(part.abs()));
+    vector.map(|part| part / largest)
+}
+
 fn turned([x, y]: [f32; 2], is_green_down: bool) -> [f32; 2] {
     [x, if is_green_down { -y } else { y }]
 }
@@ -206,7 +238,7 @@ fn colour_codes(colour: [f32; 4], kind: Alpha, levels: f32) -> [f32; 4] {
 /// Both middle codes mean still, so each sign has the same number of steps.
 fn flow_code(share: f32, levels: f32) -> f32 {
     let reach = (levels - 1.0) / 2.0;
-    let steps = if share.is_nan() { 0.0 } else { (share.clamp(-1.0, 1.0) * reach).round() };
+    let steps = if share.is_nan() { 0.0 } else { (share * reach).round() };
     (steps + reach + f32::from(steps >= 0.0)) / levels
 }
 
@@ -219,6 +251,7 @@ fn to_srgb(light: f32) -> f32 {
     if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
-fn from_srgb(code: f32) -> f32 {
+/// The light that an sRGB code from 0 to 1 stands for.
+pub fn from_srgb(code: f32) -> f32 {
     if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) }
 }

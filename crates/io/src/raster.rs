@@ -43,18 +43,6 @@ impl Raster {
     pub(crate) fn wide_codes(&self) -> Vec<u8> {
         self.downwards().flatten().flat_map(|value| ((value * 65535.0).round() as u16).to_be_bytes()).collect()
     }
-
-    /// The 99th percentile of the speeds of the pixels that move, if any do. Their first two channels are a vector.
-    pub fn usual_top_speed(&self) -> Option<f32> {
-        /// The share of the top speed under which a pixel is still: solvers leave no exact zeros.
-        const STILL: f32 = 1e-3;
-        let speeds = self.map(|pixel| [vector(pixel)[0].hypot(vector(pixel)[1])]).values;
-        let mut speeds: Vec<_> = speeds.into_iter().filter(|speed| speed.is_finite()).collect();
-        let top = speeds.iter().copied().fold(0.0, f32::max);
-        speeds.retain(|&speed| speed > STILL * top && speed.is_normal());
-        let rank = (speeds.len() * 99).div_ceil(100).checked_sub(1)?;
-        Some(*speeds.select_nth_unstable_by(rank, f32::total_cmp).1)
-    }
 }
 
 /// A lone channel is grey, and what has no alpha is opaque.

@@ -1,4 +1,4 @@
-//! What a map says of itself, in a PNG's text chunks or an EXR's attributes.
+//! What a map says of itself, in a PNG's text chunks, an EXR's attributes, or another file's comment.
 
 use crate::{Coding, Layer};
 
@@ -37,6 +37,11 @@ impl Recorded {
         let scale = |key, scale: Option<f32>| Some((key, scale?.to_string()));
         let green = self.is_green_down.map(|is_down| (GREEN, if is_down { "down" } else { "up" }.into()));
         [scale(FLOW_SCALE, self.flow_scale), scale(MOTION_SCALE, self.motion_scale), green].into_iter().flatten()
+    }
+
+    /// The entries on one line, if there are any.
+    pub(crate) fn comment(self) -> Option<String> {
+        self.entries().map(|(key, text)| format!("{key}={text}")).reduce(|line, entry| line + " " + &entry)
     }
 
     /// `entry` finds a key's text. The error is an entry that makes no sense.

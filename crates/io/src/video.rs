@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::ffmpeg::{self, Process};
 use crate::raster::rgba;
-use crate::{Draft, Error, Format, Picture, Raster};
+use crate::{Draft, Error, Format, Picture, Raster, Recorded};
 
 /// Players assume BT.709, so colours shift unless they are both converted to it and tagged with it.
 const TO_BT_709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,";
@@ -96,7 +96,7 @@ pub struct Video {
 
 impl Video {
     /// Starts ffmpeg.
-    pub fn create(reel: Reel) -> Result<Self, Error> {
+    pub fn create(reel: Reel, recorded: Recorded) -> Result<Self, Error> {
         let draft = Draft::create(&reel.path)?;
         let container: &[&str] = match reel.format {
             Format::Mov => &["-f", "mov"],
@@ -104,6 +104,9 @@ impl Video {
             _ => &["-f", "mp4", "-movflags", "+faststart"],
         };
         let mut command = reel.command();
+        if let Some(comment) = recorded.comment() {
+            command.args(["-metadata", &format!("comment={comment}")]);
+        }
         command.args(container).args(["-xerror", "-y"]).arg(ffmpeg::file(draft.hidden_path()));
         Ok(Self { process: Process::start(&mut command, &reel.path)?, reel, draft })
     }

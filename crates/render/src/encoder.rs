@@ -3,18 +3,16 @@
 use std::borrow::Cow;
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
-use eddyline_graph::{Diagnostic, ExportOptions, FlowScale, Green, Role};
-use eddyline_io::{Alpha, Coding, Depth, Format, Layer, Picture, Raster};
+use eddyline_graph::{Diagnostic, ExportOptions, FlowScale, FrameIndex, Green, Role};
+use eddyline_io::{Alpha, Clipping, Coding, Depth, Format, Layer, Picture, Raster, Recorded, Speeds};
 
 use crate::destination::File;
 use crate::frames::Contents;
 use crate::sinks::{Frame, Order};
 use crate::{Error, Report, Stored, WrittenPicture};
 
-/// The share of a picture's width that a full channel of motion stands for, unless `flow_scale` says.
-const FASTEST_MOTION: f32 = 1.0 / 16.0;
-/// The share of an output's texels that may be clipped without a warning. `auto` itself clips 1%.
-const TOLERABLE_CLIPPING: f32 = 0.02;
+/// The share of a picture's width that a full channel of motion stands for, unless something moves further.
+const USUAL_MOTION: f32 = 1.0 / 16.0;
 
 /// Asks the GPU for finished pixels where they would be plain 8-bit colour, and otherwise for numbers.
 pub(crate) fn wanted(file: &File, options: &ExportOptions) -> Vec<Wanted> {
@@ -47,22 +45,36 @@ pub(crate) fn depth(format: Format, role: Role, options: &ExportOptions) -> Dept
     depths.min_by_key(|depth| depth.bits().abs_diff(options.bits.unwrap_or(usual))).expect("a format has a depth")
 }
 
-/// How an output is stored. `plain` is measured if `flow_scale` is `auto`, and a motion's is in pixels.
-pub(crate) fn coding(format: Format, role: Role, options: &ExportOptions, plain: &Raster) -> Coding {
+/// Whether an output's scale in a file comes from its own vectors, in all the frames.
+pub(crate) fn is_measured(format: Format, role: Role, options: &ExportOptions) -> bool {
+    let is_given = format == Format::Exr || matches!(options.flow_scale, Some(FlowScale::Fixed(_)));
+    matches!(role, Role::Flow | Role::Motion) && !is_given
+}
+
+/// How an output of some `width` is stored. `speeds` are its own, if it [is measured](is_measured).
+pub(crate) fn coding(format: Format, role: Role, options: &ExportOptions, width: u32, speeds: &Speeds) -> Coding {
     let is_green_down = options.flow_green() == Green::Down;
-    let scale = |otherwise| match options.flow_scale {
+    let scale = |usual: f32| match options.flow_scale {
         _ if format == Format::Exr => 1.0,
         Some(FlowScale::Fixed(speed)) => speed as f32,
-        Some(FlowScale::Auto) => plain.usual_top_speed().unwrap_or(otherwise),
-        None => otherwise,
+        Some(FlowScale::Auto) => speeds.largest().unwrap_or(usual),
+        Some(FlowScale::Percentile(percent)) => speeds.percentile(percent).unwrap_or(usual),
+        None => speeds.largest().map_or(usual, |largest| largest.max(usual)),
     };
     match role {
         Role::Colour => Coding::Colour(alpha(format, options)),
         Role::Data | Role::SixWayA | Role::SixWayB | Role::Assertion => Coding::Linear,
         Role::Flow => Coding::Flow { scale: scale(1.0), is_green_down },
-        Role::Motion => Coding::Motion { scale: scale(plain.width as f32 * FASTEST_MOTION), is_green_down },
+        Role::Motion => Coding::Motion { scale: scale(width as f32 * USUAL_MOTION), is_green_down },
         Role::Normal => Coding::Normal { is_green_down: options.normal_green() == Green::Down },
     }
+}
+
+/// What to tell the user of a scale that was measured.
+pub(crate) fn scale_note(output: &str, file: &File, coding: Coding, options: &ExportOptions) -> Option<String> {
+    let (Coding::Flow { scale, .. } | Coding::Motion { scale, .. }) = coding else { return None };
+    let note = || format!("`{output}` has a scale of {scale} in {}", file.pattern);
+    is_measured(file.format, Role::Flow, options).then(note)
 }
 
 fn alpha(format: Format, options: &ExportOptions) -> Alpha {
@@ -120,6 +132,11 @@ impl<'a> Encoded<'a> {
             Self::Layers(layers) => Cow::Owned(Layer::pack(layers).to_picture()),
         }
     }
+
+    /// How its vectors are to be decoded.
+    pub fn recorded(&self) -> Recorded {
+        if let Self::Layers(layers) = self { Recorded::of(layers) } else { Recorded::default() }
+    }
 }
 
 /// Encodes the frames of one file or sequence, and keeps an account of them.
@@ -129,9 +146,12 @@ pub(crate) struct Encoder {
     options: ExportOptions,
     /// Seconds of the effect from each written frame to the next.
     interval: f64,
+    /// For each output, its vectors in all the frames, if it is measured.
+    speeds: Vec<Speeds>,
     /// How the latest frame was stored.
     stored: Vec<Stored>,
-    warning: Option<String>,
+    /// For each output, the first loss.
+    warnings: Vec<Option<String>>,
 }
 
 impl Encoder {
@@ -139,30 +159,47 @@ impl Encoder {
         check_packing(file, outputs)?;
         let [width, height] = size(&outputs[0]);
         file.format.check_size(&file.pattern.at(order.frames.first()), width, height)?;
-        let (options, interval) = (order.options.clone(), plan.timing.after(0).dt * order.frames.step() as f64);
-        Ok(Self { file: file.clone(), outputs: outputs.into(), options, interval, stored: Vec::new(), warning: None })
+        Ok(Self {
+            file: file.clone(),
+            outputs: outputs.into(),
+            options: order.options.clone(),
+            interval: plan.timing.after(0).dt * order.frames.step() as f64,
+            speeds: vec![Speeds::default(); outputs.len()],
+            stored: Vec::new(),
+            warnings: vec![None; outputs.len()],
+        })
     }
 
     pub fn file(&self) -> &File {
         &self.file
     }
 
+    /// Counts a frame's vectors towards their scales.
+    pub fn measure(&mut self, frame: &Frame<'_>) {
+        for (index, output) in self.outputs.iter().enumerate() {
+            if is_measured(self.file.format, output.role, &self.options) {
+                let plain = self.in_file_units(output, &frame.contents[index]);
+                self.speeds[index].add(&plain);
+            }
+        }
+    }
+
     pub fn encode<'a>(&mut self, frame: &Frame<'a>) -> Encoded<'a> {
-        let (File { format, pattern, .. }, options) = (&self.file, &self.options);
+        let (format, options) = (self.file.format, &self.options);
         if let [Contents::Picture(picture)] = frame.contents {
-            let (output, coding) = (self.outputs[0].name.clone(), Coding::Colour(alpha(*format, options)));
+            let (output, coding) = (self.outputs[0].name.clone(), Coding::Colour(alpha(format, options)));
             self.stored = vec![Stored { output, role: Role::Colour, channels: 4, coding, depth: Depth::Eight }];
             return Encoded::Picture(picture);
         }
         let mut layers = Vec::new();
-        for (output, contents) in self.outputs.iter().zip(frame.contents) {
-            let plain = self.in_file_units(output, contents);
-            let (coding, depth) = (coding(*format, output.role, options, &plain), depth(*format, output.role, options));
-            if self.warning.is_none() && coding.clipped_share(&plain, depth) > TOLERABLE_CLIPPING {
-                let (name, advice) = (&output.name, against_clipping(output.role));
-                self.warning = Some(format!("`{name}` is clipped in {pattern} at frame {}; {advice}", frame.number));
+        for (index, output) in self.outputs.iter().enumerate() {
+            let plain = self.in_file_units(output, &frame.contents[index]);
+            let coding = coding(format, output.role, options, plain.width, &self.speeds[index]);
+            let layer = Layer::encode(&output.name, &plain, coding, depth(format, output.role, options));
+            if self.warnings[index].is_none() {
+                self.warnings[index] = self.loss(&plain, &layer, frame.number);
             }
-            layers.push(Layer::encode(&output.name, &plain, coding, depth));
+            layers.push(layer);
         }
         self.stored = self.outputs.iter().zip(&layers).map(|(output, layer)| Stored::of(layer, output.role)).collect();
         Encoded::Layers(layers)
@@ -177,16 +214,43 @@ impl Encoder {
         plain
     }
 
+    /// A warning, if the file can't hold some of an output.
+    fn loss(&self, plain: &Raster, Layer { name, coding, depth, .. }: &Layer, frame: FrameIndex) -> Option<String> {
+        let File { format, pattern, .. } = &self.file;
+        let has_fourth = || plain.channels == 4 && plain.values.chunks_exact(4).any(|pixel| pixel[3] != 1.0);
+        if *coding == Coding::Linear && !format.has_alpha() && has_fourth() {
+            return Some(format!("`{name}` loses its fourth channel in {pattern}; write a format that has alpha"));
+        }
+        let advice = against_clipping(plain, *coding, *depth, &self.options, "write an .exr")?;
+        Some(format!("`{name}` is clipped in {pattern} at frame {frame}; {advice}"))
+    }
+
     pub fn report(self, report: &mut Report) {
-        report.warnings.extend(self.warning);
+        report.warnings.extend(self.warnings.into_iter().flatten());
+        let note = |stored: &Stored| scale_note(&stored.output, &self.file, stored.coding, &self.options);
+        report.notes.extend(self.stored.iter().filter_map(note));
         let File { pattern, format, .. } = self.file;
         report.pictures.push(WrittenPicture { pattern, format, size: size(&self.outputs[0]), layers: self.stored });
     }
 }
 
-fn against_clipping(role: Role) -> &'static str {
-    match role {
-        Role::Flow | Role::Motion => "raise --flow-scale, or set it to auto",
-        _ => "scale it to lie from 0 to 1, or write an .exr",
-    }
+/// What to change, if any number is clipped that the user didn't ask to be. `otherwise` is a way to keep any number.
+pub(crate) fn against_clipping(
+    plain: &Raster,
+    coding: Coding,
+    depth: Depth,
+    options: &ExportOptions,
+    otherwise: &str,
+) -> Option<String> {
+    let advice = match (coding, options.flow_scale) {
+        _ if depth == Depth::Half => "half floats end at 65504, so use --bits 32".into(),
+        (Coding::Flow { .. } | Coding::Motion { .. }, Some(FlowScale::Fixed(_))) => {
+            "raise --flow-scale, or set it to auto".into()
+        }
+        (Coding::Linear, _) => format!("scale it to lie from 0 to 1, or {otherwise}"),
+        _ => return None,
+    };
+    let mut clipping = Clipping::default();
+    clipping.add(plain, coding, depth);
+    (clipping.beyond > 0).then_some(advice)
 }

@@ -6,7 +6,7 @@ use crate::resuming::{FILES, assert_same, render, tank};
 use crate::shell::{Shell, assert_mentions};
 
 /// Runs every task twice, and the chunks from last to first. Gives what the last task said.
-fn run_farm(shell: &Shell, rest: &str) -> String {
+pub fn run_farm(shell: &Shell, rest: &str) -> String {
     shell.run(&format!("farm openjd job dye.ron {}", rest.replace("TO", "farmed")));
     let job: serde_json::Value = serde_json::from_slice(&fs::read(shell.path("job/job.json")).unwrap()).unwrap();
     let count = |field: &str| job[field].as_array().unwrap().len();

@@ -12,6 +12,7 @@ mod reference;
 mod rendering;
 mod resuming;
 mod safety;
+mod scales;
 mod shell;
 mod statuses;
 mod variations;

@@ -14,6 +14,7 @@ const MAPS: &str = r#"(
         "foam": (value: grid(field: 0.2, size: (8, 4))),
         "phase": (value: grid(field: 0.6, size: (8, 4))),
         "height": (value: grid(field: 1000.25, size: (8, 4))),
+        "spike": (value: grid(field: multiply_add(a: sphere(radius: 0.05, softness: 0), b: 1e6, c: 0.5), size: (15, 15))),
         "small": (value: grid(field: 0, size: (2, 2))),
         "motion": (value: grid(field: (0.25, 0.125), size: (8, 4), width: 2), role: Motion),
         "normal": (value: grid(field: (0.6, 0.6), size: (8, 4)), role: Normal),
@@ -90,10 +91,10 @@ fn glow_raises_straight_alpha_and_leaves_premultiplied_alpha() {
 fn outputs_are_packed_side_by_side_each_by_its_role() {
     let shell = maps();
     shell.run("render maps.ron --flow-scale auto --target godot --green up -o flow,foam,phase=a.png -o lit=b.png");
-    assert_eq!(first_codes(&shell, "a.png"), [128 + 76, 127 - 102, 51, 153]);
+    assert_eq!(first_codes(&shell, "a.png"), [128 + 95, 0, 51, 153]);
     assert_eq!(
         (recorded(&shell, "a.png").flow_scale, recorded(&shell, "a.png").is_green_down),
-        (Some(5.0), Some(false))
+        (Some(4.0), Some(false))
     );
     assert_eq!(first_codes(&shell, "b.png"), [51, 102, 153, 0]);
     shell.run("render maps.ron --flow-scale 4 --green down --bits 16 -o flow=c.png -o phase=d.png");
@@ -136,11 +137,14 @@ fn green_follows_the_target() {
 }
 
 #[test]
-fn a_map_that_is_clipped_says_so() {
+fn whatever_a_file_cannot_hold_is_warned_of() {
     let shell = maps();
-    let warnings = shell.exits(0, "render maps.ron -o flow=a.png -o height=b.png -o foam=c.png -o height=d.exr").stderr;
+    let files =
+        "-o flow=a.png -o height=b.png -o foam=c.png -o height=d.exr -o spike=e.png -o spike=f.exr -o lit=g.jpg";
+    let warnings = shell.exits(0, &format!("render maps.ron {files} --flow-scale 3.9 --bits 16")).stderr;
     assert_mentions(&warnings, &["`flow` is clipped in a.png", "--flow-scale", "`height` is clipped in b.png"]);
-    assert_eq!(warnings.matches("warning").count(), 2, "{warnings}");
+    assert_mentions(&warnings, &["clipped in e.png", "clipped in f.exr", "65504", "fourth channel in g.jpg"]);
+    assert_eq!(warnings.matches("warning").count(), 5, "{warnings}");
 }
 
 #[test]

@@ -32,7 +32,7 @@ const ENCODING: [Row; 7] = [
     ("bits", "Bits", Control::Choice(&["usual", "8", "16", "32"])),
     ("premultiplied", "Premultiplied", Control::Switch),
     ("green", "Green points", Control::Choice(&["as the target wants", "up", "down"])),
-    ("flow_scale", "Flow scale", Control::Text("A speed, or auto")),
+    ("flow_scale", "Flow scale", Control::Text("A speed, auto or 99%")),
     ("mesh", "Mesh", Control::Path),
     ("bake", "Bake into", Control::Choice(&["usual", "colour", "uv"])),
 ];

@@ -46,10 +46,7 @@ impl Mesh {
     /// A map's channels at each vertex, filtered linearly. Past 0 and 1 the map repeats.
     pub fn sample(&self, map: &Raster) -> Raster {
         let size = Vec2::new(map.width as f32, map.height as f32);
-        let values = self.vertices.iter().flat_map(|vertex| {
-            // Exporters leave UVs a hair outside the square, and those belong to the near side.
-            let uv =
-                vertex.uv.map(|along| if (-1e-4..=1.0001).contains(&along) { along } else { along.rem_euclid(1.0) });
+        let values = self.uvs_in_tile().into_iter().flat_map(|uv| {
             let at = (uv * size - 0.5).clamp(Vec2::ZERO, size - 1.0);
             let (low, high, share) = (at.floor(), at.ceil(), at.fract());
             (0..map.channels).map(move |channel| {
@@ -61,5 +58,22 @@ impl Mesh {
             })
         });
         Raster { width: self.vertices.len() as u32, height: 1, channels: map.channels, values: values.collect() }
+    }
+
+    /// Each vertex's place within a tile of the texture. One on the edge of a tile belongs with its triangles, as does
+    /// one that an exporter has left a hair outside.
+    fn uvs_in_tile(&self) -> Vec<Vec2> {
+        const HAIR: f32 = 1e-3;
+        let mut uvs: Vec<_> = self.vertices.iter().map(|vertex| vertex.uv - vertex.uv.floor()).collect();
+        for triangle in self.triangles() {
+            let corners = self.corners(triangle).map(|corner| corner.uv);
+            let middle = corners.iter().sum::<Vec2>() / 3.0;
+            // A triangle that lies along the edge of a tile counts as in the one nearer to the first.
+            let tile = Vec2::select(middle.cmpgt(Vec2::ZERO), middle.ceil() - 1.0, middle.floor());
+            for (index, uv) in triangle.into_iter().zip(corners) {
+                uvs[index as usize] = uv - tile.clamp((uv - HAIR).floor(), (uv + HAIR).floor());
+            }
+        }
+        uvs
     }
 }

@@ -1,6 +1,6 @@
 //! Codings, against the formulas that engines decode them with.
 
-use eddyline_io::{Alpha, Coding, Depth, Draft, Format, Layer, Raster, Recorded, Source, read, read_header};
+use eddyline_io::{Alpha, Coding, Depth, Draft, Format, Layer, Raster, Recorded, Source, Speeds, read, read_header};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -48,11 +48,20 @@ fn a_half_float_is_never_infinite() {
 }
 
 #[test]
-fn the_usual_top_speed_ignores_still_pixels_and_the_fastest_hundredth() {
-    let speeds = (1..=199).map(|speed| speed as f32).chain([900.0]).chain([0.0, 1e-6].repeat(5000));
-    let flow: Vec<_> = speeds.flat_map(|speed| [0.0, -speed]).collect();
-    assert_eq!(row(2, &flow).usual_top_speed(), Some(198.0));
-    assert_eq!(row(2, &[0.0; 8]).usual_top_speed(), None);
+fn a_percentile_covers_every_picture_and_ignores_still_pixels() {
+    let mut speeds = Speeds::of(&row(2, &[0.0, 1e-6].repeat(5000)));
+    for speed in (1..=199).map(|speed| speed as f32).chain([900.0, f32::INFINITY]) {
+        speeds.add(&row(2, &[0.0, -speed]));
+    }
+    assert_eq!([50.0, 99.0, 100.0].map(|percent| speeds.percentile(percent)), [100.0, 198.0, 900.0].map(Some));
+    assert_eq!(Speeds::of(&row(2, &[0.0; 8])).percentile(99.0), None);
+}
+
+#[test]
+fn a_vector_that_is_too_long_keeps_its_direction() {
+    assert_eq!(codes(&[-3.0, 1.0], UNIT_FLOW, Depth::Eight), [0, 128 + 42]);
+    assert_eq!(codes(&[5.0, -1.0], Coding::Motion { scale: 2.0, is_green_down: false }, Depth::Eight), [255, 102]);
+    assert_eq!(codes(&[1.0, -1.0, 5.0], Coding::Normal { is_green_down: false }, Depth::Eight), [153, 102, 255]);
 }
 
 #[test]

@@ -132,8 +132,9 @@ impl<'a> Job<'a> {
         for sink in &self.sinks {
             let first = opened.last().map_or(0, |(_, outlet)| outlet.outputs.end);
             let outputs = first..first + sink.wanted().len();
-            let sequence = sink.files().iter().map(|file| &file.pattern).find(|pattern| pattern.is_numbered()).cloned();
             let open = sink.open(&plan.outputs[outputs.clone()], &plan)?;
+            let mut patterns = sink.files().iter().map(|file| &file.pattern);
+            let sequence = patterns.find(|pattern| pattern.is_numbered() && !open.holds_frames_back()).cloned();
             opened.push((open, Outlet { outputs, frames: Schedule::of(sink.as_ref(), self.frames()), sequence }));
         }
         Ok((Arc::new(plan), opened))

@@ -1,12 +1,14 @@
 //! Meshes with outputs baked into their vertices: a mesh from a file, or one made of a height.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use eddyline_compile::{Contents, Encoding, Output, Plan, Wanted};
-use eddyline_graph::{Asset, Bake, Diagnostic, ExportOptions, Role};
-use eddyline_io::{Baked, Coding, Format, Mesh, Raster};
+use eddyline_graph::{Asset, Bake, Diagnostic, Engine, ExportOptions, FlowScale, Role};
+use eddyline_io::{Baked, Coding, Depth, Format, Mesh, Raster, Speeds, shortened};
 use serde_json::json;
 
+use super::measured::{self, Measure};
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
 use crate::{Error, Report, assets, encoder};
@@ -14,20 +16,29 @@ use crate::{Error, Report, assets, encoder};
 #[derive(Clone, Debug)]
 pub(super) struct Meshes {
     file: File,
-    options: ExportOptions,
+    order: Order,
 }
 
 impl Meshes {
     pub fn new(file: File, order: &Order) -> Result<Self, Error> {
         file.check_numbered(order.frames)?;
-        Ok(Self { file, options: order.options.clone() })
+        let mut order = order.clone();
+        // A UV set holds any number, so it needs no scale.
+        if order.options.bake == Some(Bake::Uv) {
+            order.options.flow_scale.get_or_insert(FlowScale::Fixed(1.0));
+        }
+        Ok(Self { file, order })
+    }
+
+    fn options(&self) -> &ExportOptions {
+        &self.order.options
     }
 
     /// The mesh to bake into. With none, the first output is a height.
     fn given_mesh(&self, first: &Output, plan: &Plan) -> Result<Option<Asset>, Diagnostic> {
         let is_mesh = |contents: &&Contents| matches!(contents, Contents::Mesh { .. });
         let mut read = plan.uploads.iter().map(|upload| &upload.contents).filter(is_mesh).filter_map(Contents::asset);
-        match (&self.options.mesh, read.next()) {
+        match (&self.options().mesh, read.next()) {
             (Some(path), _) => Ok(Some(Asset::named(path, None))),
             (None, Some(own)) if read.all(|other| other == own) => Ok(Some(own.clone())),
             (None, None) if first.role == Role::Data && first.channels <= 2 => Ok(None),
@@ -39,7 +50,12 @@ impl Meshes {
     }
 
     fn uses_colours(&self) -> bool {
-        self.options.bake != Some(Bake::Uv)
+        self.options().bake != Some(Bake::Uv)
+    }
+
+    /// Unreal puts vertex colours through the sRGB curve as it imports them, and a material reads the result.
+    fn undoes_srgb(&self) -> bool {
+        self.uses_colours() && self.options().target == Some(Engine::Unreal)
     }
 }
 
@@ -61,7 +77,9 @@ impl Sink for Meshes {
                 format!("the vertex colours of {} have 4 channels, but its outputs need {needed}", self.file.pattern);
             return Err(Diagnostic::new(error).help("leave some out, or use --bake uv").into());
         }
-        Ok(Box::new(Baker { sink: self.clone(), outputs: outputs.into(), given, warning: None }))
+        let (speeds, warnings) = (vec![Speeds::default(); outputs.len()], vec![None; outputs.len()]);
+        let baker = Baker { sink: self.clone(), outputs: outputs.into(), given, speeds, warnings };
+        Ok(measured::first(baker, &self.file, outputs, &self.order))
     }
 }
 
@@ -69,35 +87,70 @@ struct Baker {
     sink: Meshes,
     outputs: Vec<Output>,
     given: Option<Mesh>,
-    warning: Option<String>,
+    /// For each output, its vectors in all the frames, if it is measured.
+    speeds: Vec<Speeds>,
+    /// For each output, the first clipping.
+    warnings: Vec<Option<String>>,
+}
+
+impl Baker {
+    /// A mesh has no pixels to count motion in, so that stays a velocity.
+    fn coding(&self, index: usize) -> Coding {
+        let output = &self.outputs[index];
+        let role = if output.role == Role::Motion { Role::Flow } else { output.role };
+        encoder::coding(Format::Gltf, role, self.sink.options(), encoder::size(output)[0], &self.speeds[index])
+    }
+
+    /// A warning, if a colour can't hold an output's values at the vertices.
+    fn clipping(&self, index: usize, sampled: &Raster, path: &Path) -> Option<String> {
+        let (plain, coding) = match self.coding(index) {
+            colour @ Coding::Colour(_) => {
+                let values = sampled.values.chunks_exact(sampled.channels).flat_map(|all| coded(all, colour)).collect();
+                (&Raster { channels: 4, values, ..*sampled }, Coding::Linear)
+            }
+            other => (sampled, other),
+        };
+        let advice = encoder::against_clipping(plain, coding, Depth::Sixteen, self.sink.options(), "use --bake uv")?;
+        Some(format!("`{}` is clipped in {}; {advice}", self.outputs[index].name, path.display()))
+    }
+
+    /// One channel of an output at each vertex, as it is stored in the `place`th channel of the mesh.
+    fn channel(&self, sampled: &Raster, coding: Coding, channel: usize, place: usize) -> Vec<f32> {
+        let undoes_srgb = self.sink.undoes_srgb() && place < 3 && !matches!(coding, Coding::Colour(_));
+        let stored = |vertex| match coded(vertex, coding) {
+            coded if !self.sink.uses_colours() => coded[channel],
+            coded if undoes_srgb => eddyline_io::from_srgb(as_colour(coded, coding)[channel]),
+            coded => as_colour(coded, coding)[channel],
+        };
+        sampled.values.chunks_exact(sampled.channels).map(stored).collect()
+    }
+}
+
+impl Measure for Baker {
+    fn measure(&mut self, frame: &Frame<'_>) {
+        for ((output, contents), speeds) in self.outputs.iter().zip(frame.contents).zip(&mut self.speeds) {
+            if encoder::is_measured(Format::Gltf, output.role, self.sink.options()) {
+                speeds.add(&encoder::raster(output, contents));
+            }
+        }
+    }
 }
 
 impl Open for Baker {
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         let path = self.sink.file.pattern.at(frame.number);
-        let mut maps =
-            self.outputs.iter().zip(frame.contents).map(|(output, held)| (output, encoder::raster(output, held)));
-        let mesh = match &self.given {
-            Some(mesh) => Cow::Borrowed(mesh),
-            None => Cow::Owned(maps.next().map(|(output, heights)| relief(output, &heights)).unwrap_or_default()),
-        };
+        let map = |index: usize| encoder::raster(&self.outputs[index], &frame.contents[index]);
+        let mesh = self.given.as_ref().map_or_else(|| Cow::Owned(relief(&self.outputs[0], &map(0))), Cow::Borrowed);
 
         let (mut channels, mut legend) = (Vec::new(), Vec::new());
-        for (output, map) in maps {
-            let coding = encoder::coding(Format::Gltf, output.role, &self.sink.options, &map);
+        for index in usize::from(self.given.is_none())..self.outputs.len() {
+            let (output, coding, sampled) = (&self.outputs[index], self.coding(index), mesh.sample(&map(index)));
             legend.push(describe(output, coding, channels.len()));
-            let sampled = mesh.sample(&map);
             for channel in 0..encoder::channels(output) {
-                let values = sampled.values.chunks_exact(map.channels).map(|all| coded(all, channel, coding));
-                channels.push(if self.sink.uses_colours() {
-                    let (values, clipped) = as_colour(values, coding);
-                    let warning =
-                        || format!("`{}` is clipped in {}; scale it, or use --bake uv", output.name, path.display());
-                    self.warning = self.warning.take().or((clipped > 0.05).then(warning));
-                    values
-                } else {
-                    values.collect()
-                });
+                channels.push(self.channel(&sampled, coding, channel, channels.len()));
+            }
+            if self.sink.uses_colours() && self.warnings[index].is_none() {
+                self.warnings[index] = self.clipping(index, &sampled, &path);
             }
         }
 
@@ -115,11 +168,19 @@ impl Open for Baker {
             baked.uv_sets = (0..channels.len()).step_by(2).map(set).collect();
         }
         baked.legend = json!({"bake": if self.sink.uses_colours() { "colour" } else { "uv" }, "outputs": legend});
+        if self.sink.undoes_srgb() {
+            baked.legend["read_as"] = "srgb".into();
+        }
         Ok(eddyline_io::write_gltf(&path, &mesh, &baked)?)
     }
 
     fn finish(self: Box<Self>, report: &mut Report) -> Result<(), Error> {
-        report.warnings.extend(self.warning);
+        let Meshes { file, order } = &self.sink;
+        let note = |(index, output): (usize, &Output)| {
+            encoder::scale_note(&output.name, file, self.coding(index), &order.options)
+        };
+        report.notes.extend(self.outputs.iter().enumerate().filter_map(note));
+        report.warnings.extend(self.warnings.into_iter().flatten());
         Ok(())
     }
 }
@@ -130,26 +191,30 @@ fn relief(output: &Output, heights: &Raster) -> Mesh {
     Mesh::of_heights(&output.name, heights, origin, extent)
 }
 
-/// One channel of a vertex: a vector over its scale and with its green, or a colour without its alpha.
-fn coded(all: &[f32], channel: usize, coding: Coding) -> f32 {
-    let value = all.get(channel).copied().unwrap_or(if all.len() == 1 && channel < 3 { all[0] } else { 1.0 });
-    let sign = |is_green_down| if is_green_down && channel == 1 { -1.0 } else { 1.0 };
-    match (coding, all.get(3)) {
-        (Coding::Flow { scale, is_green_down } | Coding::Motion { scale, is_green_down }, _) => {
-            sign(is_green_down) * value / scale
+/// A vertex's numbers: a vector over its scale and with its green, or a colour without its alpha.
+fn coded(all: &[f32], coding: Coding) -> [f32; 4] {
+    let spare = |channel| if all.len() == 1 && channel < 3 { all[0] } else { 1.0 };
+    let [x, y, z, w] = std::array::from_fn(|channel| all.get(channel).copied().unwrap_or(spare(channel)));
+    let green = |is_green_down| if is_green_down { -y } else { y };
+    match coding {
+        Coding::Flow { scale, is_green_down } | Coding::Motion { scale, is_green_down } => {
+            [x / scale, green(is_green_down) / scale, 0.0, 0.0]
         }
-        (Coding::Normal { is_green_down }, _) => sign(is_green_down) * value,
-        (Coding::Colour(_), Some(&alpha)) if channel < 3 && alpha > 0.0 => value / alpha,
-        _ => value,
+        Coding::Normal { is_green_down } if all.len() == 2 => {
+            [x, green(is_green_down), (1.0 - x * x - y * y).max(0.0).sqrt(), 0.0]
+        }
+        Coding::Normal { is_green_down } => [x, green(is_green_down), z, 0.0],
+        Coding::Colour(_) if w > 0.0 => [x / w, y / w, z / w, w],
+        Coding::Colour(_) | Coding::Linear => [x, y, z, w],
     }
 }
 
-/// The values from 0 to 1, which is all that glTF allows a colour, and the share of them that didn't fit.
-fn as_colour(values: impl Iterator<Item = f32>, coding: Coding) -> (Vec<f32>, f32) {
-    let is_signed = !matches!(coding, Coding::Colour(_) | Coding::Linear);
-    let values: Vec<_> = values.map(|value| if is_signed { 0.5 + 0.5 * value } else { value }).collect();
-    let clipped = values.iter().filter(|value| !(0.0..=1.0).contains(*value)).count() as f32 / values.len() as f32;
-    (values.into_iter().map(|value| value.clamp(0.0, 1.0)).collect(), clipped)
+/// The numbers from 0 to 1, which is all that glTF allows a colour.
+fn as_colour(coded: [f32; 4], coding: Coding) -> [f32; 4] {
+    match coding {
+        Coding::Colour(_) | Coding::Linear => coded.map(|value| value.clamp(0.0, 1.0)),
+        _ => shortened(coded).map(|part| 0.5 + 0.5 * part),
+    }
 }
 
 fn describe(output: &Output, coding: Coding, first: usize) -> serde_json::Value {

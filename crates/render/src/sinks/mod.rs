@@ -2,6 +2,7 @@
 
 mod array;
 mod log;
+mod measured;
 mod mesh;
 mod movie;
 mod sheet;
@@ -62,6 +63,11 @@ pub(crate) trait Sink: Debug + Send + Sync {
 
 /// A sink at work. Dropping it must leave no unfinished file.
 pub(crate) trait Open: Send {
+    /// Whether it writes no file until it has had every frame, even if each has a file of its own.
+    fn holds_frames_back(&self) -> bool {
+        false
+    }
+
     /// Is given the flag that cancels the job, in case it takes long to finish.
     fn cancel_on(&mut self, _flag: &Arc<AtomicBool>) {}
 

@@ -4,6 +4,7 @@ use eddyline_compile::{Output, Plan, Wanted};
 use eddyline_graph::Diagnostic;
 use eddyline_io::{Animation, Format, Layer, Reel, Video};
 
+use super::measured::{self, Measure};
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
 use crate::encoder::{self, Encoded, Encoder};
@@ -39,10 +40,10 @@ impl Sink for Movie {
         let frames_per_second = plan.timing.fps() / order.frames.step() as f64;
         let path = file.pattern.at(order.frames.first());
         Ok(match file.format {
-            Format::Gif => Box::new(Gif { encoder, frames_per_second, animation: None }),
+            Format::Gif => measured::first(Gif { encoder, frames_per_second, animation: None }, file, outputs, order),
             format => {
                 let reel = Reel { path, format, size: encoder::size(&outputs[0]), frames_per_second };
-                Box::new(Clip { encoder, reel, video: None })
+                measured::first(Clip { encoder, reel, video: None }, file, outputs, order)
             }
         })
     }
@@ -52,6 +53,12 @@ struct Gif {
     encoder: Encoder,
     frames_per_second: f64,
     animation: Option<Animation>,
+}
+
+impl Measure for Gif {
+    fn measure(&mut self, frame: &Frame<'_>) {
+        self.encoder.measure(frame);
+    }
 }
 
 impl Open for Gif {
@@ -83,14 +90,21 @@ struct Clip {
     video: Option<Video>,
 }
 
+impl Measure for Clip {
+    fn measure(&mut self, frame: &Frame<'_>) {
+        self.encoder.measure(frame);
+    }
+}
+
 impl Open for Clip {
     fn rehearse(&mut self) -> Result<(), Error> {
         Ok(self.reel.rehearse()?)
     }
 
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
-        let mut video = self.video.take().map_or_else(|| Video::create(self.reel.clone()), Ok)?;
-        match self.encoder.encode(frame) {
+        let encoded = self.encoder.encode(frame);
+        let mut video = self.video.take().map_or_else(|| Video::create(self.reel.clone(), encoded.recorded()), Ok)?;
+        match encoded {
             Encoded::Layers(layers) if self.reel.format == Format::Mov => video.push_wide(&Layer::pack(&layers))?,
             narrow => video.push(&narrow.picture())?,
         }

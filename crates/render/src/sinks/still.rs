@@ -3,6 +3,7 @@
 use eddyline_compile::{Output, Plan, Wanted};
 use eddyline_io::Draft;
 
+use super::measured::{self, Measure};
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
 use crate::encoder::{self, Encoded, Encoder};
@@ -31,11 +32,18 @@ impl Sink for Stills {
     }
 
     fn open(&self, outputs: &[Output], plan: &Plan) -> Result<Box<dyn Open>, Error> {
-        Ok(Box::new(Sequence(Encoder::new(&self.file, outputs, &self.order, plan)?)))
+        let Self { file, order } = self;
+        Ok(measured::first(Sequence(Encoder::new(file, outputs, order, plan)?), file, outputs, order))
     }
 }
 
 struct Sequence(Encoder);
+
+impl Measure for Sequence {
+    fn measure(&mut self, frame: &Frame<'_>) {
+        self.0.measure(frame);
+    }
+}
 
 impl Open for Sequence {
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {

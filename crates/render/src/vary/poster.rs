@@ -4,7 +4,7 @@ use std::sync::mpsc::Sender;
 
 use eddyline_compile::{Output, Plan};
 use eddyline_graph::{ExportOptions, FlowScale, Role};
-use eddyline_io::{Alpha, Coding, Depth, Format, Layer, Picture, Raster};
+use eddyline_io::{Alpha, Coding, Depth, Format, Layer, Picture, Raster, Speeds};
 
 use crate::frames::Contents;
 use crate::schedule::Schedule;
@@ -44,8 +44,8 @@ impl Open for Poster {
                 (over_backdrop(plain), Coding::Colour(Alpha::OverBlack))
             }
             _ => {
-                let options = ExportOptions { flow_scale: Some(FlowScale::Auto), ..Default::default() };
-                let coding = encoder::coding(Format::Jpeg, role, &options, &plain);
+                let options = ExportOptions { flow_scale: Some(FlowScale::Percentile(99.0)), ..Default::default() };
+                let coding = encoder::coding(Format::Jpeg, role, &options, plain.width, &Speeds::of(&plain));
                 (plain, coding)
             }
         };

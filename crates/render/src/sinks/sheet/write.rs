@@ -82,10 +82,12 @@ impl Writing<'_> {
             return Ok(Layer::encode(name, &raster(&sheet, 2), Coding::Linear, depth));
         };
         let plain = raster(&self.recording.sheet(index).map_err(refusal)?, self.cast.layer(index).channels);
-        let coding = encoder::coding(file.format, role, options, &plain);
+        let coding = encoder::coding(file.format, role, options, plain.width, &eddyline_io::Speeds::of(&plain));
         if !is_float(depth) && clipped.iter().all(|known| known.output != name) {
             let limits = if role == Role::Colour { Coding::Linear } else { coding };
-            clipped.push(Clipped { output: name.into(), share: limits.clipped_share(&plain, depth) });
+            let mut clipping = eddyline_io::Clipping::default();
+            clipping.add(&plain, limits, depth);
+            clipped.push(Clipped { output: name.into(), share: clipping.share() });
         }
         let mut layer = Layer::encode(name, &plain, coding, depth);
         drop(plain);
