@@ -4,6 +4,7 @@
 use std::fs;
 use std::path::Path;
 
+use eddyline_compile::Target;
 use eddyline_flipbook::{Blend, Flipbook, Image, Side, Vec2, Vec4};
 use eddyline_io::Source;
 use eddyline_render::{Destination, Effect, Error, Job, Report, load_flipbook};
@@ -135,6 +136,41 @@ fn a_crop_is_a_power_of_two_with_empty_padding_and_the_manifest_says_where_it_li
         });
         assert!(padding.texels.iter().all(|texel| texel.w == 0.0));
     }
+}
+
+#[test]
+fn padding_is_empty_whichever_corners_the_effect_covers() {
+    for (covered, height) in [("two", "0.5"), ("all", "4"), ("all at first", "4 - 100 * time")] {
+        let fog = effect(&format!(
+            r#"(format: 1,
+                nodes: {{
+                    "mask": grid(field: box(centre: (0.5, 0), extent: Expr("(2, {height})"), softness: 0.01), size: (8, 8)),
+                    "fog": multiply(a: From("mask"), b: (1, 1, 1, 1)),
+                }},
+                outputs: {{"image": (value: From("fog")), "mask": (value: From("mask")), "b": (value: From("fog"), role: SixWayB)}})"#
+        ));
+        let (_, folder) = flipbook(&fog, "0-2", "sheet=2x2 padding=2", &["image=a.png", "b=b.png", "mask=c.png"]);
+        let [image, six_way, mask] = ["a.png", "b.png", "c.png"].map(|name| stored(&folder, name));
+        assert_eq!(image[(4, 10)].w, 1.0);
+        // In the padding, and in the cell that has no frame.
+        for at in [(0, 8), (4, 15), (12, 4)] {
+            assert_eq!((image[at].w, six_way[at]), (0.0, Vec4::ZERO), "{covered}");
+            // Data that is 1 in every corner of every frame is a depth, as far as can be told.
+            assert_eq!(mask[at].x, f32::from(covered == "all"), "{covered}");
+        }
+    }
+}
+
+#[test]
+fn a_sheet_counts_against_the_limit_of_memory_at_about_twice_the_size_of_its_texture() {
+    let (sprite, folder) = (sprite(16), Folder::new());
+    let mut options = sprite.document.export.options.clone();
+    [("sheet", "8x8"), ("sheet_size", "16384")].into_iter().for_each(|(name, text)| options.set(name, text).or_show());
+    let file = Destination { outputs: Vec::new(), path: folder.path().join("sheet.png") };
+    let job = Job::with_options(&sprite, &[file], Some("0-3".parse().or_show()), options).or_show();
+    let check = |bytes_a_texel: u64| job.check(&Target { memory_budget: bytes_a_texel << 28, ..Target::default() });
+    assert!(check(4).unwrap_err().to_string().contains("over the limit"));
+    check(9).or_show();
 }
 
 #[test]

@@ -1,10 +1,15 @@
 //! Replays a sheet beside the true frames, and measures what an artist would otherwise find out in the engine.
 
 use glam::{Vec2, Vec4};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blend, Error, Flipbook, Image, Recording, Vectors, parallel};
+use crate::framed::sample_rows;
+use crate::raster::at_most;
+use crate::{Blend, Error, Flipbook, Image, Recording, Vectors};
 
+/// The longest side at which cells are compared with one another.
+const FINEST_LIKENESS: f32 = 512.0;
 const LUMINANCE: Vec4 = Vec4::new(0.2126, 0.7152, 0.0722, 0.0);
 
 /// What is known of how a set of sheets will play. A difference between pictures is the sum of its size over all
@@ -117,14 +122,16 @@ impl Recording {
         let witnesses =
             (0..schedule.cells.len()).flat_map(|cell| schedule.witnesses(cell).map(move |frame| (cell, frame)));
         let witnesses: Vec<_> = witnesses.collect();
-        let sums = parallel::each(witnesses.len(), |index| {
-            let (cell, frame) = witnesses[index];
-            let truth = store(&self.as_cell(frame, self.layout().whole_cell_size())?);
+        let size = self.layout().whole_cell_size();
+        let sums = witnesses.into_par_iter().map(|(cell, frame)| {
+            let rows = sample_rows(size, frame);
+            let truth = store(&self.as_cell(frame, size)?.rows(rows.clone()));
             let truth = truth.map(|texel| texture.premultiplied(texture.sampled(texel)));
             let position = cell as f64 + f64::from(schedule.share(cell, frame));
-            let error = |blend| difference(&flipbook.replay_at(0, position, blend), &truth);
+            let error = |blend| difference(&flipbook.replay_rows(0, position, blend, rows.clone()), &truth);
             Ok([total(&truth), error(Blend::Plain), error(Blend::Motion)])
-        })?;
+        });
+        let sums = sums.collect::<Result<Vec<_>, Error>>()?;
         let [whole, plain, moved] = [0, 1, 2].map(|part| sums.iter().map(|sums| sums[part]).sum::<f32>());
         Ok((!sums.is_empty()).then(|| ReplayError {
             frames: sums.len(),
@@ -140,7 +147,8 @@ impl Recording {
         clipped: Vec<Clipped>,
         vectors: Option<&Vectors>,
     ) -> Result<Checks, Error> {
-        let cells = parallel::each(self.takes.schedule.cells.len(), |cell| self.likeness(cell))?;
+        let cells = (0..self.takes.schedule.cells.len()).into_par_iter().map(|cell| self.likeness(cell));
+        let cells = cells.collect::<Result<Vec<_>, _>>()?;
         let (seam, overlap, motion) = (seam(&cells), self.overlap(&cells), vectors.map(|vectors| vectors.usual));
         let mut checks =
             Checks { replay, seam, overlap, clipped, touches: self.touches(), motion, findings: Vec::new() };
@@ -149,8 +157,9 @@ impl Recording {
     }
 
     fn likeness(&self, cell: usize) -> Result<Likeness, Error> {
-        let (frames, size) = (&self.takes.schedule.cells, self.layout().whole_cell_size());
-        let (own, next) = (self.as_cell(frames[cell], size)?, self.as_cell(frames[(cell + 1) % frames.len()], size)?);
+        let (frames, size) = (&self.takes.schedule.cells, at_most(self.layout().cell_size(), FINEST_LIKENESS));
+        let picture = |cell: usize| self.as_cell(frames[cell % frames.len()], size).map(|cell| cell.rows(0..size.1));
+        let (own, next) = (picture(cell)?, picture(cell + 1)?);
         let [across, up] = own.slopes();
         Ok(Likeness {
             total: total(&own),
@@ -175,7 +184,7 @@ impl Recording {
     }
 
     fn touches(&self) -> Vec<Side> {
-        let is_cut = |side: usize| self.takes.extents.iter().any(|extent| extent.is_cut[side]);
+        let is_cut = |side: usize| self.takes.extents.iter().any(|extent| extent.is_cut(Side::ALL[side]));
         let size = self.layout().cell_size();
         let room = self.takes.content().map_or([f32::INFINITY; 4], |content| {
             // The content's spare texel is no part of the effect.

@@ -1,26 +1,45 @@
 //! Spreads known values into the gaps between them: colour under transparency, and vectors past a silhouette.
 
-use crate::raster::{Raster, Texel};
+use crate::raster::{Raster, Texel, centre};
 
 /// Keeps each value as far as its weight, from 0 to 1, trusts it, and makes up the rest from those nearest to it.
 /// This is the pull and push of Gortler and others, "The Lumigraph" (1996). With no weight anywhere, all is zero.
 pub(crate) fn fill<T: Texel>(values: &Raster<T>, weights: &Raster<f32>) -> Raster<T> {
-    let Raster { width, height, .. } = *values;
-    if width.max(height) == 1 {
-        return values.map(|value| if weights.texels[0] > 0.0 { value } else { T::default() });
-    }
-    let pulled = Raster::from_fn(width.div_ceil(2), height.div_ceil(2), |x, y| {
+    let mut filled = values.clone();
+    push(&mut filled, weights);
+    filled
+}
+
+/// The same at half the size, given the value and the weight at each column and row.
+pub(crate) fn fill_halved<T: Texel>(
+    width: usize,
+    height: usize,
+    known: &dyn Fn(usize, usize) -> (T, f32),
+) -> Raster<T> {
+    let mut weights = Raster::blank(width.div_ceil(2), height.div_ceil(2));
+    let mut values = Raster::from_fn(weights.width, weights.height, |x, y| {
         let block = [(2 * x, 2 * y), (2 * x + 1, 2 * y), (2 * x, 2 * y + 1), (2 * x + 1, 2 * y + 1)];
-        let known = block.into_iter().filter(|&(x, y)| x < width && y < height && weights[(x, y)] > 1e-20);
-        let (sum, weight) =
-            known.fold((T::default(), 0.0), |(sum, weight), at| (sum + values[at] * weights[at], weight + weights[at]));
-        if weight > 0.0 { (sum * weight.recip(), weight.min(1.0)) } else { (sum, weight) }
+        let block = block.into_iter().filter(|&(x, y)| x < width && y < height).map(|(x, y)| known(x, y));
+        let (sum, total) = block
+            .filter(|&(_, weight)| weight > 1e-20)
+            .fold((T::default(), 0.0), |(sum, total), (value, weight)| (sum + value * weight, total + weight));
+        weights[(x, y)] = f32::min(total, 1.0);
+        if total > 0.0 { sum * total.recip() } else { sum }
     });
-    let coarse = fill(&pulled.map(|(value, _)| value), &pulled.map(|(_, weight)| weight));
-    Raster::from_fn(width, height, |x, y| match weights[(x, y)] {
-        1.0.. => values[(x, y)],
-        weight => values[(x, y)] * weight + coarse.sample(crate::raster::centre(x, y) / 2.0) * (1.0 - weight),
-    })
+    if values.texels.len() > 1 {
+        push(&mut values, &weights);
+    }
+    values
+}
+
+fn push<T: Texel>(values: &mut Raster<T>, weights: &Raster<f32>) {
+    let coarse = fill_halved(values.width, values.height, &|x, y| (values[(x, y)], weights[(x, y)]));
+    for y in 0..values.height {
+        for x in (0..values.width).filter(|&x| weights[(x, y)] < 1.0) {
+            let weight = weights[(x, y)];
+            values[(x, y)] = values[(x, y)] * weight + coarse.sample(centre(x, y) / 2.0) * (1.0 - weight);
+        }
+    }
 }
 
 #[cfg(test)]

@@ -12,18 +12,21 @@ mod error;
 mod extent;
 mod fill;
 mod findings;
+mod framed;
 mod framing;
 mod layout;
 mod manifest;
 mod motion;
-mod parallel;
 mod raster;
 mod recorder;
 mod recording;
 mod relight;
 mod replay;
+mod resample;
 mod schedule;
+mod sheet;
 mod spool;
+mod vectors;
 
 pub use checks::{Checks, Clipped, Finding, Overlap, ReplayError, Seam, Side};
 pub use dissolve::{dissolve, mix};
@@ -33,12 +36,14 @@ pub use glam::{Vec2, Vec3, Vec4};
 pub use layout::Layout;
 pub use manifest::{Alpha, Green, Manifest, Role, Texture};
 pub use raster::{Image, Raster, Window};
-pub use recorder::{Layer, Recorder, Scene, Velocity};
-pub use recording::{Recording, Vectors};
+pub use recorder::{Layer, Needs, Recorder, Scene, Velocity};
+pub use recording::Recording;
 pub use relight::relight;
 pub use replay::{Blend, Flipbook};
 pub use schedule::{Schedule, Stretch};
+pub use sheet::Sheet;
 pub use spool::Store;
+pub use vectors::Vectors;
 
 /// The same cases on every run.
 #[cfg(test)]

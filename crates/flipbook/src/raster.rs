@@ -33,6 +33,12 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
+    /// The column and the row of each texel, in a raster's order.
+    pub fn places(self) -> impl Iterator<Item = (usize, usize)> {
+        let Self { left, bottom, width, height } = self;
+        (bottom..bottom + height).flat_map(move |y| (left..left + width).map(move |x| (x, y)))
+    }
+
     pub fn window(self) -> Window {
         Window {
             corner: Vec2::new(self.left as f32, self.bottom as f32),
@@ -72,7 +78,9 @@ impl Image {
     pub fn from_channels(width: usize, height: usize, channels: usize, values: &[f32]) -> Self {
         assert_eq!(values.len(), width * height * channels, "the values fill the image");
         let texel = |values: &[f32]| {
-            Vec4::from_array(std::array::from_fn(|at| values.get(at).copied().filter(|v| v.is_finite()).unwrap_or(0.0)))
+            let mut texel = Vec4::ZERO;
+            texel.as_mut()[..channels].copy_from_slice(values);
+            Vec4::select(texel.is_finite_mask(), texel, Vec4::ZERO)
         };
         Self { width, height, texels: values.chunks_exact(channels).map(texel).collect() }
     }
@@ -87,7 +95,9 @@ impl Image {
 
     /// The first `channels` numbers of each texel.
     pub fn to_channels(&self, channels: usize) -> Vec<f32> {
-        self.texels.iter().flat_map(|texel| texel.to_array().into_iter().take(channels)).collect()
+        let mut values = Vec::with_capacity(self.texels.len() * channels);
+        self.texels.iter().for_each(|texel| values.extend_from_slice(&texel.as_ref()[..channels]));
+        values
     }
 }
 
@@ -120,17 +130,6 @@ impl<T: Copy> Raster<T> {
         let texels = self.texels.iter().zip(&other.texels).map(|(&own, &other)| join(own, other)).collect();
         Raster { width: self.width, height: self.height, texels }
     }
-
-    pub(crate) fn part(&self, Rect { left, bottom, width, height }: Rect) -> Self {
-        Self::from_fn(width, height, |x, y| self[(left + x, bottom + y)])
-    }
-
-    pub(crate) fn paste(&mut self, Rect { left, bottom, width, .. }: Rect, part: &Self) {
-        for (y, row) in part.texels.chunks_exact(width).enumerate() {
-            let start = (bottom + y) * self.width + left;
-            self.texels[start..start + width].copy_from_slice(row);
-        }
-    }
 }
 
 impl<T: Texel> Raster<T> {
@@ -141,12 +140,7 @@ impl<T: Texel> Raster<T> {
     /// Filters bilinearly, holding the edges.
     #[inline]
     pub(crate) fn sample(&self, at: Vec2) -> T {
-        let at = (at - 0.5).max(Vec2::ZERO).min(self.size() - 1.0);
-        let (left, bottom) = (at.x as u32 as usize, at.y as u32 as usize);
-        let (right, top) = ((left + 1).min(self.width - 1), (bottom + 1).min(self.height - 1));
-        let mix = |a: T, b: T, share: f32| a + (b - a) * share;
-        let along = |y| mix(self[(left, y)], self[(right, y)], at.x - left as f32);
-        mix(along(bottom), along(top), at.y - bottom as f32)
+        bilinear(self.width, self.height, at, |x, y| self[(x, y)])
     }
 
     /// The slopes along x and y by central differences, which are one-sided and halved at the edges.
@@ -167,20 +161,6 @@ impl<T: Texel> Raster<T> {
         Self::from_fn(width, height, |x, y| {
             blend(across[(x, y.saturating_sub(1))], across[(x, y)], across[(x, (y + 1).min(height - 1))])
         })
-    }
-
-    /// The same picture with more or fewer texels.
-    pub(crate) fn resized(&self, width: usize, height: usize) -> Self {
-        self.resampled(Window { corner: Vec2::ZERO, size: self.size() }, width, height, T::default())
-    }
-
-    /// What a window sees, with `beyond` outside the raster. Shrinking averages by area, so light is conserved, and
-    /// enlarging is bilinear. Neither rings, as a sharper filter would round every bright flame.
-    pub(crate) fn resampled(&self, window: Window, width: usize, height: usize, beyond: T) -> Self {
-        let columns = footprints(window.corner.x, window.size.x, self.width, width);
-        let rows = footprints(window.corner.y, window.size.y, self.height, height);
-        let across = Self::from_fn(width, self.height, |x, y| columns[x].gather(|x| self[(x, y)], beyond));
-        Self::from_fn(width, height, |x, y| rows[y].gather(|y| across[(x, y)], beyond))
     }
 }
 
@@ -205,31 +185,21 @@ pub(crate) fn centre(x: usize, y: usize) -> Vec2 {
     Vec2::new(x as f32, y as f32) + 0.5
 }
 
-/// The texels along one axis that a new texel is made of, and their shares in it.
-struct Footprint {
-    shares: Vec<(usize, f32)>,
-    outside: f32,
+/// The whole texels of a picture that is shrunk, if need be, to a `longest` side.
+pub(crate) fn at_most(picture: Vec2, longest: f32) -> (usize, usize) {
+    let size = (picture * (longest / picture.max_element()).min(1.0)).round().max(Vec2::ONE);
+    (size.x as usize, size.y as usize)
 }
 
-impl Footprint {
-    #[inline]
-    fn gather<T: Texel>(&self, texel: impl Fn(usize) -> T, beyond: T) -> T {
-        self.shares.iter().fold(beyond * self.outside, |sum, &(at, share)| sum + texel(at) * share)
-    }
-}
-
-fn footprints(start: f32, length: f32, old: usize, new: usize) -> Vec<Footprint> {
-    let (step, end) = (f64::from(length) / new as f64, old as f64);
-    let reach = step.max(1.0) / 2.0;
-    let footprint = |index: usize| {
-        let middle = f64::from(start) + (index as f64 + 0.5) * step;
-        let inside = (((middle + step / 2.0).min(end) - (middle - step / 2.0).max(0.0)) / step).clamp(0.0, 1.0);
-        let (low, high) = ((middle - reach).clamp(0.0, end), (middle + reach).clamp(0.0, end));
-        let share = |at: usize| (high.min(at as f64 + 1.0) - low.max(at as f64)) / (high - low) * inside;
-        let covered = if high > low { low as usize..high.ceil() as usize } else { 0..0 };
-        Footprint { shares: covered.map(|at| (at, share(at) as f32)).collect(), outside: (1.0 - inside) as f32 }
-    };
-    (0..new).map(footprint).collect()
+/// Filters the texels of a rectangle, holding its edges.
+#[inline]
+pub(crate) fn bilinear<T: Texel>(width: usize, height: usize, at: Vec2, texel: impl Fn(usize, usize) -> T) -> T {
+    let at = (at - 0.5).max(Vec2::ZERO).min(Vec2::new(width as f32, height as f32) - 1.0);
+    let (left, bottom) = (at.x as u32 as usize, at.y as u32 as usize);
+    let (right, top) = ((left + 1).min(width - 1), (bottom + 1).min(height - 1));
+    let mix = |a: T, b: T, share: f32| a + (b - a) * share;
+    let along = |y| mix(texel(left, y), texel(right, y), at.x - left as f32);
+    mix(along(bottom), along(top), at.y - bottom as f32)
 }
 
 #[cfg(test)]
@@ -238,26 +208,8 @@ mod tests {
 
     use super::*;
 
-    fn mean(raster: &Raster<f32>) -> f32 {
-        raster.texels.iter().sum::<f32>() / raster.texels.len() as f32
-    }
-
-    #[test]
-    fn a_window_sees_the_background_where_it_overhangs() {
-        let ones = Raster::from_fn(2, 1, |_, _| 1.0);
-        let window = Window { corner: Vec2::new(-1.5, 0.0), size: Vec2::new(4.0, 1.0) };
-        assert_eq!(ones.resampled(window, 4, 1, 5.0).texels, [5.0, 3.0, 1.0, 3.0]);
-    }
-
     proptest! {
         #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn shrinking_conserves_light(width in 1..30usize, height in 1..30usize, more in (0..40usize, 0..40usize)) {
-            let fine = Raster::from_fn(width + more.0, height + more.1, |x, y| ((x * 7 + y * y * 3) % 11) as f32);
-            prop_assert!((mean(&fine.resized(width, height)) - mean(&fine)).abs() < 1e-3);
-            prop_assert_eq!(fine.resized(fine.width, fine.height), fine);
-        }
 
         #[test]
         fn sampling_is_exact_on_a_slope(x in 0.5..7.5f32, y in 0.5..4.5f32) {

@@ -9,7 +9,7 @@ use crate::extent::Extent;
 use crate::fill::fill;
 use crate::motion::{self, Flow, Tracer};
 use crate::spool::{Spool, Store, Ticket};
-use crate::{Error, Framing, Image, Raster, Recording, Schedule, Window};
+use crate::{Error, Framing, Image, Layout, Raster, Recording, Schedule, Window};
 
 /// In texels a frame. Nothing this fast can be followed, and sums of it stay finite.
 const FASTEST: Vec2 = Vec2::splat(1e4);
@@ -34,6 +34,8 @@ pub struct Layer {
     pub window: Window,
     /// Whether it is premultiplied colour, and not data.
     pub is_colour: bool,
+    /// What stands for nothing in it. If that isn't known, it is what lies round the effect.
+    pub empty: Option<Vec4>,
 }
 
 /// A velocity in world units a second that each frame comes with.
@@ -45,6 +47,19 @@ pub struct Velocity {
     pub has_coverage: bool,
     /// The effect's seconds from one frame to the next.
     pub dt: f32,
+}
+
+/// What finishing a recording takes, at most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Needs {
+    /// The texels in each sheet.
+    pub texels: u64,
+    /// The bytes for bleeding colour through a cell.
+    pub to_bleed: u64,
+    /// The bytes for each thread that checks the cells, besides one picture.
+    pub to_check: u64,
+    /// The same for each that fits their vectors.
+    pub to_fit: u64,
 }
 
 /// All that is kept of an effect.
@@ -69,6 +84,8 @@ pub struct Recorder {
     traced: u64,
     /// The velocity that a loop comes back to.
     first_velocity: Option<Flow>,
+    /// How the whole picture would be laid out.
+    uncropped: Layout,
 }
 
 impl Recorder {
@@ -84,8 +101,17 @@ impl Recorder {
             guesses,
             extents,
         };
-        framing.view(takes.picture(), takes.texel(), None)?;
-        Ok(Self { takes, tracer: None, traced: 0, first_velocity: None })
+        let uncropped = framing.view(takes.picture(), takes.texel(), None)?.layout;
+        Ok(Self { takes, tracer: None, traced: 0, first_velocity: None, uncropped })
+    }
+
+    /// What it will need, whatever the frames hold.
+    pub fn needs(&self) -> Needs {
+        let (Layout { columns, rows, width, height }, framing) = (self.uncropped, self.takes.framing);
+        // A crop that is enlarged to a power of two may round its shorter side up too.
+        let texels = (width * height) as u64 * if framing.crops && framing.size.is_none() { 2 } else { 1 };
+        let cell = texels.div_ceil((columns * rows) as u64);
+        Needs { texels, to_bleed: 6 * cell, to_check: 128 * cell.min(1 << 18), to_fit: 1024 * cell.min(1 << 16) }
     }
 
     /// Makes it keep its frames out of memory. This comes before the first of them.
@@ -128,7 +154,7 @@ impl Recorder {
 
     /// Settles the crop, once every frame has come.
     pub fn finish(self) -> Result<Recording, Error> {
-        let Self { mut takes, tracer, traced, first_velocity } = self;
+        let Self { mut takes, tracer, traced, first_velocity, .. } = self;
         if let Some((mut tracer, first_velocity)) = tracer.zip(first_velocity) {
             let rest = takes.schedule.end() - traced;
             if takes.schedule.stretch.is_loop {
@@ -151,7 +177,7 @@ impl Takes {
 
     /// A box round the effect, in every layer and frame.
     pub fn content(&self) -> Option<Window> {
-        self.extents.iter().filter_map(|extent| extent.bounds).reduce(Window::union)
+        self.extents.iter().filter_map(Extent::bounds).reduce(Window::union)
     }
 
     /// The width of one of the first layer's texels, had it not been supersampled.
@@ -165,7 +191,8 @@ impl Takes {
         let weights = if has_coverage {
             motion::presence(&field.map(|texel| Vec4::splat(texel.z.max(0.0))))
         } else {
-            let presence = motion::presence(&picture.map(|texel| texel - self.extents[0].background));
+            let background = self.extents[0].background();
+            let presence = motion::presence(&picture.map(|texel| texel - background));
             presence.resampled(window.within(self.picture(), picture.size()), field.width, field.height, 0.0)
         };
         let (width, height) = motion::working_size(self.picture().size / self.texel());
@@ -178,7 +205,7 @@ impl Takes {
 
     fn keep_guess(&mut self, tracer: &Tracer) -> Result<(), Error> {
         let units = self.picture().size / tracer.travelled().size();
-        self.guesses.push(self.spool.put(&tracer.travelled().map(|vector| (vector * units).extend(0.0).extend(0.0)))?);
+        self.guesses.push(self.spool.put_flow(&tracer.travelled().map(|vector| vector * units))?);
         Ok(())
     }
 }

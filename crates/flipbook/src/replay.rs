@@ -1,9 +1,17 @@
 //! Plays sheets as an engine's shader does.
 
+use std::sync::LazyLock;
+
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::raster::centre;
-use crate::{Alpha, Error, Image, Manifest, Role, Texture};
+use crate::{Alpha, Error, Image, Manifest, Role, Sheet, Texture};
+
+/// The light that each 16-bit sRGB code stands for. Every 8-bit code is among them.
+static LIGHT: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let linear = |code: f32| if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) };
+    (0..=u16::MAX).map(|code| linear(f32::from(code) / 65535.0)).collect()
+});
 
 /// How one cell gives way to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +29,13 @@ pub enum Blend {
 pub struct Flipbook {
     /// How they are played.
     pub manifest: Manifest,
-    /// One for each of its textures, as a sampler gives them: with no sRGB curve, but otherwise as stored.
-    sheets: Vec<Image>,
+    /// One for each of its textures.
+    sheets: Vec<Sheet>,
 }
 
 impl Flipbook {
-    /// Takes the numbers in each texture's file, with those of integer files scaled to run from 0 to 1.
-    pub fn new(manifest: Manifest, mut sheets: Vec<Image>) -> Result<Self, Error> {
+    /// Takes a sheet for each texture.
+    pub fn new(manifest: Manifest, sheets: Vec<Sheet>) -> Result<Self, Error> {
         let Manifest { columns, rows, size: [width, height], ref frames, ref times, ref textures, .. } = manifest;
         let require = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(Error::Mismatch(fault.into())) };
         require((1..=width).contains(&columns) && (1..=height).contains(&rows), "its cells have no texels")?;
@@ -36,10 +44,9 @@ impl Flipbook {
         let rises = times.iter().chain([&manifest.duration]).is_sorted_by(|earlier, later| earlier < later);
         require(is_timed && rises, "each frame needs a time, rising from 0 towards the duration")?;
         require(sheets.len() == textures.len(), "each texture needs a sheet")?;
-        for (sheet, texture) in sheets.iter_mut().zip(textures) {
+        for (sheet, texture) in sheets.iter().zip(textures) {
             let fault = format!("{} is {}x{}, not {width}x{height}", texture.file, sheet.width, sheet.height);
             require((sheet.width, sheet.height) == (width, height), &fault)?;
-            sheet.texels.iter_mut().for_each(|texel| *texel = texture.sampled(*texel));
         }
         Ok(Self { manifest, sheets })
     }
@@ -51,6 +58,16 @@ impl Flipbook {
 
     /// The same at a [position](Manifest::position) in cells.
     pub fn replay_at(&self, texture: usize, position: f64, blend: Blend) -> Image {
+        self.replay_rows(texture, position, blend, 0..self.manifest.layout().whole_cell_size().1)
+    }
+
+    pub(crate) fn replay_rows(
+        &self,
+        texture: usize,
+        position: f64,
+        blend: Blend,
+        rows: impl Iterator<Item = usize>,
+    ) -> Image {
         let Manifest { ref frames, ref textures, is_loop, motion_scale, green, .. } = self.manifest;
         let count = frames.len();
         let position =
@@ -70,8 +87,9 @@ impl Flipbook {
         let (this, next) =
             (moved(position as usize % count, share), moved((position as usize + 1) % count, share - 1.0));
         let (width, height) = self.manifest.layout().whole_cell_size();
-        Image::from_fn(width, height, |x, y| {
-            let uv = centre(x, y) / Vec2::new(width as f32, height as f32);
+        let rows: Vec<_> = rows.collect();
+        Image::from_fn(width, rows.len(), |x, row| {
+            let uv = centre(x, rows[row]) / Vec2::new(width as f32, height as f32);
             this(uv).lerp(next(uv), share)
         })
     }
@@ -79,14 +97,16 @@ impl Flipbook {
     /// Reads a cell bilinearly, keeping half a texel inside it so that its neighbours don't show.
     fn sampler(&self, texture: usize, cell: usize) -> impl Fn(Vec2) -> Vec4 {
         let (sheet, window) = (&self.sheets[texture], self.manifest.layout().window(cell));
-        move |uv| sheet.sample(window.corner + (uv * window.size).max(Vec2::splat(0.5)).min(window.size - 0.5))
+        let texture = &self.manifest.textures[texture];
+        move |uv| sheet.sample(window.corner + (uv * window.size).max(Vec2::splat(0.5)).min(window.size - 0.5), texture)
     }
 }
 
 impl Texture {
     /// What a sampler makes of a texel of the file.
+    #[inline]
     pub(crate) fn sampled(&self, texel: Vec4) -> Vec4 {
-        let linear = |code: f32| if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) };
+        let linear = |code: f32| LIGHT[usize::from((code * 65535.0 + 0.5) as u16)];
         if self.srgb { texel.xyz().map(linear).extend(texel.w) } else { texel }
     }
 

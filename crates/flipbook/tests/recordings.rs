@@ -27,7 +27,7 @@ fn stretch(is_loop: bool, overlap: Range<u64>) -> Stretch {
 fn record(stretch: Stretch, framing: Framing, picture: Field<f32>, velocity: Option<Field<Vec2>>) -> Recording {
     let schedule = Schedule::new(stretch, framing.columns * framing.rows).unwrap();
     let scene = Scene {
-        layers: vec![Layer { window: WORLD, is_colour: true }],
+        layers: vec![Layer { window: WORLD, is_colour: true, empty: Some(Vec4::ZERO) }],
         width: SIDE,
         velocity: velocity.map(|_| Velocity { window: WORLD, has_coverage: false, dt: 1.0 }),
         fps: 8.0,
@@ -43,9 +43,9 @@ fn record(stretch: Stretch, framing: Framing, picture: Field<f32>, velocity: Opt
     recorder.finish().unwrap()
 }
 
-/// The picture and its vectors as floats, with the checks filled in.
-fn play(recording: &Recording) -> Flipbook {
-    let texture = |role| Texture {
+/// A texture of floats.
+fn texture(role: Role) -> Texture {
+    Texture {
         output: String::new(),
         file: String::new(),
         channels: "rgba".into(),
@@ -57,10 +57,16 @@ fn play(recording: &Recording) -> Flipbook {
         alpha: Alpha::Data,
         green: None,
         flow_scale: None,
-    };
+    }
+}
+
+/// The picture and its vectors, with the checks filled in.
+fn play(recording: &Recording) -> Flipbook {
     let vectors = recording.vectors(&AtomicBool::new(false)).unwrap();
     let manifest = recording.manifest(vec![texture(Role::Colour), texture(Role::Motion)], Some(&vectors), Green::Up);
-    let sheets = vec![recording.sheet(0).unwrap(), recording.motion_sheet(&vectors, Green::Up)];
+    let mut sheets = vec![Sheet::blank(manifest.size, 4, &manifest.textures[0]); 2];
+    recording.strips(0, &mut |corner, strip| sheets[0].paste(corner, &strip)).unwrap();
+    recording.fill_motion(&vectors, Green::Up, &mut sheets[1]).unwrap();
     let mut flipbook = Flipbook::new(manifest, sheets).unwrap();
     let replay = recording.replay_error(&flipbook, &Image::clone).unwrap();
     flipbook.manifest.checks = recording.checks(replay, Vec::new(), Some(&vectors)).unwrap();
@@ -149,6 +155,18 @@ fn a_fade_is_replayed_exactly_and_its_seam_and_overlap_are_as_arithmetic_says() 
         let finding = looped.findings.iter().find(|finding| finding.name == name).unwrap();
         assert!(!finding.is_ok && finding.advice.is_some(), "{finding:?}");
     }
+}
+
+#[test]
+fn colour_bleeds_through_its_own_cell_and_into_empty_ones() {
+    let (red, blue) = ([1.0, 0.0, 0.0, 0.5], [0.0, 0.0, 1.0, 0.1]);
+    let mut sheet = Sheet::blank([24, 8], 4, &texture(Role::Colour));
+    sheet.paste([0, 0], &Image::from_channels(1, 1, 4, &red));
+    sheet.paste([8, 3], &Image::from_channels(1, 1, 4, &blue));
+    Layout { columns: 3, rows: 1, width: 24, height: 8 }.bleed(&mut sheet);
+    let sheet = Image::from_channels(24, 8, 4, &sheet.rows(0..8));
+    assert_eq!([sheet[(0, 0)], sheet[(8, 3)]], [red, blue].map(Vec4::from));
+    assert_eq!([sheet[(7, 3)], sheet[(9, 7)], sheet[(20, 2)]], [Vec4::X, Vec4::Z, Vec4::Z]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Writes one picture, in the format that its path names.
 
+use std::io::Write;
 use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
@@ -7,10 +8,12 @@ use image::codecs::tga::TgaEncoder;
 use png::{BitDepth, ColorType};
 
 use crate::raster::rgba;
-use crate::{Depth, Draft, Error, Format, Layer, Picture, Recorded, openexr};
+use crate::{Depth, Draft, Error, Format, Layer, Picture, Raster, Recorded, openexr};
 
 const JPEG_QUALITY: u8 = 93;
 const PNG_COMPRESSION: png::DeflateCompression = png::DeflateCompression::Level(2);
+const PNG_CHUNK_BYTES: usize = 1 << 16;
+const TGA_HEADER_BYTES: usize = 18;
 
 /// Writes an 8-bit RGBA PNG.
 pub fn write_png(path: &Path, picture: &Picture) -> Result<(), Error> {
@@ -31,57 +34,96 @@ impl Draft {
     /// A still of layers that have one size, and a depth that the format has. An EXR keeps them apart. Any other
     /// packs them into four channels at most.
     pub fn of_layers(path: &Path, format: Format, layers: &[Layer]) -> Result<Self, Error> {
-        format.check_size(path, layers[0].stored.width, layers[0].stored.height)?;
-        let bytes = match (format, layers[0].depth) {
-            (Format::Exr, _) => openexr::encode(layers).map_err(|cause| Error::unencodable(path, cause))?,
-            (Format::Png, Depth::Sixteen) => wide_png(layers).map_err(|cause| Error::unencodable(path, cause))?,
-            _ => narrow(path, format, &Layer::pack(layers).to_picture(), Recorded::of(layers))?,
+        Self::of_strips(path, format, layers[0].stored.height, [layers].into_iter())
+    }
+
+    /// The same from strips of the layers that come to some `height`, the top one first.
+    pub fn of_strips(
+        path: &Path,
+        format: Format,
+        height: u32,
+        strips: impl Iterator<Item = impl AsRef<[Layer]>>,
+    ) -> Result<Self, Error> {
+        let mut strips = strips.peekable();
+        let first = strips.peek().expect("a picture has a row").as_ref();
+        let (width, depth, recorded) = (first[0].stored.width, first[0].depth, Recorded::of(first));
+        format.check_size(path, width, height)?;
+        if format == Format::Exr {
+            let (mut draft, mut planes) = (Self::create(path)?, openexr::Planes::new(first, height));
+            strips.for_each(|strip| planes.add(strip.as_ref()));
+            return planes.write(draft.file()).map(|()| draft).map_err(|cause| Error::unencodable(path, cause));
+        }
+        // A lone channel of 16 bits stays one, as the importers of height maps want.
+        let is_lone = first.iter().map(|layer| layer.stored.channels).sum::<usize>() == 1;
+        let form = match depth {
+            Depth::Sixteen if is_lone => (ColorType::Grayscale, BitDepth::Sixteen),
+            Depth::Sixteen => (ColorType::Rgba, BitDepth::Sixteen),
+            _ => (ColorType::Rgba, BitDepth::Eight),
         };
-        Self::of_bytes(path, &bytes)
+        let codes = strips.map(|strip| codes(&Layer::pack(strip.as_ref()), form));
+        if format == Format::Png {
+            return Self::of_bytes(path, &png(path, (width, height), form, codes, recorded)?);
+        }
+        let mut rgba = Vec::with_capacity(4 * width as usize * height as usize);
+        codes.for_each(|codes| rgba.extend(codes));
+        Self::of_bytes(path, &narrow(path, format, &Picture { width, height, rgba }, recorded)?)
+    }
+}
+
+fn codes(packed: &Raster, form: (ColorType, BitDepth)) -> Vec<u8> {
+    match form {
+        (ColorType::Grayscale, _) => packed.wide_codes(),
+        (_, BitDepth::Sixteen) => packed.map(rgba).wide_codes(),
+        _ => packed.to_picture().rgba,
     }
 }
 
 fn narrow(path: &Path, format: Format, picture: &Picture, recorded: Recorded) -> Result<Vec<u8>, Error> {
     let image = picture.checked(path, format)?;
-    let unencodable = |cause| Error::unencodable(path, cause);
     let mut bytes = Vec::new();
     match format {
         Format::Jpeg => JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&image),
         Format::Tga => image.write_with_encoder(TgaEncoder::new(&mut bytes)),
-        _ => {
-            let png = png(image.dimensions(), (ColorType::Rgba, BitDepth::Eight), &picture.rgba, recorded);
-            return png.map_err(|cause| Error::unencodable(path, cause));
-        }
+        _ => return png(path, image.dimensions(), (ColorType::Rgba, BitDepth::Eight), [&picture.rgba], recorded),
     }
-    .map_err(unencodable)?;
+    .map_err(|cause| Error::unencodable(path, cause))?;
+    recorded.comment().inspect(|comment| add_comment(&mut bytes, format, comment.as_bytes()));
     Ok(bytes)
 }
 
-/// A lone channel stays one, as the importers of height maps want.
-fn wide_png(layers: &[Layer]) -> Result<Vec<u8>, png::EncodingError> {
-    let packed = Layer::pack(layers);
-    let (colour, codes) = match packed.channels {
-        1 => (ColorType::Grayscale, packed.wide_codes()),
-        _ => (ColorType::Rgba, packed.map(rgba).wide_codes()),
+/// A TGA has its comment after its header, which starts with the comment's length. A JPEG has it as a segment, which
+/// must follow the first.
+fn add_comment(file: &mut Vec<u8>, format: Format, comment: &[u8]) {
+    let (at, start) = if format == Format::Tga {
+        file[0] = comment.len() as u8;
+        (TGA_HEADER_BYTES, Vec::new())
+    } else {
+        (4 + usize::from(u16::from_be_bytes([file[4], file[5]])), vec![0xff, 0xfe, 0, 2 + comment.len() as u8])
     };
-    png((packed.width, packed.height), (colour, BitDepth::Sixteen), &codes, Recorded::of(layers))
+    file.splice(at..at, start.iter().chain(comment).copied());
 }
 
 fn png(
+    path: &Path,
     (width, height): (u32, u32),
     (colour, depth): (ColorType, BitDepth),
-    codes: &[u8],
+    strips: impl IntoIterator<Item = impl AsRef<[u8]>>,
     recorded: Recorded,
-) -> Result<Vec<u8>, png::EncodingError> {
+) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(colour);
     encoder.set_depth(depth);
     encoder.set_deflate_compression(PNG_COMPRESSION);
     encoder.set_filter(png::Filter::Adaptive);
-    recorded.entries().try_for_each(|(key, text)| encoder.add_text_chunk(key.into(), text))?;
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(codes)?;
-    writer.finish()?;
+    let encode = || {
+        recorded.entries().try_for_each(|(key, text)| encoder.add_text_chunk(key.into(), text))?;
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer_with_size(PNG_CHUNK_BYTES)?;
+        strips.into_iter().try_for_each(|codes| stream.write_all(codes.as_ref()))?;
+        stream.finish()?;
+        writer.finish()
+    };
+    encode().map_err(|cause| Error::unencodable(path, cause))?;
     Ok(bytes)
 }

@@ -1,12 +1,16 @@
-//! Motion vectors: a first guess traced through the velocity, if there is one, and then fitted to the pictures.
+//! Motion vectors: a first guess traced through the velocity, if there is one, fitted to the pictures, and then
+//! weakened wherever a replay is better without them.
 
 mod refine;
+mod strength;
 mod trace;
 
 use glam::Vec2;
 pub(crate) use refine::{Neighbour, explains, refine};
+pub(crate) use strength::{Trial, strengths};
 pub(crate) use trace::Tracer;
 
+use crate::raster::at_most;
 use crate::{Image, Raster};
 
 /// A displacement at each texel, in texels.
@@ -17,8 +21,7 @@ const FINEST: f32 = 256.0;
 
 /// The size of the vectors for a picture of some size.
 pub(crate) fn working_size(picture: Vec2) -> (usize, usize) {
-    let size = (picture * (FINEST / picture.max_element()).min(1.0)).round().max(Vec2::ONE);
-    (size.x as usize, size.y as usize)
+    at_most(picture, FINEST)
 }
 
 /// How much of an effect is at each texel, from 0 to 1. A tenth of its peak counts in full.

@@ -4,4 +4,4 @@ mod read;
 mod write;
 
 pub(crate) use read::{MAGIC, StoredExr};
-pub(crate) use write::encode;
+pub(crate) use write::Planes;

@@ -1,6 +1,6 @@
 //! Writes layers as one part with prefixed channels, which is what compositors read fastest.
 
-use std::io::Cursor;
+use std::io::{Seek, Write};
 
 use exr::prelude::{
     AnyChannel, AnyChannels, AttributeValue, Encoding, FlatSamples, Image, LayerAttributes, Text, WritableImage, f16,
@@ -8,50 +8,73 @@ use exr::prelude::{
 
 use crate::{Coding, Depth, Layer, Recorded};
 
-/// The first layer is the file's own picture. Each of the rest goes under its name.
-pub(crate) fn encode(layers: &[Layer]) -> exr::error::Result<Vec<u8>> {
-    let mut channels = own_picture(layers);
-    for layer in &layers[1..] {
-        let named = letters(layer.stored.channels).iter().map(|letter| format!("{}.{letter}", layer.name));
-        channels.extend(named.enumerate().map(|(index, name)| channel(&name, layer, index)));
+/// Which layer a channel of the file comes from, and which of that layer's channels.
+type Source = (usize, usize);
+
+/// A file's channels, which are gathered a strip at a time from the top.
+pub(crate) struct Planes {
+    size: (usize, usize),
+    recorded: Recorded,
+    channels: Vec<(Source, AnyChannel<FlatSamples>)>,
+}
+
+impl Planes {
+    /// The first layer is the file's own picture. Each of the rest goes under its name.
+    pub fn new(layers: &[Layer], height: u32) -> Self {
+        let size = (layers[0].stored.width as usize, height as usize);
+        let mut named = own_picture(layers);
+        for (index, layer) in layers.iter().enumerate().skip(1) {
+            let letters = letters(layer.stored.channels).iter().enumerate();
+            named.extend(letters.map(|(channel, letter)| (format!("{}.{letter}", layer.name), (index, channel))));
+        }
+        let channel = |(name, source): (String, Source)| {
+            let samples = match layers[source.0].depth {
+                Depth::Half => FlatSamples::F16(Vec::with_capacity(size.0 * size.1)),
+                _ => FlatSamples::F32(Vec::with_capacity(size.0 * size.1)),
+            };
+            (source, AnyChannel::new(text(&name), samples))
+        };
+        Self { size, recorded: Recorded::of(layers), channels: named.into_iter().map(channel).collect() }
     }
-    let mut attributes = LayerAttributes::default();
-    let entries = Recorded::of(layers).entries();
-    attributes.other.extend(entries.map(|(key, value)| (text(key), AttributeValue::Text(text(&value)))));
-    let size = (layers[0].stored.width as usize, layers[0].stored.height as usize);
-    let part = exr::prelude::Layer::new(size, attributes, Encoding::SMALL_LOSSLESS, AnyChannels::sort(channels.into()));
-    let mut bytes = Cursor::new(Vec::new());
-    Image::from_layer(part).write().non_parallel().to_buffered(&mut bytes)?;
-    Ok(bytes.into_inner())
+
+    /// A channel that its layer doesn't have is zero.
+    pub fn add(&mut self, strip: &[Layer]) {
+        for ((layer, index), channel) in &mut self.channels {
+            let values = strip[*layer].stored.downwards().map(|pixel| pixel.get(*index).copied().unwrap_or_default());
+            match &mut channel.sample_data {
+                FlatSamples::F16(halves) => halves.extend(values.map(f16::from_f32)),
+                FlatSamples::F32(floats) => floats.extend(values),
+                FlatSamples::U32(_) => unreachable!("a layer holds floats"),
+            }
+        }
+    }
+
+    pub fn write(self, file: impl Write + Seek) -> exr::error::UnitResult {
+        let mut attributes = LayerAttributes::default();
+        let entries = self.recorded.entries();
+        attributes.other.extend(entries.map(|(key, value)| (text(key), AttributeValue::Text(text(&value)))));
+        let channels = AnyChannels::sort(self.channels.into_iter().map(|(_, channel)| channel).collect());
+        let part = exr::prelude::Layer::new(self.size, attributes, Encoding::SMALL_LOSSLESS, channels);
+        Image::from_layer(part).write().non_parallel().to_unbuffered(file)
+    }
 }
 
 /// Engines read nothing else, so a flow's spare channels take the lone numbers that follow it.
-fn own_picture(layers: &[Layer]) -> Vec<AnyChannel<FlatSamples>> {
-    let first = &layers[0];
-    let mut sources: Vec<_> = (0..first.stored.channels).map(|index| (first, index)).collect();
-    if matches!(first.coding, Coding::Flow { .. }) {
-        sources.extend(layers[1..].iter().take_while(|layer| layer.stored.channels == 1).map(|layer| (layer, 0)));
+fn own_picture(layers: &[Layer]) -> Vec<(String, Source)> {
+    let mut sources: Vec<_> = (0..layers[0].stored.channels).map(|channel| (0, channel)).collect();
+    if matches!(layers[0].coding, Coding::Flow { .. }) {
+        sources
+            .extend((1..layers.len()).take_while(|&layer| layers[layer].stored.channels == 1).map(|layer| (layer, 0)));
     }
     // Few programs open a picture that has no blue.
     if sources.len() == 2 {
-        sources.push((first, 2));
+        sources.push((0, 2));
     }
-    let named = letters(sources.len()).iter().zip(sources);
-    named.map(|(letter, (layer, index))| channel(letter, layer, index)).collect()
+    letters(sources.len()).iter().map(ToString::to_string).zip(sources).collect()
 }
 
 fn letters(channels: usize) -> &'static [&'static str] {
     if channels == 1 { &["Y"] } else { &["R", "G", "B", "A"][..channels.min(4)] }
-}
-
-/// A channel that the layer doesn't have is zero.
-fn channel(name: &str, Layer { stored, depth, .. }: &Layer, index: usize) -> AnyChannel<FlatSamples> {
-    let values = stored.downwards().map(|pixel| pixel.get(index).copied().unwrap_or_default());
-    let samples = match depth {
-        Depth::Half => FlatSamples::F16(values.map(f16::from_f32).collect()),
-        _ => FlatSamples::F32(values.collect()),
-    };
-    AnyChannel::new(text(name), samples)
 }
 
 /// OpenEXR takes its text as UTF-8.

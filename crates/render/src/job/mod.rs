@@ -137,6 +137,7 @@ impl<'a> Job<'a> {
             let sequence = patterns.find(|pattern| pattern.is_numbered() && !open.holds_frames_back()).cloned();
             opened.push((open, Outlet { outputs, frames: Schedule::of(sink.as_ref(), self.frames()), sequence }));
         }
+        sinks::share_memory(&mut opened, &plan, &target)?;
         Ok((Arc::new(plan), opened))
     }
 

@@ -15,14 +15,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use eddyline_compile::{Output, Plan, Wanted};
-use eddyline_graph::{ExportOptions, FrameIndex, FrameRange};
+use eddyline_compile::{Output, Plan, Target, Wanted, readable_bytes};
+use eddyline_graph::{Diagnostic, ExportOptions, FrameIndex, FrameRange};
 use eddyline_io::Format;
 pub use sheet::load_flipbook;
 
 use crate::destination::File;
 use crate::frames::Contents;
 use crate::looping::Loop;
+use crate::writer::Opened;
 use crate::{Effect, Error, Report};
 
 /// What holds for all of a job's files.
@@ -68,6 +69,14 @@ pub(crate) trait Open: Send {
         false
     }
 
+    /// The least memory that it needs, in bytes, if that is more than a few frames' worth.
+    fn memory_bytes(&self) -> u64 {
+        0
+    }
+
+    /// Is told how many more bytes it may use to go faster.
+    fn allow_bytes(&mut self, _spare: u64) {}
+
     /// Is given the flag that cancels the job, in case it takes long to finish.
     fn cancel_on(&mut self, _flag: &Arc<AtomicBool>) {}
 
@@ -110,4 +119,17 @@ pub(crate) fn choose(mut files: Vec<File>, order: &Order, effect: &Effect) -> Re
         })
     };
     sheets.into_iter().chain(files.into_iter().map(sink)).collect()
+}
+
+/// Refuses sinks that wouldn't fit in memory beside the plan, and tells them what is left.
+pub(crate) fn share_memory(sinks: &mut [Opened], plan: &Plan, target: &Target) -> Result<(), Diagnostic> {
+    let (own, limit) = (plan.memory_bytes(), target.memory_budget);
+    let theirs = sinks.iter().map(|(sink, _)| sink.memory_bytes()).fold(0, u64::saturating_add);
+    let Some(spare) = limit.checked_sub(own.saturating_add(theirs)) else {
+        let [theirs, own, limit] = [theirs, own, limit].map(readable_bytes);
+        let error = format!("the files need {theirs} of memory and the graph {own}, over the limit of {limit}");
+        return Err(Diagnostic::new(error).help("write a smaller sheet or volume, or raise the limit with --memory"));
+    };
+    sinks.iter_mut().for_each(|(sink, _)| sink.allow_bytes(spare));
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! The part that each output plays in a set of sheets: a picture, or the velocity behind the vectors.
 
 use eddyline_compile::{Output, Timing};
-use eddyline_flipbook::{Image, Layer, Scene, Vec2, Velocity, Window};
+use eddyline_flipbook::{Image, Layer, Scene, Vec2, Vec4, Velocity, Window};
 use eddyline_graph::{Diagnostic, Role};
 use eddyline_io::Format;
 
@@ -70,12 +70,34 @@ impl Cast {
         self.layer(0)
     }
 
+    pub fn role(&self, part: Part) -> Role {
+        if let Part::Layer(layer) = part { self.layer(layer).role } else { Role::Motion }
+    }
+
+    /// How many of its file's channels a part takes.
+    pub fn channels(&self, part: Part) -> usize {
+        if let Part::Layer(layer) = part { encoder::channels(self.layer(layer)) } else { 2 }
+    }
+
+    /// The texels of each picture in a frame.
+    pub fn texels(&self) -> impl Iterator<Item = u64> {
+        self.outputs.iter().map(|output| encoder::size(output).map(u64::from).iter().product())
+    }
+
     pub fn has_motion(&self) -> bool {
         self.parts.iter().flatten().any(|part| *part == Part::Vectors)
     }
 
     pub fn scene(&self, timing: Timing) -> Scene {
-        let layer = |output: &Output| Layer { window: window(output), is_colour: output.role == Role::Colour };
+        let layer = |output: &Output| Layer {
+            window: window(output),
+            is_colour: matches!(output.role, Role::Colour | Role::SixWayA),
+            empty: match output.role {
+                Role::Data | Role::Assertion => None,
+                Role::Normal => Some(Vec4::Z),
+                Role::Colour | Role::SixWayA | Role::SixWayB | Role::Flow | Role::Motion => Some(Vec4::ZERO),
+            },
+        };
         let velocity = |output: &Output| Velocity {
             window: window(output),
             has_coverage: output.channels > 2,

@@ -2,6 +2,7 @@
 
 mod cast;
 mod load;
+mod memory;
 mod supersample;
 mod write;
 
@@ -14,8 +15,10 @@ use eddyline_compile::{Encoding, Output, Plan, Wanted};
 use eddyline_flipbook::{Framing, Recorder, Schedule, Stretch, Vec2};
 use eddyline_graph::{Diagnostic, ExportOptions, FrameIndex, Pivot, Role, Size};
 pub use load::load_flipbook;
+use rayon::ThreadPoolBuilder;
 
 use self::cast::Cast;
+use self::memory::Memory;
 use self::supersample::Supersampling;
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
@@ -151,7 +154,8 @@ impl Sink for Sheets {
         let cast = Cast::new(&self.files, outputs)?;
         self.supersampling.map_or(Ok(()), |supersampling| supersampling.check(cast.guide()))?;
         let recorder = Recorder::new(cast.scene(plan.timing), self.schedule.clone(), self.framing).map_err(refusal)?;
-        Ok(Box::new(Filling { sheets: self.clone(), cast, recorder, is_cancelled: Arc::default() }))
+        let memory = Memory::of(self, &cast, recorder.needs());
+        Ok(Box::new(Filling { sheets: self.clone(), cast, recorder, memory, threads: 1, is_cancelled: Arc::default() }))
     }
 }
 
@@ -160,10 +164,21 @@ struct Filling {
     sheets: Sheets,
     cast: Cast,
     recorder: Recorder,
+    memory: Memory,
+    /// How many cells are worked on at once.
+    threads: usize,
     is_cancelled: Arc<AtomicBool>,
 }
 
 impl Open for Filling {
+    fn memory_bytes(&self) -> u64 {
+        self.memory.least
+    }
+
+    fn allow_bytes(&mut self, spare: u64) {
+        self.threads = (1 + spare / self.memory.per_thread).try_into().unwrap_or(usize::MAX);
+    }
+
     fn cancel_on(&mut self, flag: &Arc<AtomicBool>) {
         self.is_cancelled = flag.clone();
     }
@@ -179,9 +194,12 @@ impl Open for Filling {
     }
 
     fn finish(self: Box<Self>, report: &mut Report) -> Result<(), Error> {
-        let recording = self.recorder.finish().map_err(refusal)?;
-        let vectors = self.cast.has_motion().then(|| recording.vectors(&self.is_cancelled));
-        let vectors = vectors.transpose().map_err(refusal)?;
-        write::Writing { sheets: &self.sheets, cast: &self.cast, recording, vectors }.publish(report)
+        let Self { sheets, cast, recorder, threads, is_cancelled, .. } = *self;
+        let pool = ThreadPoolBuilder::new().num_threads(threads.min(rayon::current_num_threads())).build();
+        pool.map_err(|cause| Diagnostic::new(format!("cannot start a thread for the sheet: {cause}")))?.install(|| {
+            let recording = recorder.finish().map_err(refusal)?;
+            let vectors = cast.has_motion().then(|| recording.vectors(&is_cancelled)).transpose().map_err(refusal)?;
+            write::Writing { sheets: &sheets, cast: &cast, recording, vectors }.publish(report)
+        })
     }
 }

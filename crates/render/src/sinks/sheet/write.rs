@@ -1,17 +1,21 @@
 //! Encodes the sheets, replays what was encoded, and publishes the files together with their manifest.
 
+use std::path::Path;
+
 use eddyline_flipbook::{
-    self as flipbook, Clipped, Flipbook, Image, Manifest, Recording, ReplayError, Texture, Vectors,
+    self as flipbook, Clipped, Flipbook, Image, Manifest, Recording, ReplayError, Sheet, Texture, Vectors,
 };
 use eddyline_graph::Role;
-use eddyline_io::{Alpha, Coding, Draft, Layer, Raster};
+use eddyline_io::{Alpha, Clipping, Coding, Depth, Draft, Format, Layer, Raster, Speeds};
 
 use super::cast::{Cast, Part};
 use super::{Sheets, refusal};
 use crate::destination::File;
 use crate::engine::{Game, manifest_draft};
-use crate::textures::{self, is_float};
-use crate::{Error, Report, encoder};
+use crate::{Error, Report, Stored, encoder, textures};
+
+/// The rows that are handed to a file's encoder at once.
+const STRIP: usize = 16;
 
 pub(super) struct Writing<'a> {
     pub sheets: &'a Sheets,
@@ -20,10 +24,11 @@ pub(super) struct Writing<'a> {
     pub vectors: Option<Vectors>,
 }
 
-/// A sheet as its file holds it.
-struct Stored {
+/// One output's sheet, and how its file holds it.
+struct Encoded {
+    stored: Stored,
     texture: Texture,
-    layer: Layer,
+    sheet: Sheet,
 }
 
 impl Writing<'_> {
@@ -32,16 +37,13 @@ impl Writing<'_> {
         // Only the two that are replayed outlive their file.
         let (mut guide, mut motion) = (None, None);
         for (file, parts) in self.sheets.files.iter().zip(&self.cast.parts) {
-            let layers =
-                file.outputs.iter().zip(parts).map(|(name, &part)| self.encode(name, part, file, &mut clipped));
-            let layers = layers.collect::<Result<Vec<_>, _>>()?;
-            drafts.push(Draft::of_layers(&file.pattern.at(0), file.format, &layers)?);
-            let described = self.textures(file, parts, &layers);
-            textures.extend(described.iter().cloned());
-            for ((part, texture), layer) in parts.iter().zip(described).zip(layers) {
+            let encoded = self.encode(file, parts, &mut clipped).map_err(refusal)?;
+            drafts.push(self.draft(&file.pattern.at(0), file.format, &encoded)?);
+            for (part, one) in parts.iter().zip(encoded) {
+                textures.push(one.texture.clone());
                 match part {
-                    Part::Layer(0) => guide = guide.or(Some(Stored { texture, layer })),
-                    Part::Vectors => motion = motion.or(Some(Stored { texture, layer })),
+                    Part::Layer(0) => guide = guide.or(Some(one)),
+                    Part::Vectors => motion = motion.or(Some(one)),
                     Part::Layer(_) => {}
                 }
             }
@@ -61,10 +63,6 @@ impl Writing<'_> {
         Ok(())
     }
 
-    fn role(&self, part: Part) -> Role {
-        if let Part::Layer(layer) = part { self.cast.layer(layer).role } else { Role::Motion }
-    }
-
     fn green(&self) -> flipbook::Green {
         textures::green(self.sheets.options.flow_green())
     }
@@ -73,49 +71,92 @@ impl Writing<'_> {
         self.recording.manifest(textures, self.vectors.as_ref(), self.green())
     }
 
-    fn encode(&self, name: &str, part: Part, file: &File, clipped: &mut Vec<Clipped>) -> Result<Layer, Error> {
-        let (options, role) = (&self.sheets.options, self.role(part));
-        let depth = encoder::depth(file.format, role, options);
-        let Part::Layer(index) = part else {
-            // Even in floats the vectors are biased, so that one shader plays any format.
-            let sheet = self.recording.motion_sheet(self.vectors.as_ref().expect("they were fitted"), self.green());
-            return Ok(Layer::encode(name, &raster(&sheet, 2), Coding::Linear, depth));
+    fn size(&self) -> [usize; 2] {
+        [self.recording.layout().width, self.recording.layout().height]
+    }
+
+    /// The sheets of one file.
+    fn encode(&self, file: &File, parts: &[Part], clipped: &mut Vec<Clipped>) -> Result<Vec<Encoded>, flipbook::Error> {
+        let stored = file.outputs.iter().zip(parts).map(|(name, &part)| self.storage(name, part, file.format));
+        let stored = stored.collect::<Result<Vec<_>, _>>()?;
+        let (path, manifest) = (file.pattern.at(0), self.sheets.manifest_path());
+        let textures = textures::describe(&path, file.format, &stored, &self.sheets.options, &manifest);
+        let encode = |((stored, texture), &part): ((Stored, Texture), &Part)| {
+            let mut sheet = Sheet::blank(self.size(), stored.channels, &texture);
+            if let Part::Layer(layer) = part {
+                self.fill(layer, &stored, &mut sheet, clipped)?;
+            } else {
+                let vectors = self.vectors.as_ref().expect("they were fitted");
+                self.recording.fill_motion(vectors, self.green(), &mut sheet)?;
+            }
+            Ok(Encoded { stored, texture, sheet })
         };
-        let plain = raster(&self.recording.sheet(index).map_err(refusal)?, self.cast.layer(index).channels);
-        let coding = encoder::coding(file.format, role, options, plain.width, &eddyline_io::Speeds::of(&plain));
-        if !is_float(depth) && clipped.iter().all(|known| known.output != name) {
-            let limits = if role == Role::Colour { Coding::Linear } else { coding };
-            let mut clipping = eddyline_io::Clipping::default();
+        stored.into_iter().zip(textures).zip(parts).map(encode).collect()
+    }
+
+    /// Even in floats the vectors are biased, so that one shader plays any format.
+    fn storage(&self, name: &str, part: Part, format: Format) -> Result<Stored, flipbook::Error> {
+        let (options, role, mut speeds) = (&self.sheets.options, self.cast.role(part), Speeds::default());
+        let coding = if let Part::Layer(layer) = part {
+            if encoder::is_measured(format, role, options) {
+                self.recording.strips(layer, &mut |_, strip| speeds.add(&self.plain(layer, &strip)))?;
+            }
+            encoder::coding(format, role, options, self.size()[0] as u32, &speeds)
+        } else {
+            Coding::Linear
+        };
+        let (channels, depth) = (self.cast.channels(part), encoder::depth(format, role, options));
+        Ok(Stored { output: name.into(), role, channels, coding, depth })
+    }
+
+    fn fill(
+        &self,
+        layer: usize,
+        stored: &Stored,
+        sheet: &mut Sheet,
+        clipped: &mut Vec<Clipped>,
+    ) -> Result<(), flipbook::Error> {
+        let &Stored { ref output, role, coding, depth, .. } = stored;
+        let (limits, mut clipping) = (if role == Role::Colour { Coding::Linear } else { coding }, Clipping::default());
+        self.recording.strips(layer, &mut |corner, strip| {
+            let plain = self.plain(layer, &strip);
             clipping.add(&plain, limits, depth);
-            clipped.push(Clipped { output: name.into(), share: clipping.share() });
+            sheet.paste(corner, &image(&Layer::encode(output, &plain, coding, depth).stored));
+        })?;
+        if depth != Depth::Float && clipped.iter().all(|known| known.output != *output) {
+            clipped.push(Clipped { output: output.clone(), share: clipping.share() });
         }
-        let mut layer = Layer::encode(name, &plain, coding, depth);
-        drop(plain);
         if coding == Coding::Colour(Alpha::Straight) {
-            let mut sheet = image(&layer.stored);
-            self.recording.layout().bleed(&mut sheet);
-            layer = Layer { coding, ..Layer::encode(name, &raster(&sheet, 4), Coding::Linear, depth) };
+            self.recording.layout().bleed(sheet);
         }
-        Ok(layer)
+        Ok(())
     }
 
-    fn textures(&self, file: &File, parts: &[Part], layers: &[Layer]) -> Vec<Texture> {
-        let stored: Vec<_> =
-            layers.iter().zip(parts).map(|(layer, &part)| crate::Stored::of(layer, self.role(part))).collect();
-        textures::describe(
-            &file.pattern.at(0),
-            file.format,
-            &stored,
-            &self.sheets.options,
-            &self.sheets.manifest_path(),
-        )
+    /// Part of a layer's sheet, with the channels of its output.
+    fn plain(&self, layer: usize, part: &Image) -> Raster {
+        let channels = self.cast.layer(layer).channels;
+        Raster { width: part.width as u32, height: part.height as u32, channels, values: part.to_channels(channels) }
     }
 
-    fn replay(&self, guide: Stored, motion: Option<Stored>) -> Result<Option<ReplayError>, flipbook::Error> {
-        let (coding, depth, channels) = (guide.layer.coding, guide.layer.depth, self.cast.guide().channels);
-        let store = |picture: &Image| image(&Layer::encode("", &raster(picture, channels), coding, depth).stored);
-        let played = [guide].into_iter().chain(motion);
-        let (textures, sheets) = played.map(|Stored { texture, layer }| (texture, image(&layer.stored))).unzip();
+    fn draft(&self, path: &Path, format: Format, sheets: &[Encoded]) -> Result<Draft, eddyline_io::Error> {
+        let [width, height] = self.size();
+        let strip = |bottom: usize| {
+            let rows = bottom..height.min(bottom + STRIP);
+            let layer =
+                |&Encoded { stored: Stored { ref output, channels, coding, depth, .. }, ref sheet, .. }: &Encoded| {
+                    let values = sheet.rows(rows.clone());
+                    let stored = Raster { width: width as u32, height: rows.len() as u32, channels, values };
+                    Layer { name: output.clone(), coding, depth, stored }
+                };
+            sheets.iter().map(layer).collect::<Vec<_>>()
+        };
+        Draft::of_strips(path, format, height as u32, (0..height).step_by(STRIP).rev().map(strip))
+    }
+
+    fn replay(&self, guide: Encoded, motion: Option<Encoded>) -> Result<Option<ReplayError>, flipbook::Error> {
+        let Stored { coding, depth, .. } = guide.stored;
+        let store = |picture: &Image| image(&Layer::encode("", &self.plain(0, picture), coding, depth).stored);
+        let (textures, sheets) = [guide].into_iter().chain(motion).map(|one| (one.texture, one.sheet)).unzip();
         self.recording.replay_error(&Flipbook::new(self.manifest(textures), sheets)?, &store)
     }
 }
@@ -126,10 +167,6 @@ fn summary(first: &File, manifest: &Manifest) -> String {
     format!(
         "{name}: {width}x{height}, with {count} of {columns}x{rows} cells filled, plays for {duration:.2} s\n{checks}"
     )
-}
-
-fn raster(image: &Image, channels: usize) -> Raster {
-    Raster { width: image.width as u32, height: image.height as u32, channels, values: image.to_channels(channels) }
 }
 
 fn image(Raster { width, height, channels, values }: &Raster) -> Image {
