@@ -8,6 +8,7 @@ use eddyline_compile::{Encoding, Wanted};
 use eddyline_graph::{Diagnostic, Export, ExportOptions, FrameRange, Graph};
 use eddyline_io::{Format, Pattern};
 
+use crate::options::is_too_deep_for_png;
 use crate::{Effect, Error};
 
 /// A path, and the outputs to write there. With no names, that is the graph's first output.
@@ -39,8 +40,19 @@ impl Effect {
         self.destinations_for(&self.document.export.options)
     }
 
-    /// The same with other options. A sheet is one picture in that folder.
+    /// The same with other options. A sheet is one picture in that folder, and a PNG that couldn't take its bits to the
+    /// target is an EXR.
     pub fn destinations_for(&self, options: &ExportOptions) -> Vec<Destination> {
+        let mut own = self.own_destinations(options);
+        for Destination { path, .. } in own.iter_mut().filter(|_| is_too_deep_for_png(options)) {
+            if Format::of(path).is_ok_and(|format| format == Format::Png) {
+                path.set_extension("exr");
+            }
+        }
+        own
+    }
+
+    fn own_destinations(&self, options: &ExportOptions) -> Vec<Destination> {
         let Self { document, source, .. } = self;
         if document.export.files.is_empty() {
             let name = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
-use eddyline_graph::{Diagnostic, ExportOptions, FlowScale, FrameIndex, Green, Role};
+use eddyline_graph::{Diagnostic, Engine, ExportOptions, FlowScale, FrameIndex, Green, Role};
 use eddyline_io::{Alpha, Clipping, Coding, Depth, Format, Layer, Picture, Raster, Recorded, Speeds};
 
 use crate::destination::File;
@@ -38,10 +38,15 @@ pub(crate) fn raster(output: &Output, contents: &Contents) -> Raster {
     Raster { width, height, channels: output.channels, values: contents.array().values.clone() }
 }
 
+/// The depths that a format has, as far as the target reads them. Godot keeps only 8 bits of a PNG.
+pub(crate) fn depths(format: Format, options: &ExportOptions) -> &'static [Depth] {
+    if (format, options.target) == (Format::Png, Some(Engine::Godot)) { &[Depth::Eight] } else { format.depths() }
+}
+
 /// The depth nearest to `bits`. With none, half floats serve light, but not heights or speeds.
 pub(crate) fn depth(format: Format, role: Role, options: &ExportOptions) -> Depth {
     let usual = if format == Format::Exr && matches!(role, Role::Data | Role::Flow) { 32 } else { 8 };
-    let depths = format.depths().iter().copied();
+    let depths = depths(format, options).iter().copied();
     depths.min_by_key(|depth| depth.bits().abs_diff(options.bits.unwrap_or(usual))).expect("a format has a depth")
 }
 

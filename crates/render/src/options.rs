@@ -1,10 +1,10 @@
 //! Which of a graph's export options a render takes, and which options make no sense with its files.
 
-use eddyline_graph::{Asset, Diagnostic, ExportOptions, FrameRange};
+use eddyline_graph::{Asset, Diagnostic, Engine, ExportOptions, FrameRange};
 use eddyline_io::Format;
 
 use crate::destination::File;
-use crate::{Destination, Effect, Error};
+use crate::{Destination, Effect, Error, encoder};
 
 impl Effect {
     /// The graph's export options for a render of these files and frames, with paths from the working directory.
@@ -26,6 +26,11 @@ impl Effect {
     }
 }
 
+/// Whether more bits are asked for than the target reads of a PNG.
+pub(crate) fn is_too_deep_for_png(options: &ExportOptions) -> bool {
+    options.target == Some(Engine::Godot) && options.bits > Some(8)
+}
+
 /// Drops the options that none of the files can use. One that isn't the graph's `own` is refused instead.
 pub(crate) fn sift(
     mut options: ExportOptions,
@@ -33,6 +38,11 @@ pub(crate) fn sift(
     files: &[File],
     frames: FrameRange,
 ) -> Result<ExportOptions, Error> {
+    let png = files.iter().find(|file| file.format == Format::Png).filter(|_| is_too_deep_for_png(&options));
+    if let Some(File { pattern, .. }) = png.filter(|_| unmet_need("bits", &options, files, frames).is_some()) {
+        let error = Diagnostic::new(format!("Godot would keep only 8 bits of {pattern}"));
+        return Err(Error::option("bits", error.help("write an .exr in its place, or use --bits 8")));
+    }
     for name in ExportOptions::ALL.iter().map(|option| option.name) {
         let (Some(value), Some(need)) = (options.get(name), unmet_need(name, &options, files, frames)) else {
             continue;
@@ -47,7 +57,7 @@ pub(crate) fn sift(
 
 fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: FrameRange) -> Option<&'static str> {
     let any = |test: &dyn Fn(Format) -> bool| files.iter().any(|file| test(file.format));
-    let has_bits = |bits| any(&|format| format.depths().iter().any(|depth| depth.bits() == bits));
+    let has_bits = |bits| any(&|format| encoder::depths(format, options).iter().any(|depth| depth.bits() == bits));
     let (is_met, need) = match (name, options.bits) {
         ("sheet", _) => (any(&Format::is_still), "a PNG, TGA, JPEG or EXR file"),
         ("crop", _) if options.crop == Some(false) => return None,

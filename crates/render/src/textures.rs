@@ -17,13 +17,17 @@ pub(crate) fn describe(
     manifest: &Path,
 ) -> Vec<Texture> {
     let (file, is_exr) = (relative(file, manifest), format == Format::Exr);
+    // An EXR's own picture is its first output, and for a flow, up to two lone numbers that follow it.
+    let spare = layers[1..].iter().take(2).take_while(|layer| layers[0].role == Role::Flow && layer.channels == 1);
+    let in_picture = if is_exr { 1 + spare.count() } else { layers.len() };
     let texture = |(index, &Stored { ref output, role, channels, coding, depth }): (usize, &Stored)| {
-        let first: usize = if is_exr { 0 } else { layers[..index].iter().map(|layer| layer.channels).sum() };
+        let first: usize =
+            if index >= in_picture { 0 } else { layers[..index].iter().map(|layer| layer.channels).sum() };
         Texture {
             output: output.clone(),
             file: file.clone(),
             channels: "rgba"[first..first + channels].into(),
-            layer: (is_exr && index > 0).then(|| output.clone()),
+            layer: (index >= in_picture).then(|| output.clone()),
             role: manifest_role(role),
             bits: depth.bits(),
             is_float: is_float(depth),

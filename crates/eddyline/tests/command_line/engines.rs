@@ -16,6 +16,8 @@ const ASSETS: &str = r#"(
     },
     outputs: {
         "image": (value: From("white")),
+        "emission": (value: From("white")),
+        "glow": (value: From("disc")),
         "mask": (value: From("disc")),
         "a": (value: From("white"), role: SixWayA),
         "b": (value: From("white"), role: SixWayB),
@@ -27,11 +29,13 @@ const ASSETS: &str = r#"(
 )"#;
 
 /// Between them, these take each branch of the shaders' templates.
-const KINDS: [&str; 6] = [
+const KINDS: [&str; 8] = [
     "--frames 0-3 --sheet 2x2 -o image=x.png",
     "--frames 0-7 --sheet 2x2 --loop --fit -o image=x.exr -o motion=y.png",
     "--frames 0-15 --sheet 2x2 --fit early -o motion,mask=x.png",
     "--frames 0-3 --sheet 2x2 -o a=x.png -o b=y.png -o motion=z.png",
+    "--frames 0-3 --sheet 2x2 -o a=x.png -o b=y.png -o emission=z.png",
+    "--frames 0-3 --sheet 2x2 -o image=x.png -o motion,glow=y.png",
     "-o flow,foam,phase=x.png",
     "-o flow=x.exr",
 ];
@@ -137,6 +141,47 @@ fn sixteen_bits_are_not_compressed_away() {
         shell.run(&format!("render assets.ron --target unity --frames 0-3 --sheet 2x2 --bits {bits} -o a=x.png"));
         assert_eq!(manifest(&shell, "x.json")["import"]["x.png"]["textureCompression"], compression);
     }
+}
+
+#[test]
+fn every_engines_shader_reads_an_emission_sheet() {
+    let shell = assets();
+    for (target, shader, read) in [
+        ("unity", "e.shader", "_EmissionSheet.SampleGrad("),
+        ("unreal", "e.hlsl", "SampleGrad(EmissionSheet,"),
+        ("godot", "e.gdshader", "read(emission_sheet,"),
+    ] {
+        let call = format!("render assets.ron --target {target} --frames 0-3 --sheet 2x2 -o emission=e.png");
+        for (others, is_added) in [("-o a=x.png -o b=y.png", true), ("-o image=x.png", true), ("", false)] {
+            shell.run(&format!("{call} {others}"));
+            let shader = text(&shell, shader);
+            assert_eq!([shader.contains(read), shader.contains("x.png")], [is_added; 2], "{shader}");
+            assert!(!shader.to_lowercase().contains("b.a"), "the glow is counted twice:\n{shader}");
+        }
+    }
+}
+
+#[test]
+fn unreal_is_told_of_the_curve_in_sixteen_bits_and_unity_of_premultiplied_light_maps() {
+    let (shell, call) = (assets(), "render assets.ron --frames 0-3 --sheet 2x2 --bits 16 -o image=x.png -o a=y.png");
+    shell.run(&format!("{call} --target unreal"));
+    let curves =
+        ["x.png", "y.png"].map(|name| manifest(&shell, "x.json")["import"][name]["source_color_settings"].take());
+    assert_eq!(curves, [json!({"encoding_override": "TSE_S_RGB"}), Value::Null]);
+    shell.run(&format!("{call} --target unity"));
+    assert_eq!(manifest(&shell, "x.json")["vfx_graph"]["blendMode"], "AlphaPremultiplied");
+}
+
+#[test]
+fn godot_gets_more_than_eight_bits_only_in_an_exr() {
+    let shell = Shell::new();
+    let export = r#"fps: 10, export: (bits: 16, files: {"flow,foam,phase": "x.png"}),"#;
+    shell.write("assets.ron", &ASSETS.replace("fps: 10,", export));
+    let printed = shell.exits(0, "render assets.ron --target godot");
+    assert!(printed.stdout.contains("x.exr") && !printed.stderr.contains("warning"), "{}", printed.stderr);
+    assert_mentions(&text(&shell, "x.gdshader"), &["vec2 flow = map.rg;", "map.b", "map.a"]);
+    let refusal = shell.exits(1, "render assets.ron --target godot -o flow=y.png").stderr;
+    assert_mentions(&refusal, &["only 8 bits of y.png", ".exr"]);
 }
 
 #[test]

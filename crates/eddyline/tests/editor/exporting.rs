@@ -45,7 +45,7 @@ fn a_sheet_is_checked_played_and_remembered_for_the_command_line() {
     user.choose("Bits", "16");
     render(&mut user);
     assert!(user.sees("Edge"));
-    assert_eq!(user.array("graph/graph.png").shape, [128, 128, 4]);
+    assert_eq!(user.array("graph/graph.exr").shape, [128, 128, 4]);
 
     // Half way between two cells, a fade shows two faint discs, and vectors one solid one between them.
     user.click("Play the sheet");
@@ -72,7 +72,7 @@ fn a_sheet_is_checked_played_and_remembered_for_the_command_line() {
     assert!((user.number("cell") - before - 0.5).abs() < 1e-3);
 
     user.control(Key::S);
-    let names = ["graph/graph.png", "graph/graph_motion.png", "graph/graph.json"];
+    let names = ["graph/graph.exr", "graph/graph_motion.exr", "graph/graph.json"];
     let files = |user: &User| names.map(|name| std::fs::read(user.path(name)).unwrap());
     let from_editor = files(&user);
     std::fs::remove_dir_all(user.path("graph")).unwrap();

@@ -63,7 +63,8 @@ fn fill_timing(manifest: &Manifest, blanks: &mut Blanks) {
 fn fill_pictures(textures: &[Texture], blanks: &mut Blanks) {
     let with = |role| find(textures, |texture| texture.role == role);
     let (a, b) = with(Role::SixWayA).zip(with(Role::SixWayB)).unzip();
-    let picture = a.or(with(Role::Colour)).or(find(textures, |texture| texture.role != Role::Motion));
+    let colour = find(textures, |texture| texture.role == Role::Colour && !is_emission(texture)).or(with(Role::Colour));
+    let picture = a.or(colour).or(find(textures, |texture| texture.role != Role::Motion));
     blanks.switch("six_way", a.is_some());
     blanks.text("sheet", picture.map_or("a sheet of your own", |picture| &picture.file));
     blanks.text("second_sheet", b.map_or("", |b| &b.file));
@@ -72,4 +73,26 @@ fn fill_pictures(textures: &[Texture], blanks: &mut Blanks) {
     // A lone channel is a mask, and so premultiplied white.
     let mask = picture.filter(|picture| picture.channels.len() == 1);
     blanks.code("swizzle", mask.map(|mask| format!(".{}", mask.channels.repeat(4))).unwrap_or_default());
+
+    let emission =
+        find(textures, |one| is_emission(one) && picture.is_some_and(|picture| picture.output != one.output));
+    blanks.switch("glows", a.or(emission).is_some());
+    fill_emission(emission, blanks);
+}
+
+fn is_emission(Texture { output, role, channels, .. }: &Texture) -> bool {
+    let is_named = ["emission", "emissive", "glow"].iter().any(|name| output.to_lowercase().contains(name));
+    is_named && matches!(role, Role::Colour | Role::Data) && channels.len() != 2
+}
+
+/// An emission sheet is added to the picture, in place of the one channel that six-way maps have for it.
+fn fill_emission(emission: Option<&Texture>, blanks: &mut Blanks) {
+    blanks.switch("emission", emission.is_some());
+    blanks.switch("grey_glow", emission.is_none_or(|emission| emission.channels.len() == 1));
+    blanks.switch("emission_srgb", emission.is_some_and(|emission| emission.srgb));
+    blanks.switch("emission_straight", emission.is_some_and(|emission| emission.alpha == Alpha::Straight));
+    if let Some(Texture { file, channels, .. }) = emission {
+        blanks.text("emission_sheet", file);
+        blanks.code("emission_channels", &channels.repeat(3)[..3]);
+    }
 }

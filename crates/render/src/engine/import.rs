@@ -21,6 +21,13 @@ pub(super) fn settings(game: Game, textures: &[Texture], longest_side: usize) ->
     textures.iter().map(of_file).collect()
 }
 
+/// What the six-way output of Unity's VFX Graph needs, if it can play the textures. Only in this blend mode does it
+/// allow for light maps that are premultiplied.
+pub(super) fn vfx_graph(game: Game, textures: &[Texture]) -> Option<Value> {
+    let is_six_way = textures.iter().any(|texture| texture.role == Role::SixWayA);
+    (game == Game::Unity && is_six_way).then(|| json!({"blendMode": "AlphaPremultiplied"}))
+}
+
 /// What a file's contents ask of an importer. None may alter the colour under transparent texels: that is
 /// either bled already, or light, or data.
 struct Needs {
@@ -72,7 +79,7 @@ impl Needs {
             Self { is_srgb: true, .. } => "SAMPLERTYPE_COLOR",
             _ => "SAMPLERTYPE_LINEAR_COLOR",
         };
-        json!({
+        let mut settings = json!({
             "srgb": self.is_srgb,
             "compression_no_alpha": false,
             "compression_settings": compression,
@@ -81,7 +88,12 @@ impl Needs {
             "address_y": "TA_CLAMP",
             "flip_green_channel": false,
             "sampler_type": sampler,
-        })
+        });
+        // Unreal takes the codes of any file of more than 8 bits as linear, whatever `srgb` says.
+        if self.is_srgb && self.is_deep {
+            settings["source_color_settings"] = json!({"encoding_override": "TSE_S_RGB"});
+        }
+        settings
     }
 
     /// The `[params]` of a Godot 4 `.import` file. The curve and the wrap are set by the shader there.

@@ -43,6 +43,8 @@ struct Equipped<'a, A> {
     target: Game,
     shader: &'a str,
     import: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vfx_graph: Option<Value>,
 }
 
 impl Game {
@@ -75,7 +77,8 @@ impl Game {
 
         let name = shader_path.file_name().unwrap_or_default().to_string_lossy();
         let import = import::settings(self, asset.textures(), asset.longest_side());
-        let manifest = Equipped { asset, target: self, shader: &name, import };
+        let vfx_graph = import::vfx_graph(self, asset.textures());
+        let manifest = Equipped { asset, target: self, shader: &name, import, vfx_graph };
         Ok([Draft::of_sealed_text(&shader_path, &shader)?, manifest_draft(path, &manifest)?])
     }
 

@@ -12,15 +12,20 @@ uniform sampler2D sheet : {{#srgb}}source_color, {{/srgb}}filter_linear_mipmap, 
 {{#six_way}}
 uniform sampler2D second_sheet : filter_linear_mipmap, repeat_disable; // {{second_sheet}}
 {{/six_way}}
+{{#emission}}
+uniform sampler2D emission_sheet : {{#emission_srgb}}source_color, {{/emission_srgb}}filter_linear_mipmap, repeat_disable; // {{emission_sheet}}
+{{/emission}}
 {{#motion}}
 uniform sampler2D motion_sheet : filter_linear, repeat_disable; // {{motion_sheet}}
 uniform float motion_scale = {{motion_scale}};
 {{/motion}}
 {{#six_way}}
 uniform vec3 smoke_colour : source_color = vec3(1.0, 1.0, 1.0);
-uniform vec3 glow_colour : source_color = vec3(1.0, 0.58, 0.25);
-uniform float glow = 4.0;
 {{/six_way}}
+{{#glows}}
+uniform vec3 glow_colour : source_color = vec3({{#grey_glow}}1.0, 0.58, 0.25{{/grey_glow}}{{^grey_glow}}1.0, 1.0, 1.0{{/grey_glow}});
+uniform float glow = {{#grey_glow}}4.0{{/grey_glow}}{{^grey_glow}}1.0{{/grey_glow}};
+{{/glows}}
 // Set the speed to 0 to play it by its progress alone.
 uniform float speed = 1.0;
 uniform float progress : hint_range(0.0, 1.0) = 0.0;
@@ -122,6 +127,12 @@ vec4 premultiplied(vec4 texel) {
 }
 
 {{/six_way}}
+{{#emission}}
+vec3 emitted(vec4 texel) {
+	return {{#emission_srgb}}decoded(texel.rgb){{/emission_srgb}}{{^emission_srgb}}texel.{{emission_channels}}{{/emission_srgb}}{{#emission_straight}} * texel.a{{/emission_straight}};
+}
+
+{{/emission}}
 {{#six_way}}
 // The light from the right, the top and the back; and from the left, the bottom and the front.
 varying vec3 first_sides;
@@ -130,8 +141,14 @@ varying vec3 second_sides;
 {{/six_way}}
 void fragment() {
 	vec4 at = places(UV, blend);
+{{#emission}}
+	vec3 emission = mix(emitted(read(emission_sheet, at.xy, UV)), emitted(read(emission_sheet, at.zw, UV)), blend.z);
+{{/emission}}
 {{^six_way}}
 	vec4 colour = mix(premultiplied(read(sheet, at.xy, UV){{swizzle}}), premultiplied(read(sheet, at.zw, UV){{swizzle}}), blend.z);
+{{#emission}}
+	colour.rgb += decoded(glow_colour) * glow * emission;
+{{/emission}}
 	vec3 shine = encoded(colour.rgb);
 	// This is its own alpha in linear light. In sRGB, it is the one that comes out right over a mid grey.
 	float alpha = 1.0 - (encoded(colour.rgb + MID_GREY * (1.0 - colour.a)) - shine).g / encoded(MID_GREY).g;
@@ -141,7 +158,7 @@ void fragment() {
 {{#six_way}}
 	vec4 a = mix(read(sheet, at.xy, UV), read(sheet, at.zw, UV), blend.z);
 	vec4 b = mix(read(second_sheet, at.xy, UV), read(second_sheet, at.zw, UV), blend.z);
-	vec3 shine = decoded(glow_colour) * glow * b.a;
+	vec3 shine = decoded(glow_colour) * glow * {{#emission}}emission{{/emission}}{{^emission}}b.a{{/emission}};
 	float alpha = a.a;
 	float cover = cover_of(shine, alpha);
 	first_sides = a.rgb / cover;

@@ -9,6 +9,9 @@
 {{#six_way}}
 //   Texture2D SecondSheet: a Texture Object of {{second_sheet}}
 {{/six_way}}
+{{#emission}}
+//   Texture2D EmissionSheet: a Texture Object of {{emission_sheet}}
+{{/emission}}
 {{#motion}}
 //   Texture2D MotionSheet: a Texture Object of {{motion_sheet}}
 {{/motion}}
@@ -16,8 +19,12 @@
 //   float3 TowardsLight: the direction to the light, through a Transform from World Space to View Space
 //   float3 LightColour: the light's colour and strength
 //   float3 AmbientColour: the same for light from all sides
-//   float3 GlowColour: the same for the emission, such as (4, 1.2, 0.2)
 {{/six_way}}
+{{#glows}}
+//   float3 GlowColour: what the emission is multiplied by, such as ({{#grey_glow}}4, 1.2, 0.2{{/grey_glow}}{{^grey_glow}}1, 1, 1{{/grey_glow}})
+{{/glows}}
+//
+// On particles, multiply the result by Particle Color's A, and its RGB by Particle Color too.
 
 const float2 Grid = float2({{grid}});
 const float2 HalfTexel = 0.5 / float2({{cell_size}});
@@ -85,8 +92,12 @@ float4 Result = 0.0;
     float4 B = Texture2DSampleGrad(SecondSheet, SecondSheetSampler, At, Across, Down);
     float Lit = dot(lerp(B.rgb, A.rgb, step(0.0, Along)), Along * Along);
     float Ambient = dot(A.rgb + B.rgb, 1.0 / 6.0);
-    float4 Colour = float4(Lit * LightColour.rgb + Ambient * AmbientColour.rgb + B.a * GlowColour.rgb, A.a);
+    float4 Colour = float4(Lit * LightColour.rgb + Ambient * AmbientColour.rgb{{^emission}} + B.a * GlowColour.rgb{{/emission}}, A.a);
 {{/six_way}}
+{{#emission}}
+    float4 Emission = Texture2DSampleGrad(EmissionSheet, EmissionSheetSampler, At, Across, Down);
+    Colour.rgb += Emission.{{emission_channels}}{{#emission_straight}} * Emission.a{{/emission_straight}} * GlowColour.rgb;
+{{/emission}}
     Result += Colour * (Next == 0 ? 1.0 - Share : Share);
 }
 return Result;

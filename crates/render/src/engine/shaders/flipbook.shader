@@ -3,6 +3,9 @@
 {{#six_way}}
 //   Second sheet: {{second_sheet}}
 {{/six_way}}
+{{#emission}}
+//   Emission sheet: {{emission_sheet}}
+{{/emission}}
 {{#motion}}
 //   Motion sheet: {{motion_sheet}}
 {{/motion}}
@@ -16,6 +19,9 @@ Shader "eddyline/{{name}}"
 {{#six_way}}
         [NoScaleOffset] _SecondSheet ("Second sheet", 2D) = "black" {}
 {{/six_way}}
+{{#emission}}
+        [NoScaleOffset] _EmissionSheet ("Emission sheet", 2D) = "black" {}
+{{/emission}}
 {{#motion}}
         [NoScaleOffset] _MotionSheet ("Motion sheet", 2D) = "gray" {}
         _MotionScale ("Motion scale", Float) = {{motion_scale}}
@@ -24,8 +30,10 @@ Shader "eddyline/{{name}}"
         _TowardsLight ("Towards the light, in the world", Vector) = (0.7, 0.7, 0, 0)
         [HDR] _LightColour ("Light colour", Color) = (1, 1, 1, 1)
         [HDR] _AmbientColour ("Ambient colour", Color) = (0.1, 0.1, 0.1, 1)
-        [HDR] _GlowColour ("Glow colour", Color) = (4, 1.2, 0.2, 1)
 {{/six_way}}
+{{#glows}}
+        [HDR] _GlowColour ("Glow colour", Color) = ({{#grey_glow}}4, 1.2, 0.2{{/grey_glow}}{{^grey_glow}}1, 1, 1{{/grey_glow}}, 1)
+{{/glows}}
         _Speed ("Speed", Float) = 1
         _Progress ("Progress", Range(0, 1)) = 0
     }
@@ -58,8 +66,14 @@ Shader "eddyline/{{name}}"
             SamplerState sampler_MainTex;
 {{#six_way}}
             Texture2D _SecondSheet;
-            float4 _TowardsLight, _LightColour, _AmbientColour, _GlowColour;
+            float4 _TowardsLight, _LightColour, _AmbientColour;
 {{/six_way}}
+{{#emission}}
+            Texture2D _EmissionSheet;
+{{/emission}}
+{{#glows}}
+            float4 _GlowColour;
+{{/glows}}
 {{#motion}}
             Texture2D _MotionSheet;
             float _MotionScale;
@@ -115,8 +129,10 @@ Shader "eddyline/{{name}}"
                 uv -= (stored * 2.0 - 1.0) * float2(1.0, {{green_to_v}}) * _MotionScale * steps;
 {{/motion}}
 {{^six_way}}
-                float4 texel = _MainTex.SampleGrad(sampler_MainTex, InCell(cell, uv), across, up){{swizzle}};
-                return {{#straight}}float4(texel.rgb * texel.a, texel.a){{/straight}}{{^straight}}texel{{/straight}};
+                float4 colour = _MainTex.SampleGrad(sampler_MainTex, InCell(cell, uv), across, up){{swizzle}};
+{{#straight}}
+                colour.rgb *= colour.a;
+{{/straight}}
 {{/six_way}}
 {{#six_way}}
                 // Right, top, back and alpha; then left, bottom, front and emission. Their axes are the camera's.
@@ -125,8 +141,13 @@ Shader "eddyline/{{name}}"
                 float3 along = normalize(mul((float3x3)UNITY_MATRIX_V, _TowardsLight.xyz)) * float3(1.0, 1.0, -1.0);
                 float lit = dot(lerp(b.rgb, a.rgb, step(0.0, along)), along * along);
                 float ambient = dot(a.rgb + b.rgb, 1.0 / 6.0);
-                return float4(lit * _LightColour.rgb + ambient * _AmbientColour.rgb + b.a * _GlowColour.rgb, a.a);
+                float4 colour = float4(lit * _LightColour.rgb + ambient * _AmbientColour.rgb{{^emission}} + b.a * _GlowColour.rgb{{/emission}}, a.a);
 {{/six_way}}
+{{#emission}}
+                float4 emission = _EmissionSheet.SampleGrad(sampler_MainTex, InCell(cell, uv), across, up);
+                colour.rgb += emission.{{emission_channels}}{{#emission_straight}} * emission.a{{/emission_straight}} * _GlowColour.rgb;
+{{/emission}}
+                return colour;
             }
 
             float4 Fragment(Varyings given) : SV_Target

@@ -14,6 +14,9 @@ const float2 Tiles = float2({{tiles}});
 const float Period = {{period}};
 // How far a full channel slides each copy of the picture each way, in widths of the map.
 const float Strength = {{strength}};
+{{#foam}}
+const float4 FoamColour = float4(1.0, 1.0, 1.0, 1.0);
+{{/foam}}
 
 float4 Map = Texture2DSampleLevel(FlowMap, FlowMapSampler, UV, 0.0);
 {{#coded}}
@@ -40,6 +43,6 @@ float Pattern = lerp(
     Texture2DSample(FoamPattern, FoamPatternSampler, First).r,
     Texture2DSample(FoamPattern, FoamPatternSampler, Second).r,
     Share);
-Colour = lerp(Colour, 1.0, smoothstep(1.0, 1.2, Pattern + 1.2 * Map.{{foam_channel}}));
+Colour = lerp(Colour, FoamColour, smoothstep(1.0, 1.2, Pattern + 1.2 * Map.{{foam_channel}}));
 {{/foam}}
 return Colour;
