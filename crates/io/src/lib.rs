@@ -32,6 +32,7 @@ mod still;
 mod table;
 mod vdb;
 mod video;
+mod volume;
 
 pub use animation::Animation;
 pub use array::{Array, Header, Loaded};
@@ -56,5 +57,6 @@ pub use source::{Reading, Source, read, read_as, read_header, read_layer};
 pub use speeds::Speeds;
 pub use still::{write_jpeg, write_png};
 pub use table::Table;
-pub use vdb::{Volume, Voxel, write_vdb};
+pub use vdb::write_vdb;
 pub use video::{Reel, Video};
+pub use volume::{Handedness, Lattice, Volume, Voxel};

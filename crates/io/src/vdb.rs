@@ -8,7 +8,7 @@ use std::path::Path;
 use half::f16;
 
 use crate::array::count;
-use crate::{Draft, Error, digest};
+use crate::{Draft, Error, Lattice, Volume, Voxel, digest};
 
 const MAGIC: u64 = 0x5644_4220;
 const FILE_VERSION: u32 = 224;
@@ -24,57 +24,9 @@ const LEVELS: [u32; 3] = [5, 4, 3];
 /// Voxels this faint are left out. In a grid whose peak is below 1, it is a share of that peak.
 const FAINT: f32 = 1e-4;
 
-/// One grid of a VDB file, as dense numbers.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Volume {
-    /// The name that other programs find it by.
-    pub name: String,
-    /// What each voxel holds.
-    pub voxel: Voxel,
-    /// Voxels along x, y and z.
-    pub size: [usize; 3],
-    /// The low corner of the first voxel, in world units.
-    pub corner: [f64; 3],
-    /// The side of a voxel, in world units.
-    pub voxel_size: f64,
-    /// The voxels, with components varying fastest, then x, y and z.
-    pub values: Vec<f32>,
-}
-
-impl Volume {
-    /// The same, turned a quarter about x so that what was along y is along z, and what was along z is along −y.
-    pub fn with_z_up(self) -> Self {
-        let (channels, [nx, ny, nz], [x, y, z]) = (self.voxel.channels(), self.size, self.corner);
-        let row = |y, z| &self.values[(z * ny + y) * nx * channels..][..nx * channels];
-        let mut values = (0..ny).flat_map(|y| (0..nz).rev().map(move |z| row(y, z))).collect::<Vec<_>>().concat();
-        if self.voxel == Voxel::Vector {
-            values.as_chunks_mut().0.iter_mut().for_each(|[_, y, z]| (*y, *z) = (-*z, *y));
-        }
-        Self { size: [nx, nz, ny], corner: [x, -z - nz as f64 * self.voxel_size, y], values, ..self }
-    }
-}
-
-/// What each voxel of a [`Volume`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Voxel {
-    /// One number.
-    Scalar,
-    /// A vector at its centre, which turns with the volume.
-    Vector,
-    /// Three numbers that are no direction, such as a colour.
-    Triple,
-}
-
-impl Voxel {
-    /// How many numbers that is.
-    pub fn channels(self) -> usize {
-        if self == Self::Scalar { 1 } else { 3 }
-    }
-}
-
 /// Writes the volumes in their order, as half floats or as whole ones. Values that aren't finite are left out.
 pub fn write_vdb(path: &Path, volumes: &[Volume], is_half: bool) -> Result<(), Error> {
-    for Volume { name, voxel, size, values, .. } in volumes {
+    for Volume { name, voxel, lattice: Lattice { size, .. }, values } in volumes {
         if count(&[&size[..], &[voxel.channels()]].concat()) != Some(values.len()) {
             let detail = format!("the {} values of `{name}` make no grid of size {size:?}", values.len());
             return Err(Error::unencodable(path, detail));
@@ -126,7 +78,7 @@ impl<'a> Tree<'a> {
 
     /// A voxel's numbers, if it is active.
     fn voxel(&self, [x, y, z]: Index) -> Option<&'a [f32]> {
-        let Volume { voxel, size: [nx, ny, nz], values, .. } = self.volume;
+        let Volume { voxel, lattice: Lattice { size: [nx, ny, nz], .. }, values, .. } = self.volume;
         let is_inside = x < *nx && y < *ny && z < *nz;
         let numbers = is_inside.then(|| &values[((z * ny + y) * nx + x) * voxel.channels()..][..voxel.channels()])?;
         let is_active = numbers.iter().any(|number| number.abs() > self.faint);
@@ -135,14 +87,14 @@ impl<'a> Tree<'a> {
 
     fn upper_nodes(&self) -> Vec<Node> {
         let side = span(&LEVELS);
-        let origins = cube([0; 3], self.volume.size.map(|voxels| voxels.div_ceil(side)), side);
+        let origins = cube([0; 3], self.volume.lattice.size.map(|voxels| voxels.div_ceil(side)), side);
         origins.filter_map(|origin| self.node(origin, &LEVELS)).collect()
     }
 
     fn node(&self, origin: Index, levels: &[u32]) -> Option<Node> {
         let (side, below) = (1 << levels[0], &levels[1..]);
         let mut node = Node { origin, mask: vec![0; side * side * side / 8], children: Vec::new() };
-        let inside = |(_, at): &(usize, Index)| at.iter().zip(self.volume.size).all(|(&at, size)| at < size);
+        let inside = |(_, at): &(usize, Index)| at.iter().zip(self.volume.lattice.size).all(|(&at, size)| at < size);
         for (bit, at) in cube(origin, [side; 3], span(below)).enumerate().filter(inside) {
             let is_filled = match below {
                 [] => self.voxel(at).is_some(),
@@ -203,7 +155,7 @@ impl<'a> Tree<'a> {
 
     /// An index stands for its voxel's centre. The map is stored with all that OpenVDB derives from it.
     fn write_transform(&self, file: &mut Bytes) {
-        let Volume { corner, voxel_size: h, .. } = *self.volume;
+        let Lattice { corner, voxel_size: h, .. } = self.volume.lattice;
         file.text("UniformScaleTranslateMap");
         let translation = corner.map(|low| low + h / 2.0);
         let scales = [h, h, 1.0 / h, 1.0 / (h * h), 0.5 / h].map(|scale| [scale; 3]);

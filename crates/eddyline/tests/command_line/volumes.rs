@@ -18,6 +18,8 @@ const FIELDS: &str = r#"(
         "density": (value: multiply(a: From("ramp"), b: From("block"))),
         "place": (value: From("place")),
         "faces": (value: grid(field: position(), size: (3, 4, 5), width: 6, origin: (1, 2, 3), location: "faces")),
+        "fine": (value: grid(field: position(), size: (4, 4, 4), width: 2, origin: (3, 4, 5))),
+        "huge": (value: grid(field: 70000, size: (1, 1, 1), origin: (1e6, 1e6, 0))),
         "tint": (value: grid(field: (0.25, 0.5, 0.75, 1), size: (1, 1, 1))),
         "nothing": (value: grid(field: 0, size: (4, 4, 4))),
         "flat": (value: grid(field: 1, size: (4, 4))),
@@ -88,6 +90,24 @@ fn for_blender_places_and_vectors_turn_together_and_colours_do_not() {
     assert_holds(&density, IN_BLOCK, 1e-6, |[x, y, z]| ramp([x, z, -y]));
     assert_holds(&place, 130 * 9 * 11, 1e-6, Vec::from);
     assert_holds(&tint, 1, 1e-6, |_| vec![0.25, 0.5, 0.75]);
+}
+
+#[test]
+fn for_unreal_y_and_z_trade_places_and_all_grids_have_the_finest_voxels() {
+    let shell = fields();
+    shell.run("render fields.ron --target unreal -o faces,fine=a.vdb");
+    let [faces, fine] = read(&shell, "a.vdb", ["faces", "fine"]);
+    assert_holds(&fine, 4 * 4 * 4, 1e-6, Vec::from);
+    // The box runs from (1, 3, 2) to (7, 13, 10), and its values are held beyond the outermost centres.
+    assert_holds(&faces, 12 * 20 * 16, 1e-6, |[x, y, z]| {
+        vec![x.clamp(2.0, 6.0), y.clamp(4.0, 12.0), z.clamp(3.0, 9.0)]
+    });
+    assert_mentions(&shell.exits(1, "render fields.ron --target unreal -o fine,huge=b.vdb").stderr, &["memory"]);
+}
+
+#[test]
+fn what_half_floats_cannot_hold_is_warned_of() {
+    assert_mentions(&fields().exits(0, "render fields.ron --bits 16 -o huge=a.vdb").stderr, &["`huge` is clipped"]);
 }
 
 #[test]

@@ -1,18 +1,20 @@
 //! OpenVDB files, one for each frame, with a grid for each output.
 
-use eddyline_compile::{Encoding, Output, Plan, Space, Wanted};
+use eddyline_compile::{Encoding, Output, Plan, Wanted};
 use eddyline_graph::{Diagnostic, Element, Engine};
-use eddyline_io::{Volume, Voxel};
+use eddyline_io::{Handedness, Lattice, Volume, Voxel};
 
 use super::{Frame, Open, Order, Sink};
-use crate::Error;
 use crate::destination::File;
+use crate::{Error, Report};
+
+const LARGEST_HALF: f32 = 65504.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Volumes {
     file: File,
     is_half: bool,
-    is_z_up: bool,
+    target: Option<Engine>,
 }
 
 impl Volumes {
@@ -22,7 +24,7 @@ impl Volumes {
         if let Some((_, name)) = names.iter().enumerate().find(|(index, name)| names[..*index].contains(name)) {
             return Err(Diagnostic::new(format!("{} names the grid `{name}` twice", file.pattern)));
         }
-        Ok(Self { file, is_half: options.bits == Some(16), is_z_up: options.target == Some(Engine::Blender) })
+        Ok(Self { file, is_half: options.bits == Some(16), target: options.target })
     }
 }
 
@@ -44,29 +46,66 @@ impl Sink for Volumes {
         let grids = outputs.iter().map(|output| {
             Grid::of(output).map_err(|error| error.about(format_args!("cannot write {}", self.file.pattern)))
         });
-        Ok(Box::new(Sequence { volumes: self.clone(), grids: grids.collect::<Result<_, _>>()? }))
+        let grids: Vec<_> = grids.collect::<Result<_, _>>()?;
+        // Unreal reads all of a file's grids into one texture, voxel for voxel.
+        let shared = grids.iter().map(|grid| grid.lattice).reduce(Lattice::union);
+        let shared = shared.filter(|_| self.target == Some(Engine::Unreal));
+        Ok(Box::new(Sequence { volumes: self.clone(), grids, shared, warning: None }))
     }
 }
 
 struct Sequence {
     volumes: Volumes,
     grids: Vec<Grid>,
+    /// The lattice that they all take, if they must have one.
+    shared: Option<Lattice>,
+    warning: Option<String>,
+}
+
+impl Sequence {
+    fn as_target_wants(&self, volume: Volume) -> Volume {
+        let lattice = self.shared.unwrap_or(volume.lattice);
+        match self.volumes.target {
+            Some(Engine::Blender) => volume.with_z_up(Handedness::Right),
+            Some(Engine::Unreal) => volume.resampled(lattice).with_z_up(Handedness::Left),
+            Some(Engine::Unity | Engine::Godot) | None => volume,
+        }
+    }
 }
 
 impl Open for Sequence {
+    /// Grids that have been resampled, and the file that holds them.
+    fn memory_bytes(&self) -> u64 {
+        let channels: usize = self.grids.iter().map(|grid| grid.voxel.channels()).sum();
+        let bytes_a_voxel = (2 * channels * size_of::<f32>()) as u64;
+        self.shared.map_or(0, |shared| {
+            shared.size.map(|side| side as u64).into_iter().fold(bytes_a_voxel, u64::saturating_mul)
+        })
+    }
+
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
-        let Volumes { ref file, is_half, is_z_up } = self.volumes;
+        let (path, is_half) = (self.volumes.file.pattern.at(frame.number), self.volumes.is_half);
         let grids = self.grids.iter().zip(frame.contents);
-        let volumes = grids.map(|(grid, contents)| grid.volume(&contents.array().values));
-        let volumes: Vec<_> = volumes.map(|volume| if is_z_up { volume.with_z_up() } else { volume }).collect();
-        Ok(eddyline_io::write_vdb(&file.pattern.at(frame.number), &volumes, is_half)?)
+        let volumes: Vec<_> =
+            grids.map(|(grid, held)| self.as_target_wants(grid.volume(&held.array().values))).collect();
+        let is_clipped = |volume: &&Volume| is_half && volume.values.iter().any(|value| value.abs() > LARGEST_HALF);
+        if let Some(Volume { name, .. }) = volumes.iter().find(is_clipped) {
+            let warning = format!("`{name}` is clipped at {LARGEST_HALF} in {}; use --bits 32", path.display());
+            self.warning.get_or_insert(warning);
+        }
+        Ok(eddyline_io::write_vdb(&path, &volumes, is_half)?)
+    }
+
+    fn finish(self: Box<Self>, report: &mut Report) -> Result<(), Error> {
+        report.warnings.extend(self.warning);
+        Ok(())
     }
 }
 
 /// An output that a volume can hold.
 struct Grid {
     output: Output,
-    space: Space,
+    lattice: Lattice,
     voxel: Voxel,
 }
 
@@ -87,20 +126,20 @@ impl Grid {
                 return Err(error.help("give each channel an output of its own, with a `component` node"));
             }
         };
-        Ok(Self { output: output.clone(), space, voxel })
+        let size = space.resolution.map(|cells| cells as usize);
+        let lattice = Lattice { size, corner: space.origin, voxel_size: space.extent[0] / size[0] as f64 };
+        Ok(Self { output: output.clone(), lattice, voxel })
     }
 
     /// Few programs heed a staggered grid, so faces are averaged to centres. A colour loses its alpha.
     fn volume(&self, values: &[f32]) -> Volume {
-        let Self { output, space, voxel } = self;
-        let size = space.resolution.map(|cells| cells as usize);
+        let Self { ref output, lattice, voxel } = *self;
         let values = match output.channels {
-            _ if output.is_on_faces => at_centres(values, size),
+            _ if output.is_on_faces => at_centres(values, lattice.size),
             4 => values.chunks_exact(4).flat_map(|colour| &colour[..3]).copied().collect(),
             _ => values.into(),
         };
-        let voxel_size = space.extent[0] / size[0] as f64;
-        Volume { name: grid_name(&output.name), voxel: *voxel, size, corner: space.origin, voxel_size, values }
+        Volume { name: grid_name(&output.name), voxel, lattice, values }
     }
 }
 

@@ -1,0 +1,125 @@
+//! Dense grids of voxels, and how they are turned and resampled to suit another program.
+
+use std::array;
+
+/// One grid of a VDB file, as dense numbers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    /// The name that other programs find it by.
+    pub name: String,
+    /// What each voxel holds.
+    pub voxel: Voxel,
+    /// Where they lie.
+    pub lattice: Lattice,
+    /// The voxels, with components varying fastest, then x, y and z.
+    pub values: Vec<f32>,
+}
+
+/// What each voxel of a [`Volume`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Voxel {
+    /// One number.
+    Scalar,
+    /// A vector at its centre, which turns with the volume.
+    Vector,
+    /// Three numbers that are no direction, such as a colour.
+    Triple,
+}
+
+impl Voxel {
+    /// How many numbers that is.
+    pub fn channels(self) -> usize {
+        if self == Self::Scalar { 1 } else { 3 }
+    }
+}
+
+/// Where the voxels of a [`Volume`] lie.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    /// Voxels along x, y and z.
+    pub size: [usize; 3],
+    /// The low corner of the first voxel, in world units.
+    pub corner: [f64; 3],
+    /// The side of a voxel, in world units.
+    pub voxel_size: f64,
+}
+
+impl Lattice {
+    /// The finer of the two, grown by whole voxels to cover the other.
+    pub fn union(self, other: Self) -> Self {
+        /// The share of a voxel that is only rounding.
+        const SLACK: f64 = 1e-6;
+        let (fine, coarse) = if other.voxel_size < self.voxel_size { (other, self) } else { (self, other) };
+        let mut union = fine;
+        for axis in 0..3 {
+            let start = (coarse.corner[axis] - fine.corner[axis]) / fine.voxel_size;
+            let end = start + coarse.size[axis] as f64 * coarse.voxel_size / fine.voxel_size;
+            let (first, end) = ((start + SLACK).floor().min(0.0), (end - SLACK).ceil().max(fine.size[axis] as f64));
+            union.corner[axis] += first * fine.voxel_size;
+            union.size[axis] = (end - first) as usize;
+        }
+        union
+    }
+
+    /// For each of another's voxels along an axis, the two of its own to mix and the share of the second, if it is there.
+    fn taps(self, other: Self, axis: usize) -> Vec<Option<([usize; 2], f32)>> {
+        let count = self.size[axis] as f64;
+        let tap = |index: usize| {
+            let at =
+                (other.corner[axis] + (index as f64 + 0.5) * other.voxel_size - self.corner[axis]) / self.voxel_size;
+            let between = (at - 0.5).clamp(0.0, count - 1.0);
+            (0.0..count).contains(&at).then(|| ([between as usize, between.ceil() as usize], between.fract() as f32))
+        };
+        (0..other.size[axis]).map(tap).collect()
+    }
+}
+
+/// Which way a program's y points, given that its x is to the right and its z is up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handedness {
+    /// Away from the viewer.
+    Right,
+    /// Towards the viewer.
+    Left,
+}
+
+impl Volume {
+    /// The same as a program whose z is up would have it.
+    pub fn with_z_up(self, handedness: Handedness) -> Self {
+        let Lattice { size: [nx, ny, nz], corner: [x, y, z], voxel_size } = self.lattice;
+        let (channels, is_reversed) = (self.voxel.channels(), handedness == Handedness::Right);
+        let row = |y, z| &self.values[(z * ny + y) * nx * channels..][..nx * channels];
+        let rows = (0..ny).flat_map(|y| (0..nz).map(move |z| row(y, if is_reversed { nz - 1 - z } else { z })));
+        let mut values = rows.collect::<Vec<_>>().concat();
+        if self.voxel == Voxel::Vector {
+            values
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .for_each(|[_, y, z]| (*y, *z) = (if is_reversed { -*z } else { *z }, *y));
+        }
+        let corner = [x, if is_reversed { -z - nz as f64 * voxel_size } else { z }, y];
+        Self { lattice: Lattice { size: [nx, nz, ny], corner, voxel_size }, values, ..self }
+    }
+
+    /// The same on another lattice, filtered linearly. Outside its own box it is zero.
+    pub fn resampled(self, lattice: Lattice) -> Self {
+        if lattice == self.lattice {
+            return self;
+        }
+        let (channels, [nx, ny, _]) = (self.voxel.channels(), self.lattice.size);
+        let [across, up, deep] = array::from_fn(|axis| self.lattice.taps(lattice, axis));
+        let mut values = Vec::with_capacity(lattice.size.iter().product::<usize>() * channels);
+        for (z, y) in deep.iter().flat_map(|&z| up.iter().map(move |&y| (z, y))) {
+            for &x in &across {
+                let value = |channel, x, y, z| self.values[((z * ny + y) * nx + x) * channels + channel];
+                values.extend((0..channels).map(|at| mix(z, |z| mix(y, |y| mix(x, |x| value(at, x, y, z))))));
+            }
+        }
+        Self { lattice, values, ..self }
+    }
+}
+
+fn mix(tap: Option<([usize; 2], f32)>, value: impl Fn(usize) -> f32) -> f32 {
+    tap.map_or(0.0, |([first, second], share)| value(first) * (1.0 - share) + value(second) * share)
+}
