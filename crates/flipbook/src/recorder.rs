@@ -111,7 +111,7 @@ impl Recorder {
         // A crop that is enlarged to a power of two may round its shorter side up too.
         let texels = (width * height) as u64 * if framing.crops && framing.size.is_none() { 2 } else { 1 };
         let cell = texels.div_ceil((columns * rows) as u64);
-        Needs { texels, to_bleed: 6 * cell, to_check: 128 * cell.min(1 << 18), to_fit: 1024 * cell.min(1 << 16) }
+        Needs { texels, to_bleed: 6 * cell, to_check: 128 * cell.min(1 << 18), to_fit: 1280 * cell.min(1 << 16) }
     }
 
     /// Makes it keep its frames out of memory. This comes before the first of them.

@@ -85,10 +85,8 @@ impl Recording {
 
         let flow = match (self.guess(cell, size)?, neighbours.last()) {
             (Some(guess), Some(next)) if motion::explains(&guess, &own, next) => guess,
-            (guess, next) => {
-                let guess = guess.unwrap_or_else(|| Flow::blank(size.0, size.1));
-                if next.is_some() { motion::refine(&guess, &own, &neighbours) } else { guess }
-            }
+            (guess, Some(_)) => motion::refine(guess, &own, &neighbours),
+            (guess, None) => guess.unwrap_or_else(|| Flow::blank(size.0, size.1)),
         };
         let shares = flow.map(|vector| vector / flow.size());
         Ok(Fitted {

@@ -132,6 +132,43 @@ fn a_flame_that_stands_in_rising_gas_is_not_carried_away() {
 }
 
 #[test]
+fn what_fades_or_thins_where_it_stands_has_no_vectors() {
+    let puff = |at, frame: f32| blob(at, Vec2::splat(0.5), 0.3) * (1.0 - 0.3 * frame);
+    let smoke = |at, frame| 1.0 - (-6.0 * puff(at, frame)).exp();
+    let is_still = |_, _| Vec2::ZERO;
+    // With no frames between the cells, nothing but the fit decides.
+    let stretch = Stretch { step: 1, ..stretch(false, 0..0) };
+    for (picture, velocity) in [(&puff as Field<f32>, None), (&smoke, None), (&smoke, Some(&is_still as Field<Vec2>))] {
+        let longest = play(&record(stretch.clone(), ROW, picture, velocity)).manifest.motion_scale.unwrap();
+        assert!(longest * (SIDE as f32) < 0.5, "{longest}");
+    }
+}
+
+#[test]
+fn what_fades_as_it_moves_or_truly_grows_is_followed() {
+    let (start, velocity) = (Vec2::new(0.3, 0.5), Vec2::new(0.03, 0.0));
+    let fading = |at, frame| blob(at, start + velocity * frame, 0.2) * (1.0 - 0.06 * frame);
+    let flipbook = play(&record(stretch(false, 0..0), ROW, &fading, None));
+    assert_near(vector(&flipbook, 1, start + velocity * 4.0), 4.0 * velocity, 0.01);
+
+    let growing = |at: Vec2, frame: f32| ((0.15 + 0.02 * frame - at.distance(Vec2::splat(0.5))) * 20.0).clamp(0.0, 1.0);
+    let flipbook = play(&record(stretch(false, 0..0), ROW, &growing, None));
+    assert_near(vector(&flipbook, 1, Vec2::new(0.7, 0.5)), Vec2::new(0.08, 0.0), 0.015);
+}
+
+#[test]
+fn vectors_never_replay_worse_than_none() {
+    // Two things that take turns where they stand, and stripes that move too little to be worth filtering.
+    let [left, right] = [0.42, 0.58].map(|x| Vec2::new(x, 0.5));
+    let turns = |at, frame: f32| blob(at, left, 0.2) * (1.0 - frame / 12.0) + blob(at, right, 0.2) * frame / 12.0;
+    let stripes = |at: Vec2, frame: f32| 0.5 + 0.5 * (70.0 * (at.x - 0.002 * frame)).sin();
+    for picture in [&turns as Field<f32>, &stripes] {
+        let (plain, moved) = errors(&play(&record(stretch(false, 0..0), ROW, picture, None)));
+        assert!(moved <= plain, "{moved} against {plain}");
+    }
+}
+
+#[test]
 fn what_leaves_the_picture_keeps_its_speed_and_is_reported() {
     let (start, velocity) = (Vec2::new(0.5, 0.9), Vec2::new(0.0, 0.1));
     let leaving = |at, frame| blob(at, start + velocity * frame, 0.08);

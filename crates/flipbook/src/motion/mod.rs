@@ -1,6 +1,7 @@
 //! Motion vectors: a first guess traced through the velocity, if there is one, fitted to the pictures, and then
 //! weakened wherever a replay is better without them.
 
+mod fade;
 mod refine;
 mod strength;
 mod trace;

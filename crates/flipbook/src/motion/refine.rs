@@ -6,11 +6,11 @@
 //! sides, plus the variation of u. Both terms are robust, and are solved coarse to fine by repeated warping, as in
 //! Brox, Bruhn, Papenberg and Weickert, "High accuracy optical flow estimation based on a theory for warping" (2004).
 //!
-//! The constants were chosen on fire, by the error at frames that the fit had not seen.
+//! The cell is first [faded](fade) as each frame is. The constants were chosen on fire, by the error at frames that the fit had not seen.
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Flow, presence, usual_length};
+use super::{Flow, fade, presence, usual_length};
 use crate::raster::{Texel, centre};
 use crate::{Image, Raster};
 
@@ -30,6 +30,9 @@ const REACH: f32 = 1.5;
 /// A shift, in texels, too small to be told from what filtering does.
 const UNRESOLVED: f32 = 0.1;
 const COARSEST: usize = 16;
+/// With no velocity, growth looks at first like a fade. So up to this side, the two are found in turn several times.
+const SMALL: usize = 32;
+const ROUNDS: usize = 3;
 const WARPS: usize = 5;
 const SWEEPS: usize = 8;
 const OVER_RELAXATION: f32 = 1.6;
@@ -57,27 +60,35 @@ pub(crate) fn explains(flow: &Flow, cell: &Image, neighbour: &Neighbour) -> bool
     excesses.texels.iter().sum::<f32>() <= 0.0
 }
 
-/// Improves a guess at a cell's vectors. The pictures have had their background taken away.
-pub(crate) fn refine(guess: &Flow, cell: &Image, neighbours: &[Neighbour]) -> Flow {
-    // Roughly as the eye has it, so that dim edges count, and so that a faint effect is fitted like a bright one.
+/// Improves on the vectors that were traced from a cell, or else on none. The pictures have had their background taken away.
+pub(crate) fn refine(traced: Option<Flow>, cell: &Image, neighbours: &[Neighbour]) -> Flow {
     let pictures = neighbours.iter().map(|neighbour| &neighbour.picture).chain([cell]);
     let texels = pictures.flat_map(|picture| &picture.texels);
     let peak = texels.fold(0.01, |peak: f32, texel| peak.max(texel.abs().max_element())).min(1.0);
-    let seen = |picture: &Image| picture.map(|texel| ((texel.abs() / peak + 0.01).sqrt() - 0.1).copysign(texel));
-    let neighbours =
-        neighbours.iter().map(|&Neighbour { ref picture, time }| Neighbour { picture: seen(picture), time });
-    let flow = Level { cell: seen(cell), neighbours: neighbours.collect(), smoothness: SMOOTHNESS }.solve(guess);
+    let level = Level { cell, neighbours, peak, is_traced: traced.is_some(), smoothness: SMOOTHNESS };
+    let flow = level.solve(&traced.unwrap_or_else(|| Flow::blank(cell.width, cell.height)));
 
-    // One stray vector would set the scale of them all, and waste the sheet's bits.
-    let longest = usual_length(&flow, &presence(cell), 0.995);
+    // A stray vector where there is nothing to move would set the scale of them all, and waste the sheet's bits.
+    let longest = usual_length(&flow, &presence(cell), 1.0);
     flow.map(|vector| vector.clamp_length_max(longest))
 }
 
 /// The problem at one resolution.
-struct Level {
-    cell: Image,
-    neighbours: Vec<Neighbour>,
+struct Level<'a> {
+    cell: &'a Image,
+    neighbours: &'a [Neighbour],
+    /// The brightest that any of the pictures gets, up to 1.
+    peak: f32,
+    /// Whether the guess came from a velocity.
+    is_traced: bool,
     smoothness: f32,
+}
+
+/// The cell, faded as a neighbour is, and that neighbour. Both are as the eye has them, and come with their slopes.
+struct Pair {
+    own: (Image, [Image; 2]),
+    other: (Image, [Image; 2]),
+    time: f32,
 }
 
 /// What the pictures ask of one texel's vector u: that `matrix` u = `right`.
@@ -88,16 +99,29 @@ struct Equation {
     right: Vec2,
 }
 
-impl Level {
+impl Level<'_> {
     fn solve(&self, guess: &Flow) -> Flow {
         let mut flow = self.corrected_coarsely(guess);
-        let slopes = self.cell.slopes();
-        let their_slopes: Vec<_> = self.neighbours.iter().map(|neighbour| neighbour.picture.slopes()).collect();
-        for _ in 0..WARPS {
-            let relaxed = self.relax(&flow, &self.linearise(&flow, &slopes, &their_slopes));
-            flow = flow.zip(&relaxed, |old, new| old + (new - old).clamp_length_max(REACH));
+        let rounds = if self.is_traced || flow.width.max(flow.height) > SMALL { 1 } else { ROUNDS };
+        for _ in 0..rounds {
+            let pairs: Vec<_> = self.neighbours.iter().map(|neighbour| self.pair(neighbour, &flow)).collect();
+            for _ in 0..WARPS {
+                let relaxed = self.relax(&flow, &linearise(&flow, &pairs));
+                flow = flow.zip(&relaxed, |old, new| old + (new - old).clamp_length_max(REACH));
+            }
         }
         flow
+    }
+
+    fn pair(&self, neighbour: &Neighbour, flow: &Flow) -> Pair {
+        // Roughly as the eye has it, so that dim edges count, and so that a faint effect is fitted like a bright one.
+        let seen = |picture: &Image| {
+            let seen = picture.map(|texel| ((texel.abs() / self.peak + 0.01).sqrt() - 0.1).copysign(texel));
+            let slopes = seen.slopes();
+            (seen, slopes)
+        };
+        let faded = fade::like(self.cell, neighbour, flow, self.is_traced);
+        Pair { own: seen(&faded), other: seen(&neighbour.picture), time: neighbour.time }
     }
 
     /// Only the coarser level's change is brought back, so the guess keeps its detail.
@@ -106,38 +130,12 @@ impl Level {
             return guess.clone();
         }
         let halve = |neighbour: &Neighbour| Neighbour { picture: halved(&neighbour.picture), time: neighbour.time };
-        let coarse = Self {
-            cell: halved(&self.cell),
-            neighbours: self.neighbours.iter().map(halve).collect(),
-            smoothness: self.smoothness * STIFFENING,
-        };
+        let (cell, neighbours) = (halved(self.cell), self.neighbours.iter().map(halve).collect::<Vec<_>>());
+        let coarse = Level { cell: &cell, neighbours: &neighbours, smoothness: self.smoothness * STIFFENING, ..*self };
         let ratio = coarse.cell.size() / self.cell.size();
         let start = halved(guess).map(|vector| vector * ratio);
         let change = coarse.solve(&start).zip(&start, |solved, start| (solved - start) / ratio);
         guess.zip(&change.resized(guess.width, guess.height), |guess, change| guess + change)
-    }
-
-    /// The normal equations of the error near `flow`, with each neighbour weighted down by how badly it matches.
-    fn linearise(&self, flow: &Flow, slopes: &[Image; 2], their_slopes: &[[Image; 2]]) -> Raster<Equation> {
-        let weight = |time: f32| (1.0 - time.abs()).max(LEAST_WEIGHT);
-        let total: f32 = self.neighbours.iter().map(|&Neighbour { time, .. }| weight(time) * time * time).sum();
-        Raster::from_fn(flow.width, flow.height, |x, y| {
-            let vector = flow[(x, y)];
-            let (mut matrix, mut pull) = (Vec3::ZERO, Vec2::ZERO);
-            for (&Neighbour { ref picture, time }, theirs) in self.neighbours.iter().zip(their_slopes) {
-                let from = centre(x, y) - vector * time;
-                let error = self.cell.sample(from) - picture[(x, y)];
-                let slope = |axis: usize| -> Vec4 {
-                    slopes[axis].sample(from).lerp(theirs[axis][(x, y)], NEIGHBOURS_SLOPE) * time
-                };
-                let (across, up) = (slope(0), slope(1));
-                let trust = weight(time) / (total * (error.length_squared() + SMALL_ERROR * SMALL_ERROR).sqrt());
-                matrix += trust * Vec3::new(across.dot(across), across.dot(up), up.dot(up));
-                pull += trust * Vec2::new(across.dot(error), up.dot(error));
-            }
-            let held = Vec2::new(matrix.x * vector.x + matrix.y * vector.y, matrix.y * vector.x + matrix.z * vector.y);
-            Equation { matrix, right: held + pull }
-        })
     }
 
     /// Balances the equations against smoothness by over-relaxation. That also fills in where the pictures are empty.
@@ -171,6 +169,29 @@ impl Level {
         }
         flow
     }
+}
+
+/// The normal equations of the error near `flow`, with each neighbour weighted down by how badly it matches.
+fn linearise(flow: &Flow, pairs: &[Pair]) -> Raster<Equation> {
+    let weight = |time: f32| (1.0 - time.abs()).max(LEAST_WEIGHT);
+    let total: f32 = pairs.iter().map(|&Pair { time, .. }| weight(time) * time * time).sum();
+    Raster::from_fn(flow.width, flow.height, |x, y| {
+        let vector = flow[(x, y)];
+        let (mut matrix, mut pull) = (Vec3::ZERO, Vec2::ZERO);
+        for &Pair { own: (ref own, ref slopes), other: (ref other, ref their_slopes), time } in pairs {
+            let from = centre(x, y) - vector * time;
+            let error = own.sample(from) - other[(x, y)];
+            let slope = |axis: usize| -> Vec4 {
+                slopes[axis].sample(from).lerp(their_slopes[axis][(x, y)], NEIGHBOURS_SLOPE) * time
+            };
+            let (across, up) = (slope(0), slope(1));
+            let trust = weight(time) / (total * (error.length_squared() + SMALL_ERROR * SMALL_ERROR).sqrt());
+            matrix += trust * Vec3::new(across.dot(across), across.dot(up), up.dot(up));
+            pull += trust * Vec2::new(across.dot(error), up.dot(error));
+        }
+        let held = Vec2::new(matrix.x * vector.x + matrix.y * vector.y, matrix.y * vector.x + matrix.z * vector.y);
+        Equation { matrix, right: held + pull }
+    })
 }
 
 fn halved<T: Texel>(raster: &Raster<T>) -> Raster<T> {
