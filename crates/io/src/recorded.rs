@@ -44,6 +44,12 @@ impl Recorded {
         self.entries().map(|(key, text)| format!("{key}={text}")).reduce(|line, entry| line + " " + &entry)
     }
 
+    /// The entries in a comment, which may be anyone's.
+    pub(crate) fn in_comment(comment: &[u8]) -> Result<Self, String> {
+        let comment = String::from_utf8_lossy(comment);
+        Self::parse(|key| comment.split(' ').find_map(|entry| Some(entry.strip_prefix(key)?.strip_prefix('=')?.into())))
+    }
+
     /// `entry` finds a key's text. The error is an entry that makes no sense.
     pub(crate) fn parse(entry: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
         let nonsense = |key, text| format!("its {key} is `{text}`");

@@ -58,8 +58,9 @@ fn the_scale_is_one_or_the_largest_component_and_auto_is_the_largest() {
 fn every_kind_of_file_has_the_scale_of_its_fastest_frame() {
     let shell = rising();
     shell.run("render dye.ron --frames 1-4 -o flow=a#.png -o motion=b#.png -o flow=c.mov -o height,flow=d#.gltf");
+    shell.run("render dye.ron --frames 1-4 -o flow=e#.tga -o motion=f#.jpg");
     for frame in 1..=4 {
-        for name in [format!("a{frame}.png"), format!("b{frame}.png")] {
+        for name in ["a#.png", "b#.png", "e#.tga", "f#.jpg"].map(|name| name.replace('#', &frame.to_string())) {
             assert_eq!(scale(&shell, &name), 12.0);
             assert_holds(&shell, &name, [3.0, -1.0].map(|part| part * frame as f32 / 12.0));
         }

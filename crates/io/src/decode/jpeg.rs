@@ -10,12 +10,12 @@ use zune_jpeg::zune_core::colorspace::ColorSpace::CMYK;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::{Samples, StoredPicture, undecodable};
-use crate::Error;
 use crate::colour::{ColourSpace, Curve, Primaries};
 use crate::source::Bytes;
+use crate::{Error, Recorded};
 
 pub(super) fn open<'a>(path: &'a Path, bytes: Box<dyn Bytes + 'a>) -> Result<StoredPicture<'a>, Error> {
-    let (file, components) = whole(path, bytes)?;
+    let (file, components, recorded) = whole(path, bytes)?;
     let mut decoder = JpegDecoder::new(Cursor::new(file.clone())).map_err(|cause| undecodable(path, cause))?;
     let (profile, exif) = (decoder.icc_profile().ok().flatten(), decoder.exif_metadata().ok().flatten());
     let mut picture = StoredPicture::of(path, Ok(decoder))?;
@@ -32,7 +32,7 @@ pub(super) fn open<'a>(path: &'a Path, bytes: Box<dyn Bytes + 'a>) -> Result<Sto
         }
         _ => {}
     }
-    Ok(picture)
+    Ok(StoredPicture { recorded, ..picture })
 }
 
 /// A camera embeds no profile. It calls the colours uncalibrated, and names the option file of DCF 2.0.
@@ -52,21 +52,24 @@ fn inks(path: &Path, file: &[u8], (width, height): (u32, u32)) -> Result<Dynamic
     RgbaImage::from_raw(width, height, inks).map(Into::into).ok_or_else(|| Error::damaged(path, "it lacks some inks"))
 }
 
-/// The file, and how many components its pixels have. The decoder fills what is missing with grey, so the markers are
-/// followed to the one that ends the picture.
-fn whole(path: &Path, mut bytes: impl Read) -> Result<(Vec<u8>, u8), Error> {
+/// The file, how many components its pixels have, and what its comment records. The decoder fills what is missing with
+/// grey, so the markers are followed to the one that ends the picture.
+fn whole(path: &Path, mut bytes: impl Read) -> Result<(Vec<u8>, u8, Recorded), Error> {
     let mut file = Vec::new();
     bytes.read_to_end(&mut file).map_err(|cause| Error::read(path, cause))?;
-    let (mut rest, mut components) = (file.as_slice(), 0);
+    let (mut rest, mut components, mut recorded) = (file.as_slice(), 0, Recorded::default());
     loop {
         if let [0xff, 0xc0..=0xc2, _, _, _, _, _, _, _, count, ..] = *rest {
             components = count;
         }
         let skipped = match *rest {
-            [0xff, 0xd9, ..] => return Ok((file, components)),
+            [0xff, 0xd9, ..] => return Ok((file, components, recorded)),
             [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
             _ => 1,
         };
+        if let Some([0xff, 0xfe, _, _, comment @ ..]) = rest.get(..skipped) {
+            recorded = Recorded::in_comment(comment).map_err(|detail| Error::damaged(path, detail))?;
+        }
         rest = rest.get(skipped..).ok_or_else(|| Error::damaged(path, "it is cut short"))?;
     }
 }

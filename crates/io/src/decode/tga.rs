@@ -1,24 +1,23 @@
 //! TGA, with what its extension area says of gamma and alpha.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, SeekFrom};
 use std::path::Path;
 
 use image::DynamicImage;
 use image::codecs::tga::TgaDecoder;
 
 use super::{Samples, StoredPicture};
-use crate::Error;
 use crate::colour::{ColourSpace, Curve};
 use crate::source::Bytes;
+use crate::{Error, Recorded};
 
 pub(super) fn open<'a>(path: &'a Path, mut bytes: Box<dyn Bytes + 'a>) -> Result<StoredPicture<'a>, Error> {
     let extension = Extension::read(&mut bytes).ok();
-    let mut header = [0; 18];
-    let read = bytes.rewind().and_then(|()| bytes.read_exact(&mut header)).and_then(|()| bytes.rewind());
-    read.map_err(|cause| Error::read(path, cause))?;
+    let (header, comment) = start(&mut bytes).map_err(|cause| Error::read(path, cause))?;
     let (has_fourth_byte, alpha_bits) = (header[16] == 32, header[17] & 0xf);
 
     let mut picture = StoredPicture::of(path, TgaDecoder::new(bytes))?;
+    picture.recorded = Recorded::in_comment(&comment).map_err(|detail| Error::damaged(path, detail))?;
     match extension.map(|extension| extension.attributes) {
         Some(0..=2) if has_fourth_byte => picture = opaque_if(picture, |_| true),
         Some(4) => (picture.samples, picture.is_revised) = (Samples::Associated, true),
@@ -34,6 +33,15 @@ pub(super) fn open<'a>(path: &'a Path, mut bytes: Box<dyn Bytes + 'a>) -> Result
         _ => {}
     }
     Ok(picture)
+}
+
+/// The header and the comment that follows it. The file is left at its start.
+fn start(bytes: &mut impl Bytes) -> io::Result<([u8; 18], Vec<u8>)> {
+    let (mut header, mut comment) = ([0; 18], Vec::new());
+    bytes.rewind()?;
+    bytes.read_exact(&mut header)?;
+    bytes.by_ref().take(header[0].into()).read_to_end(&mut comment)?;
+    bytes.rewind().map(|()| (header, comment))
 }
 
 /// Drops the alpha, if that of every pixel passes a test.
