@@ -60,7 +60,7 @@ pub struct Setup {
     /// Give a value to a parameter, or to seed, fps, time_scale or pre_roll
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
     values: Vec<(String, String)>,
-    /// The most memory that a graph's textures may take [default: 6]
+    /// The most memory that a graph's textures and sheets may take [default: 6]
     #[arg(long, value_name = "GIB", value_parser = gibibytes)]
     memory: Option<u64>,
     /// Use the forms of pass that suit this kind of adapter [default: the kind in use]
