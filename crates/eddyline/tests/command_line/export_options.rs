@@ -82,7 +82,7 @@ fn a_sequence_that_the_graph_reads_is_never_overwritten() {
     shell.run("render counter.ron --frames 3-5 -o shot.###.png");
     let call = "render reference/image --set image=shot.###.png -o shot.%03d.png --frames";
     assert_mentions(&shell.exits(1, &format!("{call} 0-8x4")).stderr, &["overwrite", "shot.004.png"]);
-    shell.run(&format!("{call} 0-2"));
+    assert_mentions(&shell.exits(1, &format!("{call} 0-2")).stderr, &["add frames"]);
 }
 
 #[cfg(unix)]
