@@ -44,6 +44,19 @@ fn a_fault_in_a_group_names_the_path_and_the_line_in_each_file() {
 }
 
 #[test]
+fn a_pace_is_a_vector_of_the_simulations_own_state_and_stands_alone() {
+    for (inputs, expected) in [
+        ("pace: (60, 0)", "own state"),
+        (r#"pace: From("zone.count")"#, "own state"),
+        (r#"pace: From("zone.pace"), substeps: 2"#, "`substeps` can't be set as well"),
+    ] {
+        let state = r#"{"count": (initial: 0, next: 1), "pace": (initial: (1, 0), next: (1, 0))}"#;
+        let error = error(&graph(&format!(r#""zone": simulation({inputs}, state: {state})"#), &["zone"]));
+        assert!(error.message.contains(expected), "{}", error.message);
+    }
+}
+
+#[test]
 fn a_misspelt_name_of_any_sort_suggests_the_nearest() {
     let header = r#"parameters: {"speed": (type: Scalar, default: 1)},"#;
     let others = r#""source": grid(), "zone": simulation(state: {"heat": (initial: 0, next: 1)}),"#;

@@ -5,7 +5,16 @@ fn clear_until(mapping: vec4f) -> f32 {
     return 1.0 - pow(left, 1.0 / max(mapping.w, 1e-6));
 }
 
+// How far up the pattern foam must reach for its mean, soft edge and all, to be `share`. That is the quantile of the sum
+// of two even spreads, whose density is a trapezium.
+fn reach(share: f32, softness: f32) -> f32 {
+    let nearer = min(share, 1.0 - share);
+    let is_on_slope = 2.0 * nearer < min(softness, 1.0 / softness);
+    let from_end = select(nearer * max(softness, 1.0) + 0.5 * min(softness, 1.0), sqrt(2.0 * softness * nearer), is_on_slope);
+    return select(from_end, 1.0 + softness - from_end, share > 0.5);
+}
+
 fn value(cell: Cell, in: Inputs) -> f32 {
     let softness = max(in.softness, 1e-6);
-    return saturate((in.foam * (1.0 + softness) - min(clear_until(in.first), clear_until(in.second))) / softness);
+    return saturate((reach(saturate(in.foam), softness) - min(clear_until(in.first), clear_until(in.second))) / softness);
 }

@@ -20,12 +20,18 @@ fn speed_along(cell: Cell) -> f32 {
     return 0.5 * (low + high) / max(depth_near(cell, HERE) + depth_near(cell, behind), 1e-9);
 }
 
-// Backward Euler on du/dt = −friction·u − g·n²·|u|·u / depth^(4/3), which is a quadratic in the new speed.
+// Backward Euler on du/dt = −friction·u − g·n²·speed·u / depth^(4/3). With no flow along the face, that is a quadratic in
+// the new u. With much, it is linear. Both err on the fast side, and Newton's method goes on from the better.
 fn value(cell: Cell, in: Inputs) -> vec3f {
-    let across = in.velocity[cell.face];
-    let depth = crossing_depth(cell, across);
-    let speed = length(vec2f(across, speed_along(cell)));
+    let before = abs(in.velocity[cell.face]);
+    let depth = crossing_depth(cell, in.velocity[cell.face]);
+    let along = abs(speed_along(cell));
     let drag = 1.0 + in.step * max(in.friction, 0.0);
-    let manning = in.step * in.gravity * in.roughness * in.roughness * speed * pow(max(depth, in.dry_depth), -4.0 / 3.0);
-    return vec3f(select(across * 2.0 / (drag + sqrt(drag * drag + 4.0 * manning)), 0.0, depth < in.dry_depth));
+    let manning = in.step * in.gravity * in.roughness * in.roughness * pow(max(depth, in.dry_depth), -4.0 / 3.0);
+
+    let guess = before / max(0.5 * (drag + sqrt(drag * drag + 4.0 * manning * before)), drag + manning * along);
+    let speed = max(length(vec2f(guess, along)), 1e-15);
+    let growth = manning * guess * guess / speed;
+    let after = (before + growth * guess) / (drag + manning * speed + growth);
+    return vec3f(select(sign(in.velocity[cell.face]) * after, 0.0, depth < in.dry_depth));
 }

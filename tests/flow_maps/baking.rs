@@ -4,7 +4,7 @@ use eddyline_graph::ExportOptions;
 use eddyline_render::{Destination, Job};
 
 use super::{assert_near, at};
-use crate::harness::{Folder, GPU, OrShow, graph, graph_with, run};
+use crate::harness::{Folder, GPU, OrShow, assert_close, graph, graph_with, run};
 
 /// Writes the first output of a graph, with these options.
 pub fn export(folder: &Folder, text: &str, to: &str, options: &[(&str, &str)]) -> Result<(), String> {
@@ -37,21 +37,37 @@ fn a_flow_along_a_curve_is_a_parabola_across_it() {
 }
 
 #[test]
-fn a_flow_down_a_slope_goes_as_the_root_of_its_steepness() {
+fn a_flow_down_a_slope_goes_as_the_root_of_its_steepness_right_up_to_the_sides() {
     let nodes =
         r#""map": slope_flow(height: grid(field: dot(a: position(), b: (0.15, -0.2)), size: (64, 64)), speed: 3)"#;
-    assert_near(at(&run(&graph(nodes, &["map"])).first(0), [0.5, 0.5]), &[-0.9, 1.2], 1e-3);
+    let map = run(&graph(nodes, &["map"])).first(0);
+    for place in [[0.5, 0.5], [0.001, 0.5], [0.999, 0.999]] {
+        assert_near(at(&map, place), &[-0.9, 1.2], 1e-3);
+    }
 }
 
 #[test]
-fn an_average_takes_its_own_stretch_of_time_by_weight() {
+fn an_average_takes_its_own_stretch_of_time_by_weight_at_any_frame_rate() {
     let nodes = r#"
-        "ramp": grid(field: Expr("(frame, 1)"), size: (2, 2)),
+        "ramp": grid(field: Expr("(time, 1)"), size: (2, 2)),
         "all": time_average(field: From("ramp")),
-        "some": time_average(field: From("ramp"), start: 0.2, duration: 0.3, weight: Expr("frame"))"#;
-    let outputs = run(&graph_with("fps: 10,", nodes, &["all", "some"])).frame(8);
-    assert_near(&outputs[0].values[..2], &[3.5, 1.0], 1e-5);
-    assert_near(&outputs[1].values[..2], &[(4.0 + 9.0 + 16.0) / (2.0 + 3.0 + 4.0), 1.0], 1e-5);
+        "brief": time_average(field: From("ramp"), start: 0.41, duration: 0.02),
+        "some": time_average(field: From("ramp"), start: 0.2, duration: 0.4, weight: Expr("time"))"#;
+    for fps in [10_u8, 60] {
+        let outputs = run(&graph_with(&format!("fps: {fps},"), nodes, &["all", "brief", "some"])).frame(fps.into());
+        assert_near(&outputs[0].values[..2], &[0.5, 1.0], 1e-4);
+        assert_near(&outputs[1].values[..2], &[0.42, 1.0], 0.5 / f64::from(fps));
+        // ∫t² / ∫t, from 0.2 to 0.6.
+        assert_near(&outputs[2].values[..2], &[0.208 / 3.0 / 0.16, 1.0], 5e-3);
+    }
+}
+
+#[test]
+fn a_map_that_keeps_its_sources_and_meets_no_obstacle_is_unchanged() {
+    let nodes = r#""map": grid(field: curl_noise(wavelength: 0.1), size: (16, 16)),
+        "kept": flow_around(flow: From("map"), keep_sources: 1)"#;
+    let maps = run(&graph(nodes, &["map", "kept"])).frame(0);
+    assert_close(&maps[1], &maps[0], 1e-5, "the map");
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Shallow water: its solver, the ground that it runs on, and the maps and pictures that are made of it.
 
+mod basin;
+mod channels;
 mod maps;
 mod pictures;
 mod solver;
+mod steps;
+mod supplies;
 mod terrain;
 
 use crate::harness::Run;

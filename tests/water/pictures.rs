@@ -30,13 +30,13 @@ fn each_mapping_rides_the_flow_and_starts_afresh_only_while_it_is_hidden() {
 }
 
 #[test]
-fn lace_covers_the_share_that_there_is_foam_for_all_through_the_cross_fade() {
+fn lace_covers_the_share_that_there_is_foam_for_at_any_softness_all_through_the_cross_fade() {
     let nodes = r#""still": grid(field: (0, 0), size: (2, 2)),
         "lace": foam_texture(foam: remap(field: component(field: position(), axis: "y"), start: 0, end: 90, curve: "unclamped"),
-            velocity: From("still"), softness: 0),
+            velocity: From("still"), softness: Keys([(0, 0, "hold"), (0.7, 0.3, "hold"), (0.9, 2)])),
         "cover": grid(field: From("lace"), size: (256, 50), width: 460.8)"#;
     let mut run = run(&graph_with("fps: 4,", nodes, &["cover"]));
-    for frame in 0..3 {
+    for frame in 0..5 {
         for (band, cover) in run.first(frame).values.chunks(10 * 256).enumerate() {
             let share = f64::from(cover.iter().sum::<f32>()) / cover.len() as f64;
             assert_near(share, 0.1 + 0.2 * band as f64, 0.05, "the share that is covered");

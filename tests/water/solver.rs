@@ -1,104 +1,10 @@
 //! Shallow water, against exact solutions and the laws that it must keep.
 
-use eddyline_io::Array;
-
+use super::basin::{Basin, CHANNEL, GRAVITY, POND, dam, even, island, peak, relative_error, total};
 use super::{assert_near, refusal};
-use crate::harness::{Folder, Run, graph_with, largest_difference};
-use crate::lattice::Lattice;
+use crate::harness::largest_difference;
 
-const GRAVITY: f64 = 9.81;
-const FPS: f64 = 10.0;
 const SIDES: [&str; 4] = ["left", "right", "bottom", "top"];
-
-/// A grid of cells, and its width in metres.
-#[derive(Clone, Copy)]
-struct Basin {
-    size: [usize; 2],
-    width: f64,
-}
-
-const POND: Basin = Basin { size: [16, 16], width: 16.0 };
-const CHANNEL: Basin = Basin { size: [64, 2], width: 32.0 };
-
-impl Basin {
-    fn cell_area(self) -> f64 {
-        (self.width / self.size[0] as f64).powi(2)
-    }
-
-    fn tabulate(self, field: impl Fn(f64, f64) -> f64) -> Array {
-        Lattice::new(&self.size).scalars(|[x, y, _]| field(x * self.width, y * self.width))
-    }
-
-    /// Water on a bed that is `ground`, unless `inputs` has another. It has no friction unless they say so.
-    fn flood(self, bed: impl Fn(f64, f64) -> f64, depth: impl Fn(f64, f64) -> f64, inputs: &str) -> Flood {
-        let folder = Folder::new();
-        folder.write_array("bed.npy", &self.tabulate(bed));
-        folder.write_array("depth.npy", &self.tabulate(depth));
-        let defaults = [("bed:", r#"From("ground")"#), ("roughness:", "0")];
-        let unset = defaults.iter().filter(|(name, _)| !inputs.contains(name));
-        let defaults: String = unset.map(|(name, value)| format!("{name} {value}, ")).collect();
-        let width = self.width;
-        let nodes = format!(
-            r#""ground": array(file: "bed.npy", width: {width}),
-            "water": shallow_water(depth: array(file: "depth.npy", width: {width}), {defaults} {inputs}),"#
-        );
-        let wires = ["water.depth", "water.velocity", "water.foam"];
-        Flood { basin: self, run: folder.run(&graph_with(&format!("fps: {FPS},"), &nodes, &wires)) }
-    }
-}
-
-struct Flood {
-    basin: Basin,
-    run: Run,
-}
-
-struct Water {
-    depth: Vec<f32>,
-    velocity: Vec<f32>,
-    foam: Vec<f32>,
-    volume: f64,
-}
-
-impl Flood {
-    /// The water at a time, once it has passed the checks that hold for any water.
-    #[track_caller]
-    fn at(&mut self, seconds: f64) -> Water {
-        let outputs: [_; 3] = self.run.frame((seconds * FPS).round() as u64).try_into().unwrap();
-        let [depth, velocity, foam] = outputs.map(|output| output.values);
-        assert!(depth.iter().all(|depth| depth.is_finite() && *depth >= 0.0), "a depth is negative or not finite");
-        assert!(velocity.iter().all(|speed| speed.is_finite()), "a velocity is not finite");
-        assert!(foam.iter().all(|foam| (0.0..=1.0).contains(foam)), "some foam is outside 0 to 1");
-        let volume = total(&depth) * self.basin.cell_area();
-        Water { depth, velocity, foam, volume }
-    }
-}
-
-fn total(values: &[f32]) -> f64 {
-    values.iter().copied().map(f64::from).sum()
-}
-
-fn peak(values: &[f32]) -> f64 {
-    values.iter().map(|value| f64::from(value.abs())).fold(0.0, f64::max)
-}
-
-fn relative_error(found: &[f32], exact: &[f32]) -> f64 {
-    found.iter().zip(exact).map(|(found, exact)| f64::from((found - exact).abs())).sum::<f64>() / total(exact)
-}
-
-fn even(value: f64) -> impl Fn(f64, f64) -> f64 {
-    move |_, _| value
-}
-
-/// One value before a place along x, and another after it.
-fn dam(place: f64, before: f64, after: f64) -> impl Fn(f64, f64) -> f64 {
-    move |x, _| if x < place { before } else { after }
-}
-
-/// A hill 1.5 m high on a rippled floor, in steps that f32 can hold at 1000 m.
-fn island(x: f64, y: f64) -> f64 {
-    let height = 1.5 * (-((x - 9.0).powi(2) + (y - 7.0).powi(2)) / 8.0).exp() + 0.1 * x.sin();
-    (height * 1024.0).round() / 1024.0
-}
 
 /// The depth at x/t after a dam 1 m deep fails: Stoker's solution, or Ritter's if the bed beyond is dry.
 fn dam_break(speed: f64, beyond: f64) -> f64 {
@@ -156,11 +62,11 @@ fn a_bed_stored_as_f16_loses_no_water() {
 #[test]
 fn dam_breaks_match_stoker_and_ritter_along_either_axis() {
     for (beyond, limit) in [(0.2, 0.006), (0.0, 0.012)] {
-        let basin = Basin { size: [256, 1], width: 20.0 };
+        let basin = Basin { size: [256, 1], width: 20.0, ..POND };
         let exact = basin.tabulate(|x, _| dam_break(x - 10.0, beyond)).values;
         let start = dam(10.0, 1.0, beyond);
         let along_x = basin.flood(even(0.0), &start, "").at(1.0).depth;
-        let turned = Basin { size: [1, 256], width: 20.0 / 256.0 };
+        let turned = Basin { size: [1, 256], width: 20.0 / 256.0, ..POND };
         let along_y = turned.flood(even(0.0), |x, y| start(y, x), "").at(1.0).depth;
         assert_near(relative_error(&along_x, &exact), 0.0, limit, "the error in depth");
         assert_near(largest_difference(&along_x, &along_y), 0.0, 1e-5, "the difference between the axes");
@@ -170,7 +76,7 @@ fn dam_breaks_match_stoker_and_ritter_along_either_axis() {
 /// Thacker 1981: in a parabolic bowl, a flat surface rocks for ever, wetting one bank as it dries the other.
 #[test]
 fn water_rocks_in_a_bowl_as_thacker_found() {
-    let basin = Basin { size: [256, 1], width: 16.0 };
+    let basin = Basin { size: [256, 1], width: 16.0, ..POND };
     let rate = std::f64::consts::TAU / 8.0;
     let bowl = |x: f64| (rate * x).powi(2) / (2.0 * GRAVITY);
     let depth = |x: f64, time: f64| (bowl(5.0) - bowl(x - 8.0 - (rate * time).cos())).max(0.0);
@@ -209,15 +115,6 @@ fn a_round_splash_keeps_the_symmetries_of_the_grid() {
 }
 
 #[test]
-fn springs_drains_and_rain_add_up() {
-    let taps = "spring: sphere(centre: (3, 3), radius: 1.5), drain: sphere(centre: (13, 12), radius: 2)";
-    let volume = |depth, rates| POND.flood(even(0.0), even(depth), &format!("{taps}, {rates}")).at(2.0).volume;
-    assert_near(volume(1.0, "spring_rate: 3, drain_rate: 2, rain: 0.01"), 256.0 + 2.0 * 3.56, 1e-3, "all three");
-    assert_near(volume(0.0, "spring_rate: 3, drain_rate: 2, rain: 0"), 6.0, 1e-3, "a spring and a dry drain");
-    assert_eq!(volume(0.1, "spring_rate: 0, drain_rate: 50, rain: -0.1"), 0.0);
-}
-
-#[test]
 fn friction_slows_a_current_exponentially() {
     let water = CHANNEL.flood(even(0.0), even(0.1), "velocity: (1, 0), friction: 0.2").at(2.0);
     assert_near(water.velocity[2 * 32].into(), (-0.4_f64).exp(), 5e-3, "the speed in the middle");
@@ -236,7 +133,7 @@ fn a_river_settles_at_mannings_depth_and_leaves_by_an_open_side() {
 
 #[test]
 fn a_river_that_is_settled_from_dry_starts_with_its_discharge_at_mannings_depth() {
-    let basin = Basin { size: [128, 2], width: 64.0 };
+    let basin = Basin { size: [128, 2], width: 64.0, ..POND };
     let inputs = r#"spring: box(centre: (0, 0), extent: (4, 9)), spring_rate: 0.2, roughness: 0.05, right: "open",
         settle: true, tolerance: 0.02"#;
     let water = basin.flood(|x, _| 1000.0 - 0.02 * x, even(0.0), inputs).at(0.0);
@@ -336,34 +233,6 @@ fn foam_drifts_with_the_water_and_fades_at_its_rate() {
     });
     assert_near(late_place - early_place, 2.0, 0.03, "the drift");
     assert_near(late_total / early_total, (-0.5_f64).exp(), 0.01, "the share that is left");
-}
-
-#[test]
-fn too_few_steps_slow_the_water_down_and_do_no_other_harm() {
-    let basin = Basin { size: [64, 1], width: 4.0 };
-    let water = basin.flood(even(0.0), dam(2.0, 1.0, 0.2), "most_substeps: 1").at(2.0);
-    assert_near(total(&water.depth), 38.4, 1e-4, "the total depth");
-    assert!(water.depth.iter().all(|depth| (0.199..1.001).contains(depth)), "{:?}", water.depth);
-    assert!(water.depth[36] > 0.4 && water.depth[60] < 0.21, "the bore should be on its way");
-}
-
-#[test]
-fn extreme_settings_stay_finite() {
-    let taps = "spring: sphere(centre: (3, 3), radius: 1.5), drain: sphere(centre: (13, 12), radius: 2)";
-    let cases = [
-        "gravity: 1e9",
-        "gravity: 0, foam_life: 0",
-        "spring_rate: 1e9, drain_rate: 1e9, rain: 1e6",
-        "rain: -1e9",
-        "roughness: 1e6, friction: 1e9, dry_depth: 1e-9",
-        "force: (1e9, -1e9), velocity: (-1e6, 1e6)",
-        "churn_foam: 1e9, wall_foam: 1e9, churn_threshold: 0, foam_life: 1e30",
-        "sea_level: 1e6",
-    ];
-    for case in cases {
-        let inputs = format!(r#"{taps}, left: "sea", top: "open", most_substeps: 4, {case}"#);
-        POND.flood(|x, y| 100.0 * island(x, y), dam(8.0, 30.0, 0.0), &inputs).at(1.5);
-    }
 }
 
 #[test]
