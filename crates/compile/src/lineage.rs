@@ -3,6 +3,8 @@
 //! It leaves out what can't change the value: nodes' names, the rest of the graph, and how an adapter runs it.
 //! Checkpoints on disk hold such digests, so a change to this text, or to a `Debug` in it, makes them all stale.
 
+use std::collections::BTreeMap;
+
 use eddyline_graph::{Asset, Library, Manifest};
 use indexmap::IndexSet;
 
@@ -20,6 +22,8 @@ pub struct Lineage {
     pub assets: Vec<Asset>,
     /// The built-in code that the work runs, which the text only names.
     pub code: Code,
+    /// The parts of eddyline's Rust that the work uses, and whose results aren't those of their first revision.
+    pub revised: BTreeMap<&'static str, u32>,
 }
 
 /// The lineages of a plan's results.
@@ -35,8 +39,8 @@ pub struct Lineages {
 
 pub(crate) fn trace(typed: &Typed, timing: Timing, library: &Library) -> Lineages {
     let lineage = |roots: Vec<ValueId>, heading: String| {
-        let (values, loops, assets, code) = Default::default();
-        let tracer = Tracer { typed, library, values, loops, assets, code };
+        let (values, loops, assets, code, revised) = Default::default();
+        let tracer = Tracer { typed, library, values, loops, assets, code, revised };
         tracer.trace(&roots, format!("{timing:?} {heading}\n"))
     };
     let simulations = typed.loops.iter().filter(|looped| looped.kind == LoopKind::Simulation);
@@ -57,6 +61,7 @@ struct Tracer<'a> {
     loops: IndexSet<LoopId>,
     assets: IndexSet<Asset>,
     code: Code,
+    revised: BTreeMap<&'static str, u32>,
 }
 
 impl Tracer<'_> {
@@ -67,7 +72,8 @@ impl Tracer<'_> {
             text += &self.value(id);
             described += 1;
         }
-        Lineage { text, assets: self.assets.into_iter().collect(), code: self.code }
+        self.revised.extend(text.contains("Previous(").then_some(("previous", 2)));
+        Lineage { text, assets: self.assets.into_iter().collect(), code: self.code, revised: self.revised }
     }
 
     fn number(&mut self, id: ValueId) -> usize {
@@ -107,6 +113,9 @@ impl Tracer<'_> {
     }
 
     fn upload(&mut self, contents: &Contents) -> String {
+        if matches!(contents, Contents::File { header, .. } if header.is_revised) {
+            self.revised.insert("reading of tagged files", 2);
+        }
         match contents {
             Contents::Rows(rows) => format!("{rows:?}"),
             Contents::File { asset, .. } | Contents::Mesh { asset, .. } => {

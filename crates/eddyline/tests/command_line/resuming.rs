@@ -184,6 +184,23 @@ fn an_assertion_is_checked_in_the_frames_that_resuming_would_jump_over() {
 }
 
 #[test]
+fn a_checkpoint_records_the_revised_parts_that_it_used() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Header {
+        states: serde_json::Value,
+    }
+    impl eddyline_io::Label for Header {
+        const KIND: &'static str = "checkpoint";
+        const VERSION: u32 = 2;
+    }
+    let shell = Shell::new();
+    shell.write("counter.ron", &crate::shell::COUNTER.replace(r#"Param("gain")"#, r#"Expr("previous(time)")"#));
+    shell.run("render counter.ron -o a.npy --checkpoints saved");
+    let header = eddyline_io::Bundle::<Header>::open(&shell.path("saved/000000.checkpoint")).unwrap().label;
+    assert_eq!(header.states[0]["revisions"]["previous"], "2");
+}
+
+#[test]
 fn a_damaged_or_newer_checkpoint_is_refused_by_name() {
     let (shell, call) = (tank(), "render dye.ron -o out.npy --checkpoints saved --resume --frames");
     shell.run(&format!("{call} 0"));

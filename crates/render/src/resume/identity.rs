@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use eddyline_compile::{Lineage, Lineages};
-use eddyline_graph::{Asset, Diagnostic, ExportOptions};
+use eddyline_graph::{Asset, Diagnostic, Engine, ExportOptions};
 use eddyline_io::{Digest, Format, digest};
 
 use super::{Digests, Revisions};
@@ -44,6 +44,7 @@ impl Identity {
         files: &[&File],
         digests: &Digests,
     ) -> Result<Self, Error> {
+        outputs.revised.extend(files.iter().filter_map(|file| revised_writer(file, options)));
         let mut options = options.clone();
         outputs.assets.extend(options.mesh.take().map(|mesh| Asset::named(&mesh, None)));
         let options: Vec<_> =
@@ -53,9 +54,10 @@ impl Identity {
         outputs.text += &format!("{:?}", (frames.step(), options, looped, layers));
 
         let (mut contents, embedded) = (HashMap::new(), built_in::assets());
-        let mut origin = |Lineage { mut text, assets, code }: Lineage| -> Result<Origin, Error> {
+        let mut origin = |Lineage { mut text, assets, code, revised }: Lineage| -> Result<Origin, Error> {
             let mut revisions = Revisions::default();
             code.iter().for_each(|(part, code)| revisions.add(part, code.as_bytes()));
+            revised.into_iter().for_each(|(part, revision)| revisions.set(part, revision));
             for asset in assets {
                 if let Asset::BuiltIn(name) = &asset {
                     embedded.get(name).inspect(|bytes| revisions.add(&asset.to_string(), bytes));
@@ -73,6 +75,17 @@ impl Identity {
             assertions: assertions.into_iter().map(&mut origin).collect::<Result<_, _>>()?,
         })
     }
+}
+
+/// The code that writes each frame of a sequence, if it is past its first revision.
+fn revised_writer(file: &File, options: &ExportOptions) -> Option<(&'static str, u32)> {
+    let writer = match file.format {
+        Format::Gltf => Some(("writing of meshes", 2)),
+        Format::Vdb => (options.target == Some(Engine::Unreal)).then_some(("writing of volumes for Unreal", 2)),
+        Format::Png | Format::Tga | Format::Jpeg => options.flow_scale.map(|_| ("writing of vectors", 2)),
+        _ => None,
+    };
+    writer.filter(|_| file.pattern.is_numbered())
 }
 
 /// A file is known by what it holds, and not by where it is or when it was saved.
