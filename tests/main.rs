@@ -19,6 +19,7 @@ mod plans;
 mod probes;
 mod random;
 mod runtime;
+mod scaling;
 mod sheets;
 mod solvers;
 mod tuning;

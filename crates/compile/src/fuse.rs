@@ -11,11 +11,14 @@ use eddyline_graph::{Diagnostic, Edge, Primitive, Read};
 use crate::Target;
 use crate::emit::has_loops;
 use crate::hoist::Placement;
+use crate::split;
 use crate::typed::{Loop, Typed, Value, ValueId};
 use crate::types::FieldType;
 
 /// Longer kernels compile slowly and run out of registers, for little more gain.
 const MOST_FUSED: usize = 48;
+/// The same, with the gridless nodes that they read.
+const HEAVIEST_FUSED: usize = 2 * split::HEAVIEST;
 
 pub(crate) struct Fusion {
     /// Whether each value is worked out inside its readers' passes.
@@ -38,7 +41,7 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
     let readers = readers(typed);
     let is_inlined = typed.values.iter().map(|value| value.ty.is_gridless()).collect();
     let mut fusion = Fusion { is_inlined, textures: Vec::new(), is_dear: dear_nodes(typed) };
-    let mut sizes: Vec<usize> = Vec::new();
+    let (mut sizes, mut weights) = (Vec::<usize>::new(), split::weights(typed));
     for (id, value) in typed.values.iter().enumerate() {
         let inputs: BTreeSet<_> = value.reads().map(|(_, field)| field.id).collect();
         let mut textures = fusion.read_through(&inputs);
@@ -49,13 +52,15 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
                 && placement.values[input] == placement.values[id]
                 && !(target.is_cpu && typed.values[input].is_sparse())
                 && !(value.is_reduction() && fusion.is_dear[input]);
-            if !(target.fuses && is_candidate && share_cells(typed, input, id) && size + sizes[input] <= MOST_FUSED) {
+            let fits = size + sizes[input] <= MOST_FUSED && weights[id] + weights[input] <= HEAVIEST_FUSED;
+            if !(target.fuses && is_candidate && share_cells(typed, input, id) && fits) {
                 continue;
             }
             let together: BTreeSet<_> =
                 textures.union(&fusion.textures[input]).copied().filter(|&read| read != input).collect();
             if together.len() <= target.textures_per_pass {
                 (textures, size) = (together, size + sizes[input]);
+                weights[id] += weights[input];
                 fusion.is_inlined[input] = true;
             }
         }

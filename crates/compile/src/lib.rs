@@ -25,6 +25,7 @@ mod pack;
 mod plan;
 mod print;
 mod request;
+mod split;
 mod survey;
 mod typed;
 mod types;
@@ -53,7 +54,7 @@ pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {
         let error = Diagnostic::new(format!("the parameter `{name}` has no default")).at(port.place.as_ref());
         error.help(format!("give it a value with --set {name}=…"))
     });
-    let typed = analyse(request, Diagnostics(unset.collect()))?;
+    let typed = split::split(analyse(request, Diagnostics(unset.collect()))?);
     let placement = hoist::hoist(&typed)?;
     let fusion = fuse::fuse(&typed, &placement, request.target)?;
     let textures = pack::pack(&typed, &placement, &fusion, request.target);

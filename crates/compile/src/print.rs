@@ -1,5 +1,6 @@
 //! Prints a plan for people.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use crate::{Format, Plan, Stage, Step, Texture, TextureId};
@@ -39,9 +40,10 @@ impl fmt::Display for Texture {
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "textures")?;
+        let uploads: HashMap<_, _> = self.uploads.iter().map(|upload| (upload.texture, upload)).collect();
         for (id, texture) in self.textures.iter().enumerate() {
             write!(f, "  t{id:<3} {:<28} {}", texture.to_string(), readable_bytes(texture.bytes()))?;
-            for upload in self.uploads.iter().filter(|upload| upload.texture == id) {
+            if let Some(upload) = uploads.get(&id) {
                 write!(f, "  from {}", upload.contents)?;
             }
             writeln!(f)?;

@@ -161,6 +161,14 @@ impl Call {
         })
     }
 
+    /// The axes that it works in, at points that have `own`. A node that samples a volume works in 3D even in a
+    /// 2D pass, so that its positions keep their z.
+    pub fn axes(&self, own: usize) -> usize {
+        let read = self.reads().filter_map(|(_, field)| Some(field.ty.layout()?.grid.axes));
+        let manifest = &self.primitive.manifest;
+        manifest.axes.or(manifest.spatial.then_some(3)).unwrap_or(read.fold(own, usize::max))
+    }
+
     /// The rows of the mesh that it draws, if it draws one.
     pub fn drawn(&self) -> Option<&Field> {
         let manifest = &self.primitive.manifest;

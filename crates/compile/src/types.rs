@@ -106,6 +106,13 @@ impl FieldType {
     }
 }
 
+impl Layout {
+    /// At the centres, in f32, and clamped.
+    pub fn plain(grid: Grid) -> Self {
+        Self { grid, location: Location::Centres, precision: Precision::F32, boundary: Boundary::all(Edge::Clamp) }
+    }
+}
+
 impl Grid {
     /// The one cell of a single value. It has three axes, so that no component is lost.
     pub const SINGLE: Self = Self { axes: 3, resolution: [1; 3], origin: [0.0; 3], cell_size: 1.0 };

@@ -95,6 +95,11 @@ impl Diagnostics {
         }
     }
 
+    /// Whether any further mistake will be counted but not shown.
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= Self::MOST_SHOWN
+    }
+
     /// `value`, if nothing is wrong.
     pub fn or<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() { Ok(value) } else { Err(self) }
@@ -123,6 +128,11 @@ impl std::error::Error for Diagnostics {}
 /// The nearest of `known` to a misspelt name, or all of them if they are few and none is near.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const FEW: usize = 20;
+    // Comparing two names takes the product of their lengths.
+    const LONGEST: usize = 256;
+    if name.len() > LONGEST {
+        return None;
+    }
     let known: Vec<_> = known.into_iter().collect();
     let name = name.to_lowercase();
     let distances = known.iter().map(|known| (strsim::osa_distance(&name, &known.to_lowercase()), known));

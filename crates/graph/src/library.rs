@@ -39,7 +39,7 @@ pub struct Group {
     /// The kinds that its file brings with it.
     pub shelf: Shelf,
     /// The versions of the kinds that it was saved with.
-    pub kinds: BTreeMap<String, u32>,
+    pub kinds: Arc<BTreeMap<String, u32>>,
 }
 
 /// Something that a node can be.
@@ -168,8 +168,9 @@ impl Loader {
             self.errors.keep(imported.map_err(|error| error.at(import.place.as_ref())));
         }
         self.open.pop();
+        let kinds = Arc::new(document.kinds.clone());
         for (name, graph) in &document.groups {
-            let group = Group { graph: graph.clone(), shelf: Shelf::default(), kinds: document.kinds.clone() };
+            let group = Group { graph: graph.clone(), shelf: Shelf::default(), kinds: kinds.clone() };
             self.errors.keep(insert(&mut shelf, name.clone(), Kind::Group(group.into()), source));
         }
         shelf
@@ -234,7 +235,10 @@ impl Loader {
                 }),
                 None => Document::parse(source).map(|document| {
                     let shelf = self.own_shelf(&document, source);
-                    (kind_name(path), Kind::Group(Group { graph: document.graph, shelf, kinds: document.kinds }.into()))
+                    (
+                        kind_name(path),
+                        Kind::Group(Group { graph: document.graph, shelf, kinds: document.kinds.into() }.into()),
+                    )
                 }),
             };
             match loaded {

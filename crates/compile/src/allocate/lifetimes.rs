@@ -28,8 +28,16 @@ impl Lifetime {
         self.0.insert(first, last);
     }
 
-    pub fn absorb(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&first, &last)| self.add(first, last));
+    pub fn absorb(&mut self, mut other: Self) {
+        if self.0.len() < other.0.len() {
+            std::mem::swap(self, &mut other);
+        }
+        other.0.into_iter().for_each(|(first, last)| self.add(first, last));
+    }
+
+    /// The first span that hasn't ended before `now`.
+    pub fn span_from(&self, now: usize) -> Option<(usize, usize)> {
+        self.crossing(now, now).or_else(|| self.0.range(now..).next().map(|(&first, &last)| (first, last)))
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {

@@ -5,9 +5,10 @@
 //! after each run. That is all there is to ping-pong.
 
 mod lifetimes;
+mod pool;
 mod webs;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::expanded::LoopKind;
 use crate::order::{Carry, Loop, Schedule, Slot, Task};
@@ -28,14 +29,20 @@ pub(crate) fn allocate(schedule: &Schedule) -> Allocation {
     let (mut textures, mut texture_of) = share_out(&HashSet::new());
     let mut roaming: HashSet<_> = schedule.states.iter().map(|&slot| schedule.slots[slot]).collect();
     if !roaming.is_empty() {
-        let count = |textures: &[Texture], kind| textures.iter().filter(|&&texture| texture == kind).count();
-        let (others, _) = share_out(&roaming);
-        roaming.retain(|&kind| count(&others, kind) < count(&textures, kind));
+        let (settled, roamed) = (counts(&textures), counts(&share_out(&roaming).0));
+        roaming.retain(|kind| roamed.get(kind) < settled.get(kind));
         (textures, texture_of) = share_out(&roaming);
     }
     let mut lowering = Lowering { texture_of: &texture_of, traded: HashSet::new() };
     let programs = schedule.programs.map(|tasks| lowering.steps(tasks));
     Allocation { textures, texture_of, programs }
+}
+
+/// How many there are of each kind.
+fn counts(textures: &[Texture]) -> HashMap<Texture, usize> {
+    let mut counts = HashMap::new();
+    textures.iter().for_each(|&kind| *counts.entry(kind).or_default() += 1);
+    counts
 }
 
 /// The slot of a repeat's last value, which is the second of its pair after an odd number of runs.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::last_value;
 use super::lifetimes::Lifetime;
+use super::pool::{Claim, Pool};
 use crate::expanded::LoopKind;
 use crate::order::{Loop, Schedule, Slot, Task};
 use crate::{Programs, Texture, TextureId};
@@ -14,34 +15,12 @@ pub(super) fn share_out(
     lifetimes: Vec<Lifetime>,
     roaming: &HashSet<Texture>,
 ) -> (Vec<Texture>, Vec<TextureId>) {
-    let claims = lifetimes.into_iter().map(|lifetime| Claim { lifetime, carries: Vec::new() }).collect();
+    let claims = lifetimes.into_iter().map(|lifetime| Claim { lifetime, ..Claim::default() }).collect();
     let mut webs = Webs { slots: &schedule.slots, roaming, leader: (0..schedule.slots.len()).collect(), claims };
     // A copy in every step costs the most, so it has the first claim.
     let Programs { constant, start, advance, check, present } = &schedule.programs;
     [advance, check, present, start, constant].into_iter().for_each(|program| webs.coalesce(program));
     webs.textures()
-}
-
-/// What some slots ask of a texture.
-#[derive(Default)]
-struct Claim {
-    lifetime: Lifetime,
-    /// The repeats' carried values among them: each as its repeat's first slot, and its own index.
-    carries: Vec<(Slot, usize)>,
-}
-
-impl Claim {
-    /// Two carried values of one repeat must be free to trade places separately. Anything else may
-    /// borrow half of a pair, since trading only renames it for a whole run.
-    fn clashes(&self, other: &Self) -> bool {
-        let entangles = self.carries.iter().any(|a| other.carries.iter().any(|b| a.0 == b.0 && a.1 != b.1));
-        entangles || self.lifetime.overlaps(&other.lifetime)
-    }
-
-    fn absorb(&mut self, other: &Self) {
-        self.lifetime.absorb(&other.lifetime);
-        self.carries.extend(&other.carries);
-    }
 }
 
 struct Webs<'a> {
@@ -53,8 +32,10 @@ struct Webs<'a> {
 }
 
 impl Webs<'_> {
-    fn find(&self, mut slot: Slot) -> Slot {
+    /// It halves the way as it goes.
+    fn find(&mut self, mut slot: Slot) -> Slot {
         while self.leader[slot] != slot {
+            self.leader[slot] = self.leader[self.leader[slot]];
             slot = self.leader[slot];
         }
         slot
@@ -66,7 +47,7 @@ impl Webs<'_> {
         let (a, b) = (a.min(b), a.max(b));
         if a != b && self.slots[a] == self.slots[b] && !self.claims[a].clashes(&self.claims[b]) {
             let claim = std::mem::take(&mut self.claims[b]);
-            self.claims[a].absorb(&claim);
+            self.claims[a].absorb(claim);
             self.leader[b] = a;
         }
     }
@@ -92,7 +73,7 @@ impl Webs<'_> {
     fn coalesce_repeat(&mut self, repeat: &Loop) {
         for (index, carry) in repeat.carries.iter().enumerate() {
             for web in [self.find(carry.carried), self.find(carry.next)] {
-                self.claims[web].carries.push((repeat.carries[0].carried, index));
+                self.claims[web].carries.insert((repeat.carries[0].carried, index));
             }
         }
         self.coalesce(&repeat.body);
@@ -101,23 +82,20 @@ impl Webs<'_> {
     }
 
     /// Gives each web the first texture of its kind that is free for all of its lifetime.
-    fn textures(&self) -> (Vec<Texture>, Vec<TextureId>) {
+    fn textures(mut self) -> (Vec<Texture>, Vec<TextureId>) {
         let mut leaders: Vec<_> = (0..self.slots.len()).filter(|&slot| self.leader[slot] == slot).collect();
         leaders.sort_by_key(|&slot| self.claims[slot].lifetime.start());
-        let (mut textures, mut claims) = (Vec::new(), Vec::<Claim>::new());
-        let mut of_kind: HashMap<Texture, Vec<TextureId>> = HashMap::new();
+        let mut textures = Vec::new();
+        let mut of_kind: HashMap<Texture, (Pool, Vec<TextureId>)> = HashMap::new();
         let mut of_leader = vec![0; self.slots.len()];
         for slot in leaders {
-            let candidates = of_kind.entry(self.slots[slot]).or_default();
-            let free = candidates.iter().copied().find(|&id| !claims[id].clashes(&self.claims[slot]));
-            let id = free.unwrap_or_else(|| {
-                candidates.push(textures.len());
+            let (pool, ids) = of_kind.entry(self.slots[slot]).or_default();
+            let index = pool.grant(std::mem::take(&mut self.claims[slot]));
+            if index == ids.len() {
+                ids.push(textures.len());
                 textures.push(self.slots[slot]);
-                claims.push(Claim::default());
-                textures.len() - 1
-            });
-            claims[id].absorb(&self.claims[slot]);
-            of_leader[slot] = id;
+            }
+            of_leader[slot] = ids[index];
         }
         (textures, (0..self.slots.len()).map(|slot| of_leader[self.find(slot)]).collect())
     }

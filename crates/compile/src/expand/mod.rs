@@ -7,6 +7,7 @@ mod outputs;
 mod scope;
 mod sort;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -27,6 +28,8 @@ pub(crate) const MOST_VALUES: usize = 100_000;
 const DEEPEST: usize = 48;
 
 pub(crate) fn expand(request: &Request<'_>, errors: &mut Diagnostics) -> Expanded {
+    let graph = &request.document.graph;
+    let names_nodes = request.outputs.iter().any(|wanted| !graph.outputs.contains_key(&wanted.name));
     let mut expander = Expander {
         request,
         errors,
@@ -35,10 +38,10 @@ pub(crate) fn expand(request: &Request<'_>, errors: &mut Diagnostics) -> Expande
         visited: 0,
         depth: 0,
         groups: Vec::new(),
+        is_probing: names_nodes || request.preview.is_some(),
         probed: Vec::new(),
         assertions: Vec::new(),
     };
-    let graph = &request.document.graph;
     let mut scope = Scope::top(request);
     for (name, port) in &graph.parameters {
         let value = expander.parameter(name, port, &mut scope);
@@ -62,7 +65,8 @@ struct Expander<'a, 'e> {
     depth: usize,
     /// The groups being expanded.
     groups: Vec<&'a Group>,
-    /// The nodes that the request names by their paths.
+    /// Whether the request names nodes by their paths, and if so, the nodes.
+    is_probing: bool,
     probed: Vec<(Arc<Origin>, Outputs<'a>)>,
     assertions: Vec<Output>,
 }
@@ -129,6 +133,7 @@ impl<'a> Expander<'a, '_> {
             return None;
         }
         self.depth += 1;
+        scope.parameters.suggests = !self.errors.is_full();
         let outputs = match Construct::named(&node.kind) {
             _ if self.depth > DEEPEST => {
                 Err(Diagnostic::new(format!("groups and inline nodes nest past the limit of {DEEPEST}")))
@@ -200,10 +205,11 @@ impl<'a> Expander<'a, '_> {
 
     /// Reports the inputs of `node` that aren't `known`, and says whether there were any.
     fn refuse_strays(&mut self, node: &Node, known: &[&str], origin: &Origin) -> bool {
-        let strays: Vec<_> =
-            node.inputs.iter().filter(|(name, _)| !known.contains(&name.as_str()) && *name != Node::BYPASS).collect();
+        let allowed: HashSet<_> = known.iter().copied().chain([Node::BYPASS]).collect();
+        let strays: Vec<_> = node.inputs.iter().filter(|(name, _)| !allowed.contains(name.as_str())).collect();
         for (name, input) in &strays {
-            let error = Diagnostic::unknown("input", name, known.iter().copied());
+            let offered = if self.errors.is_full() { &[] } else { known };
+            let error = Diagnostic::unknown("input", name, offered.iter().copied());
             self.report(error.about(format_args!("`{}`", node.kind)), origin, input.place.as_ref());
         }
         !strays.is_empty()
@@ -233,6 +239,7 @@ impl<'a> Expander<'a, '_> {
         scope: &mut Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Result<Argument, Diagnostic> {
+        scope.parameters.suggests = !self.errors.is_full();
         match &input.item {
             Input::Value(value) => {
                 let source = input.place.as_ref().map_or(self.request.source, |place| &place.source);

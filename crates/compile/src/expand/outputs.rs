@@ -67,8 +67,7 @@ impl<'a> Expander<'a, '_> {
 
     /// Keeps a node's outputs if the request may be naming it.
     pub(super) fn probe(&mut self, origin: &Arc<Origin>, outputs: Option<&Outputs<'a>>) {
-        let own = &self.request.document.graph.outputs;
-        if self.request.preview.is_some() || self.request.outputs.iter().any(|wanted| !own.contains_key(&wanted.name)) {
+        if self.is_probing {
             let broken = || vec![("value", Argument::Broken)];
             self.probed.push((origin.clone(), outputs.cloned().unwrap_or_else(broken)));
         }

@@ -28,7 +28,7 @@ pub(super) struct Scope<'a> {
 
 enum Visibility<'a> {
     /// `None` until it is expanded, and for good if it is broken.
-    Outputs(Option<Outputs<'a>>),
+    Outputs(Option<IndexMap<&'a str, Argument>>),
     /// Out of sight, in the body of this construct.
     Inside(&'a str),
 }
@@ -41,6 +41,8 @@ pub(super) struct Parameters<'a> {
     pub loop_depth: usize,
     /// The depth of the innermost repeat.
     pub repeat: Option<usize>,
+    /// Whether a misspelt name gets the nearest, which takes a look at every name in sight.
+    pub suggests: bool,
     fps: f64,
     seed: f64,
     met_broken: Cell<bool>,
@@ -55,6 +57,7 @@ impl<'a> Scope<'a> {
                 values: IndexMap::new(),
                 loop_depth: 0,
                 repeat: None,
+                suggests: true,
                 fps,
                 seed,
                 met_broken: Cell::default(),
@@ -80,7 +83,7 @@ impl<'a> Scope<'a> {
             let error = Diagnostic::unknown(
                 "node kind",
                 name,
-                known.chain(Construct::ALL.map(|construct| -> &str { construct.name() })),
+                self.parameters.offered(known.chain(Construct::ALL.map(|construct| -> &str { construct.name() }))),
             );
             let help = error
                 .help
@@ -106,7 +109,7 @@ impl<'a> Scope<'a> {
                 ..self.parameters
             },
             shelves: self.shelves[..=depth].iter().copied().chain(group.map(|group| &group.shelf)).collect(),
-            saved_with: group.map(|group| &group.kinds),
+            saved_with: group.map(|group| &*group.kinds),
             nodes: HashMap::new(),
         };
         Ok((kind, inner))
@@ -127,7 +130,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn define(&mut self, name: &'a str, outputs: Option<Outputs<'a>>) {
-        self.nodes.insert(name, Visibility::Outputs(outputs));
+        self.nodes.insert(name, Visibility::Outputs(outputs.map(IndexMap::from_iter)));
     }
 
     pub fn wire(&self, wire: &Wire) -> Result<Argument, Diagnostic> {
@@ -144,17 +147,17 @@ impl<'a> Scope<'a> {
                     .help(format!("write Param(\"{name}\")")));
             }
             None => {
-                let mut known: Vec<_> = self.nodes.keys().copied().collect();
+                let mut known = self.parameters.offered(self.nodes.keys().copied());
                 known.sort_unstable();
                 return Err(Diagnostic::unknown("node", name, known));
             }
         };
-        let found = outputs.iter().find(|(name, _)| wire.output.as_ref().is_none_or(|wanted| wanted == name));
-        found.map(|(_, argument)| argument.clone()).ok_or_else(|| match &wire.output {
+        let found = wire.output.as_ref().map_or(outputs.values().next(), |wanted| outputs.get(wanted.as_str()));
+        found.cloned().ok_or_else(|| match &wire.output {
             Some(wanted) => Diagnostic::unknown(
                 &format!("output of `{name}` called"),
                 wanted,
-                outputs.iter().map(|(name, _)| *name),
+                self.parameters.offered(outputs.keys().copied()),
             ),
             None => Diagnostic::new(format!("`{name}` has no outputs here")),
         })
@@ -166,7 +169,12 @@ impl Parameters<'_> {
         self.values
             .get(name)
             .cloned()
-            .ok_or_else(|| Diagnostic::unknown("parameter", name, self.values.keys().copied()))
+            .ok_or_else(|| Diagnostic::unknown("parameter", name, self.offered(self.values.keys().copied())))
+    }
+
+    /// The names to suggest from.
+    fn offered<'n>(&self, known: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
+        if self.suggests { known.collect() } else { Vec::new() }
     }
 
     /// Parses an expression. `None` if it uses a parameter that is already reported as broken.
@@ -208,6 +216,6 @@ impl Names for Parameters<'_> {
     }
 
     fn all(&self) -> Vec<&str> {
-        self.values.keys().copied().chain(["fps", "graph_seed"]).collect()
+        self.offered(self.values.keys().copied().chain(["fps", "graph_seed"]))
     }
 }

@@ -114,13 +114,8 @@ impl<'a> Writer<'a> {
         self.has_users_loops && self.root.call().and_then(Call::drawn).is_none()
     }
 
-    /// A node that samples a volume works in 3D even in a 2D pass, so that its positions keep their z.
     fn inner_axes(&self, (id, axes): Use) -> usize {
-        let call = self.call(id);
-        let own = self.typed.values[id].ty.layout().map_or(axes, |layout| layout.grid.axes);
-        let read = call.reads().filter_map(|(_, field)| Some(field.ty.layout()?.grid.axes));
-        let manifest = &call.primitive.manifest;
-        manifest.axes.or(manifest.spatial.then_some(3)).unwrap_or(read.fold(own, usize::max))
+        self.call(id).axes(self.typed.values[id].ty.layout().map_or(axes, |layout| layout.grid.axes))
     }
 
     fn too_large(&self, what: &str) -> Diagnostic {
