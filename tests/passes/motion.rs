@@ -4,6 +4,7 @@
 
 use std::path::Path;
 
+use eddyline_io::Array;
 use eddyline_render::Effect;
 
 use super::{PIXELS, STRAIGHT, VIEWS, View, assert_near, ball, outputs, pixels};
@@ -34,23 +35,52 @@ fn a_ball_of_smoke_or_a_solid_one_crosses_the_picture_as_its_surface_does() {
     }
 }
 
+/// The motion of a still ball in one frame. `shot` is a stage or `passes`, less its smoke and size.
+fn motion_of_ball(shot: &str, frame: u64) -> Array {
+    let smoke =
+        format!(r#"(density: From("ball"), cutoff: 0.5, thickness: 1000, size: {}, "#, Lattice::new(&PIXELS).ron());
+    let nodes = format!(r#""ball": {}, "shot": {}"#, ball(), shot.replacen('(', &smoke, 1));
+    run(&graph_with("fps: 240,", &nodes, &["shot.motion"])).first(frame)
+}
+
 #[test]
-fn a_camera_that_orbits_a_still_ball_sees_it_turn() {
+fn a_camera_that_orbits_a_still_ball_sees_it_turn_however_it_is_animated() {
     let view = VIEWS[2];
-    let camera = |time: &str| {
-        let angles = format!(r#"azimuth: Expr("{} + 90 * {time}"), elevation: {}"#, view.azimuth, view.elevation);
-        format!(r#"camera(volume: From("ball"), aspect: {}, {angles})"#, View::WIDTH)
+    let camera = |azimuth: &str| {
+        format!(r#"camera(volume: From("ball"), aspect: {}, azimuth: {azimuth}, elevation: -20)"#, View::WIDTH)
     };
-    let nodes = format!(
-        r#""ball": {}, "maps": passes(density: From("ball"), cutoff: 0.5, thickness: 1000, size: {}, camera: {}, previous_camera: {})"#,
-        ball(),
-        Lattice::new(&PIXELS).ron(),
-        camera("time"),
-        camera("(time - dt)"),
-    );
+    let (turning, by_wire) = (r#"Expr("90 * time - 60")"#, "add(a: time(speed: 90), b: -60)");
+    let shots = [
+        format!("stage(azimuth: {turning}, elevation: -20, zoom: 1)"),
+        format!("stage(azimuth: {by_wire}, elevation: -20, zoom: 1)"),
+        format!("passes(camera: {})", camera(&format!("reduce(field: grid(field: {turning}, size: (1, 1)))"))),
+        format!("passes(camera: {}, previous_camera: {})", camera("-60"), camera(r#"Expr("-60 - 90 * dt")"#)),
+    ];
     let later = View { azimuth: view.azimuth + 90.0 * INSTANT, ..view };
-    for (point, found) in view.on_ball(&run(&graph_with("fps: 240,", &nodes, &["maps.motion"])).first(0)) {
-        assert_near(&found[..2], &speed(view.place_in_picture(point), later.place_in_picture(point)), 0.035, point);
+    for shot in shots {
+        for (point, found) in view.on_ball(&motion_of_ball(&shot, 0)) {
+            let expected = speed(view.place_in_picture(point), later.place_in_picture(point));
+            assert_near(&found[..2], &expected, 0.035, (&shot, point));
+        }
+    }
+}
+
+#[test]
+fn a_zoom_spreads_the_picture_from_its_middle_and_a_pan_slides_it() {
+    let shot =
+        r#"stage(projection: "orthographic", elevation: 0, zoom: Expr("1 + 2 * time"), pan: Expr("(time, -time)"))"#;
+    for (point, found) in STRAIGHT.on_ball(&motion_of_ball(shot, 0)) {
+        let expected = [2.0 * (point[0] - 0.5) - 1.0, 2.0 * (point[1] - 0.5) + 1.0].map(|part| part / View::WIDTH);
+        assert_near(&found[..2], &expected, 0.01, point);
+    }
+}
+
+#[test]
+fn a_cut_between_two_views_is_no_motion() {
+    let shot =
+        r#"stage(projection: "orthographic", elevation: 0, zoom: 1, azimuth: Keys([(0, 70, "hold"), (0.002, 0)]))"#;
+    for (point, found) in STRAIGHT.on_ball(&motion_of_ball(shot, 1)) {
+        assert_near(&found[..2], &[0.0; 2], 1e-3, point);
     }
 }
 

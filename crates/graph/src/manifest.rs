@@ -36,6 +36,8 @@ pub struct Manifest {
     pub draws: Option<String>,
     /// Its result is zero wherever this input isn't above zero, and there nothing is worked out for it.
     pub masked_by: Option<String>,
+    /// It gets this input as it was one step earlier.
+    pub rewinds: Option<String>,
     /// The moment of each step that it is worked out for.
     pub timing: Timing,
 }
@@ -176,6 +178,9 @@ impl Manifest {
         }
         if let Some(name) = &self.masked_by {
             need(name, "a scalar", |ty| *ty == PortType::Scalar);
+        }
+        if let Some(name) = &self.rewinds {
+            need(name, "a field", PortType::takes_wires);
         }
         if let Some(name) = &self.draws {
             need(name, "a mesh", |ty| *ty == PortType::Mesh);

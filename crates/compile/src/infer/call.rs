@@ -62,6 +62,9 @@ impl Inferrer<'_> {
         let Some(bounds) = bounds.collect() else { return Ok(None) };
         let mut inputs = Inputs { call, manifest, bounds };
         self.open_lists(&mut inputs)?;
+        if let Some((index, name, _)) = manifest.rewinds.as_ref().and_then(|name| manifest.inputs.get_full(name)) {
+            inputs.bounds[index] = self.rewind(&inputs.bounds[index]).map_err(|error| inputs.blame(name, error))?;
+        }
 
         let mut reduced = None;
         if let GridRule::Reduced(name) = &manifest.output.grid {
@@ -159,7 +162,7 @@ impl Inferrer<'_> {
             if grid.longest_side() == 1 {
                 break;
             }
-            let partial = FieldType { element: single.element, domain: Domain::Grid(layout::plain(grid)) };
+            let partial = FieldType { element: single.element, domain: Domain::Grid(Layout::plain(grid)) };
             call.inputs[input] = Bound::Field(self.push(partial, Op::Call(call.clone()), origin));
         }
         self.push(single, Op::Call(call), origin)

@@ -41,7 +41,7 @@ impl Inferrer<'_> {
         };
         let resolution: Vec<_> =
             cells.iter().rev().map(|&count| u32::try_from(count - extra).unwrap_or(u32::MAX)).collect();
-        let layout = Layout { location, ..layout::plain(layout::placed_grid(inputs, &resolution)?) };
+        let layout = Layout { location, ..Layout::plain(layout::placed_grid(inputs, &resolution)?) };
         let playback = header.clip.as_ref().map(|clip| playback(clip, inputs, self.request.settings)).transpose()?;
         let contents = Contents::File { asset: asset.clone(), header: header.clone(), is_colour, playback };
         let op = Op::Upload { contents, channels };

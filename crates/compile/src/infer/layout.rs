@@ -22,7 +22,7 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> 
         GridRule::New => {
             let size = inputs.constant("size")?.expect("the manifest has a size");
             let resolution: Vec<_> = size.iter().map(|&cells| cells as u32).collect();
-            Some((plain(placed_grid(inputs, &resolution)?), element))
+            Some((Layout::plain(placed_grid(inputs, &resolution)?), element))
         }
     };
     let Some((source, source_element)) = found else { return gridless(inputs) };
@@ -50,11 +50,6 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> 
     Ok(Domain::Grid(layout))
 }
 
-/// At centres, in f32, clamped.
-pub(super) fn plain(grid: Grid) -> Layout {
-    Layout { grid, location: Location::Centres, precision: Precision::F32, boundary: Boundary::all(Edge::Clamp) }
-}
-
 /// The layout that a field of element `to` takes from one of element `from`.
 pub(super) fn inherited(layout: &Layout, from: Element, to: Element) -> Layout {
     if from == to {
@@ -70,15 +65,21 @@ pub(super) fn inherited(layout: &Layout, from: Element, to: Element) -> Layout {
 /// A grid of this resolution, in the box that the inputs `width` and `origin` give.
 pub(super) fn placed_grid(inputs: &Inputs<'_>, resolution: &[u32]) -> Result<Grid, Diagnostic> {
     let axes = resolution.len();
-    let width = inputs.constant("width")?.map_or(1.0, |width| width[0]);
+    let spanned = match inputs.get("box") {
+        Some(Bound::Field(field)) if inputs.manifest.inputs["box"].reads.is_empty() => field.ty.grid(),
+        _ => Grid::SINGLE,
+    };
+    let width =
+        inputs.constant("width")?.map_or(spanned.cell_size * f64::from(spanned.resolution[0]), |width| width[0]);
     if !(1e-9..=1e9).contains(&width) {
         return Err(inputs.blame("width", Diagnostic::new(format!("{width} is outside its limit of 1e-9 to 1e9"))));
     }
-    let origin = inputs.constant("origin")?.unwrap_or(0.0.into());
+    let origin = inputs.constant("origin")?;
+    let origin = |axis: usize| origin.map_or(spanned.origin[axis], |origin| origin.component(axis));
     Ok(Grid {
         axes,
         resolution: std::array::from_fn(|axis| resolution.get(axis).copied().unwrap_or(1)),
-        origin: std::array::from_fn(|axis| if axis < axes { origin.component(axis) } else { 0.0 }),
+        origin: std::array::from_fn(|axis| if axis < axes { origin(axis) } else { 0.0 }),
         cell_size: width / f64::from(resolution[0]),
     })
 }

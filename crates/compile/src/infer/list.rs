@@ -2,12 +2,12 @@
 
 use eddyline_graph::{Diagnostic, Element, PortType};
 
+use super::Inferrer;
 use super::call::Inputs;
-use super::{Inferrer, layout};
 use crate::Contents;
 use crate::expanded::Argument;
 use crate::typed::{Bound, Op};
-use crate::types::{Domain, FieldType, Grid};
+use crate::types::{Domain, FieldType, Grid, Layout};
 
 /// Rows lie in a texture of this width, so that a list isn't bound by the longest side.
 const ROWS_ACROSS: u32 = 1024;
@@ -31,7 +31,7 @@ impl Inferrer<'_> {
                 return Err(refuse(format!("it needs {rows} rows of numbers, over the limit of {most}")));
             }
             let resolution = resolution(rows as u32, longest);
-            let domain = Domain::Grid(layout::plain(Grid { axes: 2, resolution, ..Grid::SINGLE }));
+            let domain = Domain::Grid(Layout::plain(Grid { axes: 2, resolution, ..Grid::SINGLE }));
             let ty = FieldType { element: Element::Data(4), domain };
             inputs.bounds[index] =
                 Bound::List(self.push(ty, Op::Upload { contents, channels: 4 }, &inputs.call.origin));

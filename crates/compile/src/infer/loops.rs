@@ -6,7 +6,7 @@ use eddyline_graph::{Diagnostic, Element, Placed};
 
 use super::call::join_elements;
 use super::trials::Tried;
-use super::{Inferrer, layout, needs_grid};
+use super::{Inferrer, needs_grid};
 use crate::expanded::{self, Argument, LoopKind, Pyramid};
 use crate::origin::Origin;
 use crate::typed::{Bound, Carry, Field, Loop, Op};
@@ -142,7 +142,7 @@ impl Inferrer<'_> {
         let on_grid = |this: &mut Self, bound| match bound {
             Bound::Field(field) if field.ty.layout().is_some() => Ok(field),
             _ => {
-                let domain = Domain::Grid(layout::plain(shared.ok_or_else(needs_grid)?));
+                let domain = Domain::Grid(Layout::plain(shared.ok_or_else(needs_grid)?));
                 let element = join_elements([&bound])?;
                 this.convert(bound, FieldType { element, domain }, origin)
             }

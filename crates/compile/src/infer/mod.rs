@@ -7,6 +7,7 @@ mod layout;
 mod list;
 mod loops;
 mod output;
+mod rewind;
 mod trials;
 
 use std::sync::Arc;
@@ -27,8 +28,15 @@ pub(crate) fn infer(
     request: &Request<'_>,
     errors: &mut Diagnostics,
 ) -> (Typed, Vec<Option<Field>>) {
-    let (typed, fields) = (Typed::default(), vec![None; expanded.id_count]);
-    let mut inferrer = Inferrer { request, errors, typed, fields, within: None, trials: Trials::default() };
+    let mut inferrer = Inferrer {
+        request,
+        errors,
+        lacks_parameters: request.unset_parameters().next().is_some(),
+        typed: Typed::default(),
+        fields: vec![None; expanded.id_count],
+        within: None,
+        trials: Trials::default(),
+    };
     inferrer.statements(&expanded.statements);
     for output in &expanded.outputs {
         let result = inferrer.output(output);
@@ -43,6 +51,8 @@ pub(crate) fn infer(
 struct Inferrer<'a> {
     request: &'a Request<'a>,
     errors: &'a mut Diagnostics,
+    /// Whether some parameter has no value, as when a group is checked on its own.
+    lacks_parameters: bool,
     typed: Typed,
     /// What each expanded value stands for now. `None` if it is broken.
     fields: Vec<Option<Field>>,

@@ -19,13 +19,11 @@ impl Inferrer<'_> {
             return Err(Diagnostic::new("only a field or a number can be written"));
         }
         let Some(bound) = self.bound(argument) else {
-            let is_explained = !self.errors.0.is_empty() || self.request.unset_parameters().next().is_some();
+            let is_explained = !self.errors.0.is_empty() || self.lacks_parameters;
             return if is_explained { Ok(()) } else { Err(Diagnostic::new("it never runs, so it has no value")) };
         };
         // A group checked on its own may well hand on a function.
-        if self.request.unset_parameters().next().is_some()
-            && matches!(&bound, Bound::Field(field) if field.ty.is_gridless())
-        {
+        if self.lacks_parameters && matches!(&bound, Bound::Field(field) if field.ty.is_gridless()) {
             return Ok(());
         }
         let within = if let Bound::Field(field) = &bound { self.typed.values[field.id].within } else { None };

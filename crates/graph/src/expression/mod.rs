@@ -98,6 +98,15 @@ impl Expr {
         self.across_time(Term::Mean)
     }
 
+    /// As `previous` gives it: one step before the moment that it stands for, but for any jump since.
+    pub fn rewound(&self) -> Result<Self, Diagnostic> {
+        match &*self.term {
+            Term::Ahead(inner) => Ok(inner.rewound()?.ahead()),
+            _ if self.size >= Self::MOST_TERMS => Err(Self::too_long()),
+            _ => Ok(self.clone().across_time(Term::Previous)),
+        }
+    }
+
     /// Whether it comes from [`Expr::ahead`], and changes with time.
     pub fn is_ahead(&self) -> bool {
         matches!(*self.term, Term::Ahead(_))
@@ -113,6 +122,10 @@ impl Expr {
         f64::from(self.constant().is_none_or(|numbers| numbers.iter().any(|&number| number != 0.0))).into()
     }
 
+    fn too_long() -> Diagnostic {
+        Diagnostic::new(format!("the expression is over the limit of {} terms", Self::MOST_TERMS))
+    }
+
     fn leaf(term: Term, width: usize, uses: ClockUse) -> Self {
         Self { term: Arc::new(term), width, size: 1, uses }
     }
@@ -122,7 +135,7 @@ impl Expr {
         let width = function.width(&widths).map_err(Diagnostic::new)?;
         let size = 1 + arguments.iter().map(|argument| argument.size).sum::<usize>();
         if size > Self::MOST_TERMS {
-            return Err(Diagnostic::new(format!("the expression is over the limit of {} terms", Self::MOST_TERMS)));
+            return Err(Self::too_long());
         }
         let uses = arguments.iter().fold(ClockUse::default(), |uses, argument| uses | argument.uses);
         let call = Self { term: Arc::new(Term::Call(function, arguments)), width, size, uses };

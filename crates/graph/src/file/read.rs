@@ -291,6 +291,7 @@ impl<'a> Reader<'a> {
             forwards: file.forwards.0,
             draws: file.draws.0,
             masked_by: file.masked_by.0,
+            rewinds: file.rewinds.0,
             timing: file.timing,
         })
     }

@@ -82,6 +82,8 @@ pub(super) struct ManifestFile<'a> {
     #[serde(default)]
     pub masked_by: Given<String>,
     #[serde(default)]
+    pub rewinds: Given<String>,
+    #[serde(default)]
     pub timing: Timing,
 }
 
