@@ -44,9 +44,19 @@ fn henyey_greenstein(g: f32, cosine: f32) -> f32 {
     return (1.0 - g * g) / (4.0 * PI * spread * sqrt(spread));
 }
 
-// From 0 to 1, and evenly spread over any few pixels: the R2 sequence of Roberts 2018, in fixed point.
+// Blue noise from 0 to 1, with no pattern in it. The quarters of each square of pixels take a quarter of the range
+// each, in an order of that square's own (Ahmed and Wonka 2020). So 2 × 2 rays for one pixel are evenly staggered.
 fn pixel_jitter(pixel: vec2i) -> f32 {
-    return f32((u32(pixel.x) * 3242174889u + u32(pixel.y) * 2447445414u) >> 8u) / 16777216.0;
+    var digits = 0u;
+    for (var level = 0u; level < 5u; level++) {
+        let square = vec2u(pixel) >> vec2u(level + 1u);
+        var order = square.x * 0x9e3779b1u + square.y * 0x85ebca77u + level * 0x27d4eb2fu;
+        order = (order ^ (order >> 15u)) * 0x2c1b3c6du;
+        order = (order ^ (order >> 13u)) * 0x297a2d39u;
+        let quarter = ((vec2u(pixel) >> vec2u(level)) ^ (vec2u(order) >> vec2u(28u, 29u))) & vec2u(1u);
+        digits = 4u * digits + 2u * (quarter.x ^ quarter.y) + quarter.x;
+    }
+    return (f32(digits) + 0.5) / 1024.0;
 }
 
 // The share of a light that reaches this optical depth in smoke of albedo 0.9, straight or after up to three bounces.

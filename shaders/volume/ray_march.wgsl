@@ -1,9 +1,13 @@
 // A ray ends once less than this of what lies behind would be seen.
-const OPAQUE = 0.002;
+const OPAQUE = 0.0005;
 // A block is skipped if a whole box of it would change the picture by less than this.
 const FAINT = 0.001;
+// A step is cut in three, and then five, where it is as steep as this.
+const STEEP = vec2f(0.15, 0.45);
+// Changes in a step's light count for less when it is dimmer than this.
+const DIM = 0.002;
 // How many places between a surface and the lamp are tried for a solid.
-const LAMP_TAPS = 10.0;
+const LAMP_TAPS = 25.0;
 // The higher, the smaller a highlight.
 const POLISH = 24.0;
 
@@ -32,10 +36,10 @@ fn view_ray(cell: Cell) -> Ray {
     return Ray(middle + span * (nearest - to_eye * direction), direction);
 }
 
-// How far a ray can go through empty blocks, looking no further than `most`.
-fn clear_distance(ray: Ray, most: f32) -> f32 {
+// Where the empty blocks end that a ray is in at `start`, looking no further than `most`.
+fn clear_until(ray: Ray, start: f32, most: f32) -> f32 {
     let blocks = occupancy_grid();
-    var distance = 0.0;
+    var distance = start;
     while distance < most {
         let block = floor((along_ray(ray, distance) - blocks.origin) * blocks.cells_per_unit);
         if occupancy_load(vec3i(block)) * length(blocks.extent) >= FAINT {
@@ -77,7 +81,7 @@ fn key_on(in: Inputs, position: vec3f, normal: vec3f) -> vec3f {
     return in.irradiance.rgb * saturate(dot(normal, to_light.direction)) * exp(-depth);
 }
 
-// The lamp's irradiance. Each solid sample on the way to it halves the light, which makes a soft shadow.
+// The lamp's irradiance. Each tenth of the way to it that is solid halves the light, which makes a soft shadow.
 fn lamp_on(cell: Cell, in: Inputs, position: vec3f, normal: vec3f) -> vec3f {
     let to_lamp = Ray(position, direction_of(in.lamp - position));
     let light = lamp_light_at(position).rgb * saturate(dot(normal, to_lamp.direction));
@@ -90,7 +94,7 @@ fn lamp_on(cell: Cell, in: Inputs, position: vec3f, normal: vec3f) -> vec3f {
     for (var tap = pixel_jitter(cell.index.xy); tap < LAMP_TAPS && span.x < span.y; tap += 1.0) {
         blocked += saturate(solid_at(along_ray(to_lamp, mix(span.x, span.y, tap / LAMP_TAPS))));
     }
-    return light * exp2(-blocked);
+    return light * exp2(-10.0 * blocked / LAMP_TAPS);
 }
 
 // The light that leaves a white, matt surface, besides the key's.
@@ -128,38 +132,122 @@ fn shade_ground(cell: Cell, in: Inputs, ray: Ray) -> vec4f {
     return ground_at(position) * vec4f(key_on(in, position, vec3f(Y)) / PI + fill_on(cell, in, position, vec3f(Y)), 1.0);
 }
 
-fn value(cell: Cell, in: Inputs) -> vec4f {
-    let box = density_grid();
-    let ray = view_ray(cell);
-    let crossing = max(box_crossing(ray, box.origin, box.extent), vec2f(0.0));
-    let steps = ceil((crossing.y - crossing.x) * box.cells_per_unit / in.step);
-    let stride = (crossing.y - crossing.x) / max(steps, 1.0);
-    let start = crossing.x + stride * pixel_jitter(cell.index.xy);
-    let cosine = -dot(direction_of(in.light), ray.direction);
+// What there is at a point, besides solids.
+struct Medium {
+    density: f32,
+    emission: vec3f,
+}
 
-    var light = vec3f(0.0);
-    var transmittance = 1.0;
-    var taken = 0.0;
-    var meets_solid = false;
-    while taken < steps && transmittance > OPAQUE {
-        taken += floor(clear_distance(Ray(along_ray(ray, start + taken * stride), ray.direction), stride * (steps - taken)) / stride);
-        let position = along_ray(ray, start + taken * stride);
-        meets_solid = taken < steps && solid_at(position) > 0.5;
-        if meets_solid || taken >= steps {
+// What lights the smoke at a point. It changes slowly, so it is sampled only at the ends of steps.
+struct Lighting {
+    shadow: f32,
+    ambient: vec3f,
+    tint: vec3f,
+}
+
+fn lighting_between(near: Lighting, far: Lighting, share: f32) -> Lighting {
+    return Lighting(mix(near.shadow, far.shadow, share), mix(near.ambient, far.ambient, share), mix(near.tint, far.tint, share));
+}
+
+// What a ray has met so far.
+struct Trace {
+    light: vec3f,
+    transmittance: f32,
+    // How far it has come, and what is there.
+    reached: f32,
+    medium: Medium,
+    lighting: Lighting,
+    last_steepness: f32,
+}
+
+// Goes on through a stretch that is like the mean of its two ends.
+fn gather(in: Inputs, cosine: f32, trace: ptr<function, Trace>, far: Medium, lighting: Lighting, stretch: f32) {
+    let key = in.irradiance.rgb * scattered_share(in, cosine, lighting.shadow, trace.transmittance);
+    let scattered = in.scattering * lighting.tint * (key + lighting.ambient);
+    let smoke = 0.5 * (trace.medium.density + far.density) * stretch;
+    let source = scattered * smoke + 0.5 * (trace.medium.emission + far.emission) * stretch;
+    let depth = (in.absorption + in.scattering) * smoke;
+    trace.light += trace.transmittance * source * mean_transmittance(depth);
+    trace.transmittance *= exp(-depth);
+    trace.medium = far;
+}
+
+// How much a step's emission changes, as a share of itself, or else its optical depth; as far as either is seen.
+fn steepness_to(in: Inputs, trace: Trace, far: Medium, stretch: f32) -> f32 {
+    let seen = trace.transmittance * stretch;
+    let brighter = largest(max(abs(trace.medium.emission), abs(far.emission)));
+    let contrast = largest(abs(far.emission - trace.medium.emission)) / (seen * brighter + DIM);
+    return seen * max(contrast, (in.absorption + in.scattering) * abs(far.density - trace.medium.density));
+}
+
+// A step is cut into pieces where it is steep, or the last one was: a flame's skin may lie between two ends that are
+// alike. Their count is odd, so that staggered rays stay staggered. The far end is sampled first, to decide.
+fn step_to(in: Inputs, ray: Ray, trace: ptr<function, Trace>, end: f32) {
+    let position = along_ray(ray, end);
+    let cosine = -dot(direction_of(in.light), ray.direction);
+    let lighting = Lighting(shadow_at(position), ambient_at(position).rgb, tint_at(position).rgb);
+    let stretch = end - trace.reached;
+    var far = Medium();
+    var pieces = 1.0;
+    var piece = 0.0;
+    // The loops here end at their foot, since a CPU driver runs the rest of a body even after a `break`.
+    loop {
+        let point = along_ray(ray, select(trace.reached + stretch * piece / pieces, end, piece == 0.0));
+        let medium = Medium(max(density_at(point) - in.cutoff, 0.0), emission_at(point).rgb);
+        if piece == 0.0 {
+            let steepness = steepness_to(in, *trace, medium, stretch);
+            let steeper = max(steepness, trace.last_steepness);
+            pieces = select(select(1.0, 3.0, steeper > STEEP.x), 5.0, steeper > STEEP.y);
+            trace.last_steepness = steepness;
+            far = medium;
+        } else {
+            gather(in, cosine, trace, medium, lighting_between(trace.lighting, lighting, (piece - 0.5) / pieces), stretch / pieces);
+        }
+        piece += 1.0;
+        if piece >= pieces {
             break;
         }
-        let density = max(density_at(position) - in.cutoff, 0.0);
-        let key = in.irradiance.rgb * scattered_share(in, cosine, shadow_at(position), transmittance);
-        let source = in.scattering * density * tint_at(position).rgb * (key + ambient_at(position).rgb) + emission_at(position).rgb;
-        let depth = (in.absorption + in.scattering) * density * stride;
-        light += transmittance * source * stride * mean_transmittance(depth);
-        transmittance *= exp(-depth);
-        taken += 1.0;
     }
-    var behind = shade_ground(cell, in, ray);
-    if meets_solid {
-        behind = shade_solid(cell, in, Ray(along_ray(ray, start + taken * stride), ray.direction), stride);
+    gather(in, cosine, trace, far, lighting_between(lighting, trace.lighting, 0.5 / pieces), stretch / pieces);
+    trace.lighting = lighting;
+    trace.reached = end;
+}
+
+fn value(cell: Cell, in: Inputs) -> vec4f {
+    let box = density_grid();
+    let view = view_ray(cell);
+    let crossing = max(box_crossing(view, box.origin, box.extent), vec2f(0.0));
+    let ray = Ray(along_ray(view, crossing.x), view.direction);
+    let span = crossing.y - crossing.x;
+    let stride = in.step * box.cell_size;
+    let start = stride * pixel_jitter(cell.index.xy);
+
+    var trace = Trace(vec3f(0.0), 1.0, 0.0, Medium(), Lighting(), 0.0);
+    var solid = 0.0;
+    var end = 0.0;
+    // The first sample is where the ray comes in, unless that is empty.
+    var taken = -1.0;
+    var clear = clear_until(ray, 0.0, span);
+    if clear < span {
+        loop {
+            taken = max(taken, floor((clear - start) / stride));
+            end = clamp(start + taken * stride, 0.0, span);
+            trace.reached = max(trace.reached, end - stride);
+            let solid_before = solid;
+            solid = solid_at(along_ray(ray, end));
+            let open_share = select(1.0, (0.5 - solid_before) / (solid - solid_before), solid > 0.5);
+            step_to(in, ray, &trace, mix(trace.reached, end, open_share));
+            taken += 1.0;
+            clear = clear_until(ray, end, span);
+            if !(clear < span && solid <= 0.5 && trace.transmittance > OPAQUE) {
+                break;
+            }
+        }
     }
-    transmittance = select(0.0, transmittance, transmittance > OPAQUE);
-    return vec4f(light, 1.0 - transmittance) + transmittance * behind;
+    var behind = shade_ground(cell, in, view);
+    if solid > 0.5 {
+        behind = shade_solid(cell, in, Ray(along_ray(ray, end), ray.direction), stride);
+    }
+    let transmittance = select(0.0, trace.transmittance, trace.transmittance > OPAQUE);
+    return vec4f(trace.light, 1.0 - transmittance) + transmittance * behind;
 }

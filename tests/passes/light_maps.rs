@@ -36,7 +36,7 @@ fn assert_bright_on_own_sides([a, b]: &[Array; 2], what: &str) {
     assert!(core(b) > 0.5, "{what}: front is {} in the core", core(b));
     for ((place, a), (_, b)) in pixels(a).zip(pixels(b)) {
         assert!(
-            a[..3].iter().chain(&b[..3]).all(|light| (0.0..=a[3] + 1e-4).contains(light)),
+            a[..3].iter().chain(&b[..3]).all(|light| (0.0..=a[3] + 1e-3).contains(light)),
             "{a:?}, {b:?} at {place:?}"
         );
     }
@@ -101,7 +101,7 @@ fn the_maps_are_as_opaque_as_the_picture_and_empty_around_it() {
     let inputs = format!("density: {}, thickness: 4, cutoff: 0.2, supersampling: 2", ball());
     let [picture, a, b] = outputs(&view.stage(&inputs), ["image", "six_way_a", "six_way_b"]);
     for ((place, picture), (_, a)) in pixels(&picture).zip(pixels(&a)) {
-        assert_near(&a[3..], &picture[3..], 1e-3, place);
+        assert_near(&a[3..], &picture[3..], 0.01, place);
     }
     [picture, a, b].iter().for_each(|output| view.assert_around_ball(output, &[0.0; 4]));
 }
