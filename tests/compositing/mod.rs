@@ -7,6 +7,7 @@ mod geometry;
 mod grading;
 mod masks;
 mod patterns;
+mod sparks;
 mod whole;
 
 use eddyline_io::Array;
