@@ -33,8 +33,9 @@ fn change(light: vec3f, scale: i32) -> vec3f {
     let before = select(light, to_srgb(light), scale == SCALE_SRGB);
     var after = before;
     for (var channel = 0; channel < 3; channel++) {
-        after[channel] += lift(channel, after[channel]);
-        after[channel] += lift(COMMON, after[channel]);
+        let own = before[channel] + lift(channel, before[channel]);
+        // Direct3D's older compiler would have to unroll every loop around a store to `after[channel]`.
+        after = select(after, vec3f(own + lift(COMMON, own)), unit(channel) == vec3i(1));
     }
     return select(after - before, from_srgb(after) - from_srgb(before), scale == SCALE_SRGB);
 }
