@@ -8,6 +8,7 @@ fn value(cell: Cell, in: Inputs) -> vec3f {
     let offset = in.point - sight.origin;
     let depth = dot(offset, sight.direction);
     let across = vec2f(dot(offset, right), dot(offset, cross(right, sight.direction)));
-    let screen = across * distance(focus, sight.origin) / (max(depth, 1e-6) * half_frame);
+    let growth = select(1.0, distance(focus, sight.origin) / max(depth, 1e-6), in.projection == PROJECTION_PERSPECTIVE);
+    let screen = across * growth / half_frame;
     return vec3f(0.5 * (screen + 1.0) / vec2f(1.0, in.aspect), depth);
 }

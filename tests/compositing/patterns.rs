@@ -103,3 +103,9 @@ fn a_trail_halves_in_its_half_life_at_any_frame_rate() {
         assert_close(&found, &expected, 1e-4, &format!("the trail at {fps} frames a second"));
     }
 }
+
+#[test]
+fn a_trail_leaves_what_is_below_zero_as_it_is() {
+    let field = "trails(field: grid(field: (-2, 3), size: (1, 1)))";
+    assert_eq!(run(&graph_of_each("", &[field])).first(2).values, [-2.0, 3.0]);
+}

@@ -59,6 +59,7 @@ fn a_picture_comes_out_the_same_at_two_resolutions() {
     let nodes = [
         "blur(field: $it, radius: 0.04)",
         "bloom(image: $it, amount: 1, radius: 0.02)",
+        "bloom(image: $it, amount: 1, radius: 0.04, quick: true)",
         "directional_blur(field: $it, travel: (0.2, 0.1))",
         "radial_blur(field: $it, zoom: 0.5, spin: 30)",
         "dilate(field: $it, radius: 0.08)",

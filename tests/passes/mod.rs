@@ -2,6 +2,7 @@
 
 mod light_maps;
 mod motion;
+mod pictures;
 mod surfaces;
 
 use eddyline_compile::{Encoding, Target, Wanted};
