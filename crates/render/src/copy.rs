@@ -1,8 +1,9 @@
 //! Saves a graph under a new name, so that it still finds its files from there.
 
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use eddyline_graph::{Asset, Construct, Document, Graph, Input, Kind, Node, Placed, Port, Value};
+use eddyline_io::real_path;
 use indexmap::IndexMap;
 
 use crate::{Effect, Error};
@@ -101,18 +102,7 @@ impl Mover<'_> {
     }
 }
 
-/// A whole path, canonical as far as it exists. Any two can be compared, though on Windows the canonical form has
-/// a prefix of its own, and a sequence's pattern or a new folder doesn't exist.
+/// An empty path is the working directory.
 fn real(path: &Path) -> PathBuf {
-    let whole = path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.into());
-    let existing =
-        whole.ancestors().find_map(|start| Some((start.canonicalize().ok()?, whole.strip_prefix(start).ok()?)));
-    let Some((mut real, rest)) = existing else { return whole };
-    for component in rest.components() {
-        match component {
-            Component::ParentDir => drop(real.pop()),
-            other => real.push(other),
-        }
-    }
-    real
+    real_path(&Path::new(".").join(path))
 }

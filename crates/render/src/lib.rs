@@ -27,7 +27,7 @@ mod textures;
 mod vary;
 mod writer;
 
-pub use assets::start;
+pub use assets::{keep_listings, recall_listings, start};
 pub use bench::Bench;
 pub use destination::Destination;
 pub use eddyline_io::discard_drafts;

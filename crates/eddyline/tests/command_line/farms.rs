@@ -100,22 +100,44 @@ fn a_moved_job_fills_the_gaps_in_its_own_checkpoints() {
     assert!(shell.list("new/checkpoints") == before && !shell.path("old").exists());
 }
 
+/// The bytes that a shell's children have read are added to its own.
+#[cfg(target_os = "linux")]
+fn bytes_read_by(shell: &Shell, task: &str) -> u64 {
+    let mut sh = std::process::Command::new("sh");
+    sh.args(["-c", &format!(r#""$0" task job/job.json {task} && grep rchar /proc/$$/io"#)])
+        .arg(crate::shell::program());
+    let said = String::from_utf8(sh.current_dir(shell.path(".")).output().unwrap().stdout).unwrap();
+    said.split_whitespace().last().unwrap().parse().unwrap()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_task_reads_only_its_own_stretch_of_a_video() {
+    let shell = Shell::new();
+    shell.write("copy.ron", r#"(format: 1, outputs: {"out": (value: image(file: "clip.mov"))})"#);
+    let bytes_read = |frames: u32| {
+        let mut ffmpeg = std::process::Command::new("ffmpeg");
+        let making =
+            format!("-v error -y -f lavfi -i testsrc=s=128x128 -frames:v {frames} -c:v rawvideo -pix_fmt rgb24");
+        assert!(ffmpeg.args(making.split(' ')).arg(shell.path("clip.mov")).status().unwrap().success());
+        shell.run(&format!("farm slurm job copy.ron --frames {} -o out.#.npy", frames / 2));
+        bytes_read_by(&shell, "render 0 0")
+    };
+    let (short, long) = (bytes_read(100), bytes_read(1000));
+    assert!(long < short + 200 * 128 * 128 * 3, "{long} against {short}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_task_reads_only_its_own_frames_of_the_footage_and_still_notices_a_change() {
     let shell = Shell::new();
     shell.run("render counter.ron --set size=256,256 --frames 0-79 -o shot.##.npy");
     shell.write("copy.ron", r#"(format: 1, outputs: {"out": (value: array(file: "shot.##.npy"))})"#);
-    // The bytes that a shell's children have read are added to its own.
     let bytes_read = |last: u32| -> u64 {
         (last + 1..80).for_each(|frame| fs::remove_file(shell.path(&format!("shot.{frame:02}.npy"))).unwrap());
         shell.run("farm slurm job copy.ron --frames 0-3 --chunk 2 -o out.#.npy");
-        let mut task = std::process::Command::new("sh");
-        task.args(["-c", r#""$0" task job/job.json render 0 0 && grep rchar /proc/$$/io"#])
-            .arg(crate::shell::program());
         fs::remove_dir_all(shell.path("job/checkpoints/frames")).ok();
-        let said = String::from_utf8(task.current_dir(shell.path(".")).output().unwrap().stdout).unwrap();
-        said.split_whitespace().last().unwrap().parse().unwrap()
+        bytes_read_by(&shell, "render 0 0")
     };
     let (long, short) = (bytes_read(79), bytes_read(3));
     assert!(long < short + 8 * 256 * 256 * 4, "{long} against {short}");

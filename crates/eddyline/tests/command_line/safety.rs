@@ -93,6 +93,15 @@ fn a_file_that_eddyline_names_is_replaced_only_while_it_is_as_eddyline_left_it()
 }
 
 #[test]
+fn checkpoints_may_share_a_folder_with_the_users_files() {
+    let shell = with_inputs();
+    shell.write("inputs.json", "{}");
+    let before = shell.contents(".");
+    shell.run("render two.ron -o picture=b.png --checkpoints .");
+    assert!(before.iter().all(|(name, bytes)| fs::read(shell.path(name)).unwrap() == *bytes));
+}
+
+#[test]
 fn a_read_only_frame_is_refused_before_any_is_written() {
     let shell = Shell::new();
     shell.write("a.2.npy", "approved");

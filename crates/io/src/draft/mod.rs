@@ -14,7 +14,7 @@ pub use seal::{SEAL, check_sealed};
 pub use tenancy::discard_drafts;
 
 use self::tenancy::{Hidden, Tenancy};
-use crate::Error;
+use crate::{Error, real_path};
 
 /// Makes missing folders and proves that a file can be written at `path`, leaving no file.
 pub fn prepare(path: &Path) -> Result<(), Error> {
@@ -112,13 +112,13 @@ fn make_folder_for(path: &Path) -> Result<(), Error> {
 /// to its file, and anything that couldn't be written in place is refused.
 fn destination(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
     let is_denied = || File::options().write(true).open(path).is_err_and(|no| no.kind() == ErrorKind::PermissionDenied);
+    let name = || if path.is_symlink() { real_path(path) } else { path.to_owned() };
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => Err(io::Error::other("it is a folder")),
         Ok(found) if !found.is_file() => Err(io::Error::other("it is not an ordinary file")),
         Ok(found) if found.permissions().readonly() || is_denied() => Err(io::Error::other("it is read-only")),
-        Ok(found) if path.is_symlink() => Ok((fs::canonicalize(path)?, Some(found))),
-        Ok(found) => Ok((path.to_owned(), Some(found))),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((path.to_owned(), None)),
+        Ok(found) => Ok((name(), Some(found))),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok((name(), None)),
         Err(cause) => Err(cause),
     }
 }

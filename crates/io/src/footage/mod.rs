@@ -1,5 +1,6 @@
 //! Reads video and animated pictures, a frame at a time.
 
+mod listing;
 mod pixels;
 mod probe;
 mod timing;
@@ -7,16 +8,22 @@ mod timing;
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use image::ImageFormat;
+pub use listing::Listing;
 pub use timing::Timing;
 
+use self::listing::Cue;
 use self::pixels::Pixels;
 use crate::colour::{self, Converter, Tagged};
 use crate::decode::{self, StoredPicture, WebPFrames};
 use crate::ffmpeg::{self, Process};
 use crate::source::is_still;
 use crate::{Error, Header, Reading, Recorded, Source};
+
+/// Fewer frames than this are decoded in passing, which is quicker than starting ffmpeg again.
+const SHORTEST_JUMP: u64 = 24;
 
 /// A video file's first stream of pictures, or an animated GIF, PNG or WebP.
 #[derive(Clone)]
@@ -25,6 +32,9 @@ pub struct Footage {
     pub timing: Timing,
     /// What ffprobe found wrong in a file that it could still read, such as one that is cut short.
     pub damage: Option<String>,
+    listing: Option<Arc<Listing>>,
+    /// Empty if it can only be played from its start.
+    cues: Arc<[Cue]>,
     path: PathBuf,
     /// Width and height, once it is turned upright and its pixels are square.
     size: [usize; 2],
@@ -55,11 +65,16 @@ impl Footage {
 
     /// Finds its size, its colours and the times of its frames.
     pub fn probe(path: &Path) -> Result<Self, Error> {
-        let Some((picture, is_webp)) = animation(path)? else { return probe::probe(path) };
+        Self::probe_with(path, None)
+    }
+
+    /// The same, given the listing from an earlier probe of the same file, if there is one.
+    pub fn probe_with(path: &Path, listing: Option<Listing>) -> Result<Self, Error> {
+        let Some((picture, is_webp)) = animation(path)? else { return probe::probe(path, listing) };
         if picture.is_turned() {
             return Err(Error::unsupported(path, "is an animation with an Exif orientation", "an upright one"));
         }
-        let footage = if is_webp { Self::of_webp(path, &picture.header())? } else { probe::probe(path)? };
+        let footage = if is_webp { Self::of_webp(path, &picture.header())? } else { probe::probe(path, listing)? };
         Ok(Self { space: picture.space, is_revised: true, ..footage })
     }
 
@@ -68,6 +83,8 @@ impl Footage {
         Ok(Self {
             timing: timing.ok_or_else(|| Error::damaged(path, "it has no frames"))?,
             damage: None,
+            listing: None,
+            cues: Arc::default(),
             path: path.into(),
             size: [shape[1], shape[0]],
             pixels: Pixels::RGBA8,
@@ -75,6 +92,11 @@ impl Footage {
             decoder: Decoder::WebP,
             is_revised: true,
         })
+    }
+
+    /// What ffprobe listed of its frames, if it was asked.
+    pub fn listing(&self) -> Option<&Listing> {
+        self.listing.as_deref()
     }
 
     /// What each frame holds.
@@ -96,17 +118,33 @@ impl Footage {
         Ok(Player { footage: self, converter, decoding: None })
     }
 
-    fn decode(&self) -> Result<Decoding, Error> {
+    /// The last two key frames up to a frame. Decoding starts at the first, since a container may land late and a
+    /// picture may be refreshed by degrees, and frames are taken from the second on.
+    fn run_up(&self, frame: u64) -> Option<&[Cue; 2]> {
+        self.cues[..self.cues.partition_point(|cue| cue.frame <= frame)].last_chunk()
+    }
+
+    /// A decoder that will come to this frame, and the first that it gives.
+    fn decode(&self, frame: u64) -> Result<(Decoding, u64), Error> {
         let Decoder::Ffmpeg(decoder) = self.decoder else {
-            return Ok(Decoding::WebP(Box::new(WebPFrames::open(&self.path)?)));
+            return Ok((Decoding::WebP(Box::new(WebPFrames::open(&self.path)?)), 0));
         };
-        let decoder = decoder.map(|decoder| ["-c:v", decoder]);
-        let mut ffmpeg = reading("ffmpeg", &self.path, decoder.as_ref().map_or(&[], |flags| flags));
+        let (seek, select, first) = match self.run_up(frame).filter(|[start, _]| start.frame >= SHORTEST_JUMP) {
+            Some([start, Cue { frame, ticks, .. }]) => (
+                format!("-copyts -noaccurate_seek -seek_timestamp 1 -ss {:.6}", start.seconds),
+                format!("select='gte(pts,{ticks})',"),
+                *frame,
+            ),
+            None => Default::default(),
+        };
+        let decoder = decoder.into_iter().flat_map(|decoder| ["-c:v", decoder]);
+        let mut ffmpeg = reading("ffmpeg", &self.path, &seek.split_whitespace().chain(decoder).collect::<Vec<_>>());
         let ([width, height], (format, options)) = (self.size, self.pixels.request());
-        let filters = format!("scale={width}:{height}:{options}:flags=bicubic+accurate_rnd+full_chroma_int,vflip");
+        let filters =
+            format!("{select}scale={width}:{height}:{options}:flags=bicubic+accurate_rnd+full_chroma_int,vflip");
         ffmpeg.args(["-map", "0:V:0", "-fps_mode", "passthrough", "-vf", &filters]);
         ffmpeg.args(["-f", "rawvideo", "-pix_fmt", &format, "-nostdin", "-"]);
-        Process::start(&mut ffmpeg, &self.path).map(Decoding::Ffmpeg)
+        Process::start(&mut ffmpeg, &self.path).map(|ffmpeg| (Decoding::Ffmpeg(ffmpeg), first))
     }
 }
 
@@ -143,7 +181,7 @@ impl Decoding {
     }
 }
 
-/// Decodes footage from its start, since seeking isn't exact in every format.
+/// Decodes footage from a key frame, or from its start in a format where seeking isn't exact.
 pub struct Player {
     footage: Footage,
     converter: Option<Converter>,
@@ -154,11 +192,12 @@ pub struct Player {
 impl Player {
     /// A frame as a picture is read: RGBA, bottom row first.
     pub fn frame(&mut self, number: u64) -> Result<Vec<f32>, Error> {
-        self.decoding.take_if(|(_, next)| *next > number);
+        let start = self.footage.run_up(number).map_or(0, |[start, _]| start.frame);
+        self.decoding.take_if(|(_, next)| *next > number || *next + SHORTEST_JUMP <= start);
         let Footage { size: [width, height], pixels, .. } = &self.footage;
         let (decoding, next) = match &mut self.decoding {
             Some(decoding) => decoding,
-            none => none.insert((self.footage.decode()?, 0)),
+            none => none.insert(self.footage.decode(number)?),
         };
         let mut bytes = vec![0; width * height * pixels.bytes()];
         while *next <= number {

@@ -1,11 +1,13 @@
 //! Asks ffprobe what a video says of itself.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::listing::Entry;
 use super::pixels::{Pixels, Planes};
-use super::{Decoder, Footage, Timing, reading};
+use super::{Decoder, Footage, Listing, Timing, reading};
 use crate::Error;
 use crate::colour::{ColourSpace, Tagged};
 use crate::decode::check_shape;
@@ -14,6 +16,10 @@ use crate::source::READABLE;
 
 /// The containers in which a packet is a frame. Others may start between key frames or leave timestamps out.
 const INDEXED: [&str; 7] = ["apng", "avi", "gif", "matroska", "mov", "mxf", "yuv4mpegpipe"];
+/// The containers and the codecs in which a seek is exact, and gives the pixels that playing from the start does.
+const SEEKABLE: [&str; 2] = ["matroska", "mov"];
+const SEEKABLE_CODECS: [&str; 10] =
+    ["av1", "dnxhd", "ffv1", "h264", "hevc", "mjpeg", "png", "prores", "rawvideo", "vp9"];
 /// What ffmpeg opens that is no video: lists of other files, and text that it would draw.
 const NOT_VIDEO: [&str; 9] = ["adf", "bin", "concat", "dash", "hls", "idf", "imf", "tty", "xbin"];
 
@@ -23,7 +29,7 @@ const PRIMARIES: &str = "bt709 unknown - bt470m bt470bg smpte170m smpte240m film
 const TRANSFERS: &str = "bt709 unknown - bt470m bt470bg smpte170m smpte240m linear - - iec61966-2-4 bt1361e \
     iec61966-2-1 bt2020-10 bt2020-12 smpte2084 smpte428 arib-std-b67";
 
-pub(super) fn probe(path: &Path) -> Result<Footage, Error> {
+pub(super) fn probe(path: &Path, listing: Option<Listing>) -> Result<Footage, Error> {
     let (report, _) =
         ask(path, "-show_streams -show_format -show_pixel_formats -of json").map_err(|error| match error {
             Error::Ffmpeg { words, .. } => {
@@ -50,14 +56,18 @@ pub(super) fn probe(path: &Path) -> Result<Footage, Error> {
     // Each field of interlaced H.264 or HEVC may be a packet of its own.
     let has_fields = ["h264", "hevc"].contains(&stream.text("codec_name"))
         && ["tt", "bb", "tb", "bt"].contains(&stream.text("field_order"));
-    let (timing, damage) = timing(path, stream, INDEXED.contains(&container) && !has_fields)?;
-    let timing = timing.ok_or_else(no_pictures)?;
+    let is_indexed = INDEXED.contains(&container) && !has_fields;
+    let listing = listing.map_or_else(|| list(path, is_indexed), Ok)?;
+    let timing = timing(&listing.frames(), stream, is_indexed).ok_or_else(no_pictures)?;
+    let seeks = is_indexed && SEEKABLE.contains(&container) && SEEKABLE_CODECS.contains(&stream.text("codec_name"));
+    let cues = stream.ratio("time_base").filter(|_| seeks).and_then(|tick| listing.cues(tick)).unwrap_or_default();
 
     let is_wide_hd = stream.text("color_space") == "unknown" && is_hd(stored) && stored[1] < 720;
     let is_revised = matches!(pixels, Pixels::Planes(_)) || wide != stored || timing.starts.is_some();
     let is_revised = is_revised || is_wide_hd && format["flags"]["rgb"] == 0;
     let (space, decoder) = (stream.space(), Decoder::Ffmpeg(stream.decoder()));
-    Ok(Footage { timing, damage, path: path.into(), size, pixels, space, decoder, is_revised })
+    let (damage, listing, cues) = (listing.damage.clone(), Some(Arc::new(listing)), cues.into());
+    Ok(Footage { timing, damage, listing, cues, path: path.into(), size, pixels, space, decoder, is_revised })
 }
 
 /// `V` passes over cover pictures.
@@ -79,22 +89,17 @@ fn check_container<'a>(path: &Path, format: &'a Value) -> Result<&'a str, Error>
     Err(Error::unsupported(path, found, READABLE))
 }
 
-/// With anything that ffprobe found wrong on the way. If the packets won't do, it decodes the frames.
-fn timing(path: &Path, stream: Stream<'_>, is_indexed: bool) -> Result<(Option<Timing>, Option<String>), Error> {
+/// If the packets won't do, it decodes the frames.
+fn list(path: &Path, is_indexed: bool) -> Result<Listing, Error> {
     let entries = match is_indexed {
         true => "-show_entries packet=pts,dts,duration,flags",
         false => "-threads 0 -skip_loop_filter all -show_entries frame=best_effort_timestamp,duration,pkt_duration",
     };
-    let (listing, damage) = ask(path, &format!("{entries} -of compact"))?;
-    let field = |line: &'_ str, key: &str| -> Option<String> {
-        line.split('|').find_map(|entry| Some(entry.strip_prefix(key)?.strip_prefix('=')?.to_owned()))
-    };
-    // A clip that was trimmed without encoding keeps the packets back to a key frame, flagged D for discard.
-    let frames: Vec<_> = (listing.lines())
-        .filter(|line| line.starts_with("packet|") || line.starts_with("frame|"))
-        .filter(|line| field(line, "flags").is_none_or(|flags| !flags.contains('D')))
-        .collect();
-    let seconds = |line, key| Some(field(line, key)?.parse::<f64>().ok()? * stream.ratio("time_base")?);
+    ask(path, &format!("{entries} -of compact")).map(|(text, damage)| Listing { text, damage })
+}
+
+fn timing(frames: &[Entry<'_>], stream: Stream<'_>, is_indexed: bool) -> Option<Timing> {
+    let seconds = |line: &Entry<'_>, key| Some(line.field(key)?.parse::<f64>().ok()? * stream.ratio("time_base")?);
     let duration = |line| seconds(line, "duration").or(seconds(line, "pkt_duration")).filter(|&lasts| lasts > 0.0);
     let stamped =
         |key| frames.iter().map(|line| Some((seconds(line, key)?, duration(line)))).collect::<Option<Vec<_>>>();
@@ -112,7 +117,7 @@ fn timing(path: &Path, stream: Stream<'_>, is_indexed: bool) -> Result<(Option<T
         Timing::of_times(&times, stamps.last()?.1, &stated)
     });
     let even = stated.first().filter(|_| !frames.is_empty()).map(|&rate| Timing::even(frames.len(), rate));
-    Ok((timed.or(even), damage))
+    timed.or(even)
 }
 
 /// Players take untagged video of this size as BT.709, where ffmpeg would take it as BT.601.

@@ -64,6 +64,22 @@ fn any_container_plays_whatever_its_name() {
 }
 
 #[test]
+fn a_jump_gives_the_frame_that_playing_from_the_start_does() {
+    for (name, codec) in [
+        ("a.mp4", "-pix_fmt yuv420p -g 12 -x264-params open-gop=1:b-adapt=0:scenecut=0"),
+        ("a.mkv", "-pix_fmt yuv420p -g 12 -bf 3 -output_ts_offset 7"),
+        ("a.mov", "-c:v prores -vf setpts=N+9*gt(N\\,30) -fps_mode passthrough"),
+    ] {
+        let clip = Clip::made(name, &format!("-f lavfi -i testsrc=s=32x32:r=29.97 -frames:v 72 {codec}"), &[]);
+        let mut player = clip.footage().player(Reading::Numbers).unwrap();
+        let played: Vec<_> = (0..72).map(|frame| player.frame(frame).unwrap()).collect();
+        for frame in [59, 60, 48, 71] {
+            assert!(player.frame(frame).unwrap() == played[frame as usize], "{name}, frame {frame}");
+        }
+    }
+}
+
+#[test]
 fn frames_keep_their_timestamps() {
     for name in ["a.mkv", "a.mp4", "a.gif"] {
         let clip = Clip::made(name, &format!("{COUNTING} -vf setpts=N+9*gt(N\\,1) -fps_mode passthrough"), &[]);

@@ -104,3 +104,16 @@ fn a_link_is_written_through() {
     assert!(link.is_symlink());
     assert_eq!(fs::read_to_string(file).unwrap(), "new");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_file_that_is_yet_to_be_written_stays_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link, ring] = ["file", "link", "ring"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("file", &link).unwrap();
+    std::os::unix::fs::symlink("ring", &ring).unwrap();
+    assert_eq!(eddyline_io::real_path(&link), eddyline_io::real_path(&file));
+    write_text(&link, "new", true).unwrap();
+    assert_eq!(fs::read_to_string(file).unwrap(), "new");
+    assert!(write_text(&ring, "new", true).is_err() && link.is_symlink() && eddyline_io::real_path(&ring).is_symlink());
+}

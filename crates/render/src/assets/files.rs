@@ -8,8 +8,7 @@ use eddyline_gpu::{Frame, Frames};
 use eddyline_graph::Asset;
 use eddyline_io::{Footage, Header, Loaded, Reading, Sequence, Source, Timing};
 
-use super::cache::Cache;
-use super::{changed, source};
+use super::{changed, source, videos};
 
 enum Kind {
     Still,
@@ -18,11 +17,10 @@ enum Kind {
 }
 
 fn kind(asset: &Asset) -> Result<Kind, eddyline_io::Error> {
-    static VIDEOS: Cache<Box<Footage>> = Cache::new();
     let Asset::File(path) = asset else { return Ok(Kind::Still) };
     Ok(match Sequence::find(path)? {
         Some(files) => Kind::Sequence(files),
-        None if Footage::holds(path)? => Kind::Video(VIDEOS.get(asset, || Footage::probe(path).map(Box::new))?),
+        None if Footage::holds(path)? => Kind::Video(videos::probe(asset, path)?),
         None => Kind::Still,
     })
 }

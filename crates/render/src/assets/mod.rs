@@ -3,6 +3,7 @@
 mod cache;
 mod files;
 mod meshes;
+mod videos;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use eddyline_io::Source;
 use crate::{Error, built_in};
 pub(crate) use files::{header, paths};
 pub(crate) use meshes::{mesh, mesh_digest, mesh_header};
+pub use videos::{keep_listings, recall_listings};
 
 /// A runtime for `plan` with its files in place, and a warning for each that had to be mended.
 pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error> {

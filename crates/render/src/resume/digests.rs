@@ -9,7 +9,8 @@ use std::{fs, thread};
 use eddyline_io::{Error, digest_file};
 use serde::{Deserialize, Serialize};
 
-const FILE: &str = "inputs.json";
+/// Any folder may hold checkpoints, so this is no name that a user's file would have.
+const FILE: &str = "inputs.digests";
 
 /// A digest for each file that has been read, which holds while the file's size and times do. Clones share them.
 #[derive(Clone, Debug, Default)]

@@ -36,13 +36,15 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<(), Error> {
     let Arguments { scheduler, folder, program, no_gpu, order, .. } = arguments;
     let effect = order.open()?;
-    let work = order.work(&effect, Some(arguments.saving(folder, Part::Whole)))?;
+    let saving = arguments.saving(folder, Part::Whole);
+    let work = order.work(&effect, Some(saving.clone()))?;
     let divisions: Vec<_> = (0..work.count()).map(|index| arguments.divide(&work, index)).collect::<Result<_, _>>()?;
     if divisions[0].chunks.len() > MOST_CHUNKS {
         let error = Diagnostic::new(format!("the frames make more chunks than the limit of {MOST_CHUNKS}"));
         return Err(error.help("raise --chunk").into());
     }
     (0..work.count()).try_for_each(|index| work.with_job(index, |job| job.check_folders(&arguments.target())))?;
+    eddyline_render::keep_listings(&saving.folder)?;
 
     let job = JobFile::of_this_call(&divisions)?;
     let (path, advice) = scheduler.write(folder, &job, &locate(program.as_deref())?, u8::from(!no_gpu))?;

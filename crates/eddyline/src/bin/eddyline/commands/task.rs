@@ -46,8 +46,10 @@ pub fn run(&Arguments { job: ref path, stage, progress }: &Arguments) -> Result<
     let call = farm::Arguments::try_parse_from(["farm"].into_iter().chain(job.call.iter().map(String::as_str)));
     let call = call.map_err(|error| fault(Diagnostic::new(format!("its call is malformed: {}", error.kind()))))?;
 
+    let saving = call.saving(&folder, part);
+    eddyline_render::recall_listings(&saving.folder);
     let effect = call.order.open()?;
-    let work = call.order.work(&effect, Some(call.saving(&folder, part)))?;
+    let work = call.order.work(&effect, Some(saving))?;
     for variation in variations.clone() {
         let recipe = job.recipe(variation).map_err(fault)?;
         if work.count() != job.recipes.len() || call.divide(&work, variation)?.recipe.to_string() != recipe {
