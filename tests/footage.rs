@@ -39,6 +39,15 @@ fn a_sequence_plays_from_its_start_at_its_rate_and_in_any_order() {
 }
 
 #[test]
+fn a_simulation_that_looks_ahead_has_met_the_frame_that_is_shown() {
+    let nodes = r#""clip": array(file: "shot.####.npy"),
+        "seen": simulation(state: {"last": (initial: grid(size: (2, 2)), next: ahead(field: From("clip")))})"#;
+    let folder = sequence(5);
+    let mut run = folder.run(&graph_with("fps: 10,", nodes, &["clip", "seen"]));
+    assert_eq!([1, 2, 3].map(|frame| run.numbers(frame)), [[1.0; 2], [2.0; 2], [3.0; 2]]);
+}
+
+#[test]
 fn a_sequence_on_twos_holds_each_file_and_may_go_by_its_numbers() {
     let folder = Folder::new();
     for number in [-1, 1, 3_i8] {

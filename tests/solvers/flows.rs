@@ -56,11 +56,25 @@ fn viscosity_slows_a_vortex_at_the_exact_rate() {
 fn a_sliding_wall_and_a_force_give_couettes_and_poiseuilles_flows() {
     let lattice = Lattice::new(&[8, 8]);
     let walls = r#"edges: "repeat", bottom: "wall", top: "wall", top_value: (0.5, 0)"#;
-    let inputs = r#"viscosity: 0.5, viscous_sweeps: 30, force: (1, 0), scheme: "maccormack""#;
+    let inputs = r#"viscosity: 0.5, force: (1, 0), scheme: "maccormack""#;
     let found = simulate(&lattice.faces(|_| [0.0; 3]), walls, "", inputs).first(2 * FPS);
     // The wall's ghost cell is linear, which adds force · h² / (8 · viscosity).
     let exact = lattice.faces(|[_, y, _]| [0.5 * y + y * (1.0 - y) + 1.0 / 256.0, 0.0, 0.0]);
     assert_close(&found, &exact, 1e-3, "the steady flow");
+}
+
+#[test]
+fn a_viscous_flow_sticks_to_colliders_and_moves_with_them() {
+    let lattice = Lattice::new(&[16, 16]);
+    let banks = r#""banks": subtract(a: 1, b: box(centre: (0.5, 0.5), extent: (9, 0.5))),"#;
+    for scheme in ["reflection", "maccormack"] {
+        let inputs = format!(
+            r#"viscosity: 0.25, force: (1, 0), solid: From("banks"), solid_velocity: (0.1, 0), scheme: "{scheme}""#
+        );
+        let found = simulate(&lattice.faces(|_| [0.0; 3]), r#"edges: "repeat""#, banks, &inputs).first(FPS);
+        let between = |y: f64| if (y - 0.5).abs() < 0.25 { 2.0 * (y - 0.25) * (0.75 - y) + 1.0 / 512.0 } else { 0.0 };
+        assert_close(&found, &lattice.faces(|[_, y, _]| [0.1 + between(y), 0.0, 0.0]), 1e-3, scheme);
+    }
 }
 
 #[test]
@@ -101,7 +115,7 @@ fn a_piston_drives_all_the_fluid_in_a_pipe_at_its_own_speed() {
 #[test]
 fn a_moving_disc_sets_off_the_flow_of_a_dipole() {
     let lattice = Lattice::new(&[64, 64]);
-    let disc = r#""body": collider(shape: sphere(centre: (0, 0), radius: 0.1), position: Expr("(0.5 + time, 0.5)")),"#;
+    let disc = r#""body": collider(shape: sphere(centre: (0, 0), radius: 0.1), position: Expr("(0.5 + time - 1 / fps, 0.5)")),"#;
     let flow = simulate(&lattice.faces(|_| [0.0; 3]), r#"edges: "slip""#, disc, PUSHED).first(1);
     // At a distance r the speed is (radius / r)², forward ahead of it and backward beside it. The
     // walls add a backflow of half the share of the box that the disc covers.
@@ -114,11 +128,22 @@ fn a_moving_disc_sets_off_the_flow_of_a_dipole() {
 fn a_turning_paddle_carries_its_faces_round_with_it() {
     let lattice = Lattice::new(&[32, 32]);
     let paddle = r#""body": collider(
-        shape: box(centre: (0, 0), extent: (0.6, 0.15)), position: (0.5, 0.5), angle: Expr("90 * time"),
+        shape: box(centre: (0, 0), extent: (0.6, 0.15)), position: (0.5, 0.5), angle: Expr("90 * (time - 1 / fps)"),
     ),"#;
     let flow = simulate(&lattice.faces(|_| [0.0; 3]), r#"edges: "slip""#, paddle, PUSHED).first(1);
     assert_near(flow_at(&flow, [23, 18, 0], 1), PI / 2.0 * 7.5 / 32.0, 1e-4, "the flow on its top");
     assert!(flow_at(&flow, [23, 20, 0], 1) > 0.1 && flow_at(&flow, [8, 12, 0], 1) < -0.1);
+}
+
+#[test]
+fn a_collider_that_jumps_stirs_nothing() {
+    let body = r#""body": collider(
+        shape: box(centre: (0, 0), extent: (0.3, 0.1)),
+        position: Keys([(0, (0.3, 0.3), "hold"), (0.05, (0.7, 0.6))]),
+        angle: Expr("if(time < 0.1, 0, 90)"),
+    ),"#;
+    let mut flow = simulate(&Lattice::new(&[32, 32]).faces(|_| [0.0; 3]), r#"edges: "slip""#, body, PUSHED);
+    assert_eq!(peak((1..6).map(|frame| peak(numbers(&flow.first(frame))))), 0.0);
 }
 
 #[test]
@@ -136,9 +161,9 @@ fn all_that_blows_into_a_tunnel_gets_past_an_obstacle() {
 #[test]
 fn gravity_leaves_a_closed_box_of_fluid_at_rest() {
     let still = Lattice::new(&[32, 32]).faces(|_| [0.0; 3]);
-    for scheme in ["maccormack", "reflection"] {
-        let inputs = format!(r#"force: (0, -9.8), scheme: "{scheme}""#);
-        let flow = simulate(&still, r#"edges: "slip""#, "", &inputs).first(10);
+    for (scheme, viscosity) in [("maccormack", 0.0), ("reflection", 0.0), ("maccormack", 0.1), ("reflection", 0.1)] {
+        let inputs = format!(r#"force: (0, -9.8), scheme: "{scheme}", viscosity: {viscosity}"#);
+        let flow = simulate(&still, r#"edges: "wall""#, "", &inputs).first(10);
         // In free fall it would have reached 3.3.
         assert!(peak(numbers(&flow)) < 0.01, "{scheme} reaches {}", peak(numbers(&flow)));
     }

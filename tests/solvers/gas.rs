@@ -1,9 +1,12 @@
 //! The whole solver for smoke and fire.
 
+use std::collections::BTreeMap;
+use std::f64::consts::TAU;
+
 use eddyline_io::Array;
 
-use super::{cells, numbers, peak};
-use crate::harness::{graph_with, run};
+use super::{assert_near, cells, numbers, peak};
+use crate::harness::{Run, graph_with, run};
 use crate::lattice::Lattice;
 
 /// A hot plume with no noise in it, whatever the defaults are.
@@ -31,23 +34,38 @@ const PLUME: [(&str, &str); 21] = [
     ("collider", "box(centre: (9, 9, 9))"),
 ];
 
-struct Gas {
-    smoke: Array,
-    heat: Array,
-    flame: Array,
-    velocity: Array,
+pub(super) struct Gas {
+    pub smoke: Array,
+    pub heat: Array,
+    pub flame: Array,
+    pub velocity: Array,
 }
 
-/// The plume at a frame of 20 a second, with some of its inputs changed.
+/// The plume's inputs that make it lie still.
+pub(super) const STILL: [(&str, &str); 3] = [("lift", "0"), ("drag", "0"), ("cooling", "0")];
+
+/// The plume with some of its inputs changed. Of two changes to one input, the later counts.
+pub(super) struct Plume(Run);
+
+impl Plume {
+    pub fn new(fps: u64, size: &[usize], edges: &str, changes: &[(&str, &str)]) -> Self {
+        let size = Lattice::new(size).ron();
+        let air = format!(r#"grid(field: (0, 0), size: {size}, location: "faces", edges: "{edges}")"#);
+        let inputs: BTreeMap<_, _> = [("air", &*air)].into_iter().chain(PLUME).chain(changes.iter().copied()).collect();
+        let inputs: String = inputs.iter().map(|(name, value)| format!("{name}: {value}, ")).collect();
+        let wires = ["gas.smoke", "gas.heat", "gas.flame", "gas.velocity"];
+        Self(run(&graph_with(&format!("fps: {fps},"), &format!(r#""gas": gas({inputs}),"#), &wires)))
+    }
+
+    pub fn at(&mut self, frame: u64) -> Gas {
+        let [smoke, heat, flame, velocity] = self.0.frame(frame).try_into().unwrap();
+        Gas { smoke, heat, flame, velocity }
+    }
+}
+
+/// The plume at a frame of 20 a second.
 fn simulate(size: &[usize], edges: &str, changes: &[(&str, &str)], frame: u64) -> Gas {
-    let kept = PLUME.iter().filter(|(name, _)| changes.iter().all(|(changed, _)| changed != name));
-    let inputs: String = kept.chain(changes).map(|(name, value)| format!("{name}: {value}, ")).collect();
-    let air =
-        format!(r#"grid(field: (0, 0), size: {}, location: "faces", edges: "{edges}")"#, Lattice::new(size).ron());
-    let wires = ["gas.smoke", "gas.heat", "gas.flame", "gas.velocity"];
-    let outputs = run(&graph_with("fps: 20,", &format!(r#""gas": gas(air: {air}, {inputs}),"#), &wires)).frame(frame);
-    let [smoke, heat, flame, velocity] = outputs.try_into().unwrap();
-    Gas { smoke, heat, flame, velocity }
+    Plume::new(20, size, edges, changes).at(frame)
 }
 
 #[test]
@@ -139,4 +157,23 @@ fn a_draught_through_an_open_box_dies_away() {
     let nodes = format!(r#""gas": gas(air: {air}, detail: 1, drag: 0, swirl: 0),"#);
     let speed = peak(numbers(&run(&graph_with("fps: 40,", &nodes, &["gas.velocity"])).first(80)));
     assert!((speed - 0.5).abs() < 0.025, "{speed}");
+}
+
+#[test]
+fn a_force_and_the_drag_balance_at_the_same_speed_at_any_frame_rate() {
+    let changes = [("source", "0"), ("force", "(0, 6)"), ("drag", "30"), ("wind", "(0.5, 0)")];
+    for fps in [5, 40] {
+        let velocity = Plume::new(fps, &[8, 8], "repeat", &changes).at(fps).velocity;
+        assert_near(velocity.values[0].into(), 0.5, 1e-4, "the wind");
+        assert_near(velocity.values[1].into(), 6.0 / 30.0, 1e-4, "the terminal speed");
+    }
+}
+
+#[test]
+fn viscosity_slows_a_shear_wave_of_gas_at_the_exact_rate() {
+    let wave = "vector(x: multiply(a: sine(turns: component(field: position(), axis: \"y\")), b: 0.01))";
+    let air = format!(r#"grid(field: {wave}, size: (4, 64), width: 0.0625, location: "faces", edges: "repeat")"#);
+    let changes = [("air", &*air), ("source", "0"), ("drag", "0"), ("viscosity", "0.05")];
+    let left = 100.0 * peak(numbers(&simulate(&[4, 64], "repeat", &changes, 10).velocity));
+    assert_near(left, (-TAU * TAU * 0.05 * 0.5).exp(), 0.004, "what is left");
 }

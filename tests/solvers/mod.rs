@@ -1,9 +1,11 @@
 //! The fluid solvers and their lights, against exact solutions and the laws that they must keep.
 
+mod amounts;
 mod flows;
 mod gas;
 mod lights;
 mod pressure;
+mod sources;
 mod transport;
 
 use eddyline_io::Array;

@@ -38,6 +38,27 @@ fn diffusion_shrinks_a_sine_at_the_exact_rate() {
 }
 
 #[test]
+fn diffusion_is_as_fast_on_any_grid_and_at_any_frame_rate() {
+    for (cells, fps) in [(32, 60), (512, 10), (128, 1)] {
+        let wave = |height: f64| Lattice::new(&[cells, 2]).scalars(|[x, ..]| height * (PI * x).cos());
+        let found = evolve(&wave(1.0), START, r#"diffuse(field: From("state"), rate: 0.05)"#, fps).first(fps);
+        assert_close(&found, &wave((-0.05 * PI * PI).exp()), 0.01, &format!("{cells} cells at {fps} fps"));
+    }
+}
+
+#[test]
+fn diffusion_at_an_uneven_rate_keeps_the_total_and_stops_at_a_collider() {
+    let lattice = Lattice::new(&[16, 2]);
+    let next = r#"diffuse(
+        field: From("state"),
+        rate: add(a: component(field: position()), b: 0.1),
+        solid: box(centre: (0.75, 0), extent: (0.5, 9)),
+    )"#;
+    let found = evolve(&lattice.scalars(|[x, ..]| (x < 0.125).into()), START, next, 2).first(6);
+    assert_close(&found, &lattice.scalars(|[x, ..]| if x < 0.5 { 0.25 } else { 0.0 }), 1e-4, "the dye");
+}
+
+#[test]
 fn diffusion_at_any_rate_makes_no_new_extremes() {
     let spot = Lattice::new(&[24, 24]).scalars(|[x, y, _]| ((x - 0.5).hypot(y - 0.5) < 0.2).into());
     for rate in ["0", "1", "1e30"] {
@@ -90,7 +111,7 @@ fn a_fast_emitter_leaves_no_gaps() {
     ))"#;
     let trail = evolve(&lattice.scalars(|_| 0.0), START, next, 1).first(3);
     for ([x, y, _], found) in lattice.centres().zip(numbers(&trail)) {
-        let from_path = (x - x.clamp(0.02, 0.86)).hypot(y - 0.125);
+        let from_path = (x - x.clamp(0.3, 1.14)).hypot(y - 0.125);
         if (from_path - 0.02).abs() > lattice.cell_size() {
             assert_near(found, (from_path < 0.02).into(), 1e-3, &format!("the trail at {x}, {y}"));
         }
@@ -122,8 +143,7 @@ fn heat_and_soot_add_up_to_the_fuel_that_burnt_at_any_frame_rate() {
         let burnt = burn(&fuels.map(|fuel| [0.1, 1.0, fuel, 0.0]), fps, 2.0);
         for (fuel, [smoke, heat, left, flame]) in fuels.map(f64::from).into_iter().zip(burnt) {
             assert_near(heat.into(), 1.0 + 3.0 * fuel, 1e-4, "the heat");
-            // All the soot comes from the last 0.3 of the fuel.
-            assert_near(smoke.into(), 0.1 + 0.4 * (fuel / 0.3).min(1.0), 1e-4, &format!("the smoke from {fuel}"));
+            assert_near(smoke.into(), 0.1 + 0.4 * fuel, 1e-4, &format!("the smoke from {fuel}"));
             assert_eq!([left, flame], [0.0; 2]);
         }
     }

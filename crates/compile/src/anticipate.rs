@@ -13,6 +13,7 @@ pub(crate) fn anticipate(mut expanded: Expanded) -> Expanded {
     let is_ahead = feeds.reached(|timing| timing != Timing::Start, |_| true);
     let is_averaged = feeds.reached(|timing| timing == Timing::Mean, |source| source.is_amount);
     for call in feeds.calls.into_iter().filter(|call| is_ahead[call.id]) {
+        call.is_ahead = true;
         let manifest = &call.primitive.manifest;
         let ports = manifest.inputs.values();
         let inputs = ports.zip(&mut call.arguments).filter_map(|(port, argument)| match &mut argument.item {

@@ -58,6 +58,8 @@ pub(crate) struct Call {
     pub primitive: Arc<Primitive>,
     pub arguments: Vec<Placed<Argument>>,
     pub uniforms: Vec<Expr>,
+    /// Whether it is worked out for the end of each step.
+    pub is_ahead: bool,
     pub origin: Arc<Origin>,
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use eddyline_graph::{Asset, Settings};
+use eddyline_graph::{Asset, Clock, Settings};
 
 use crate::{ClipHeader, FileHeader, MeshHeader, TextureId};
 
@@ -92,6 +92,8 @@ pub struct Playback {
     pub(crate) loops: bool,
     /// As [`ClipHeader::starts`].
     pub(crate) starts: Option<Arc<[f64]>>,
+    /// Whether a step reads it at the frame that the step leads to.
+    pub(crate) is_ahead: bool,
 }
 
 impl Playback {
@@ -103,7 +105,7 @@ impl Playback {
         let first = start * rate - if settings.file_numbers { clip.first_number as f64 } else { 0.0 };
         // A rate that is given takes the place of a video's timestamps.
         let starts = clip.starts.clone().filter(|_| given.and(clip.rate).is_none());
-        Self { frames: clip.frames, first, pace: rate / settings.fps, loops, starts }
+        Self { frames: clip.frames, first, pace: rate / settings.fps, loops, starts, is_ahead: false }
     }
 
     /// Whether it starts again at its end.
@@ -126,6 +128,11 @@ impl Playback {
         self.starts.as_ref().map_or(reached as u64, begun).min(self.frames - 1)
     }
 
+    /// The clip's frame that is read at one moment.
+    pub fn read_at(&self, clock: &Clock) -> u64 {
+        self.at(clock.frame + f64::from(self.is_ahead && clock.stride.is_some()))
+    }
+
     /// In periods of its rate.
     fn length(&self) -> f64 {
         self.starts.as_ref().map_or(self.frames as f64, |starts| starts[starts.len() - 1])
@@ -135,8 +142,9 @@ impl Playback {
 /// Checkpoints hold a digest of this, so it has no more in it for an even clip than they had.
 impl fmt::Debug for Playback {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { frames, first, pace, loops, starts } = self;
+        let Self { frames, first, pace, loops, starts, is_ahead } = self;
         write!(f, "Playback {{ frames: {frames}, first: {first:?}, pace: {pace:?}, loops: {loops} }}")?;
+        f.write_str(if *is_ahead { " ahead" } else { "" })?;
         starts.iter().try_for_each(|starts| write!(f, " at {starts:?}"))
     }
 }
@@ -148,14 +156,14 @@ mod tests {
     #[test]
     fn film_at_a_rounded_rate_shows_each_frame_once() {
         for pace in [23.976 / (24000.0 / 1001.0), (24000.0 / 1001.0) / 23.976] {
-            let playback = Playback { frames: 40_000, first: 0.0, pace, loops: false, starts: None };
+            let playback = Playback { frames: 40_000, first: 0.0, pace, loops: false, starts: None, is_ahead: false };
             assert!((0..40_000).all(|frame| playback.at(frame as f64) == frame));
         }
     }
 
     #[test]
     fn beyond_its_ends_a_clip_holds_or_loops() {
-        let playback = |loops| Playback { frames: 4, first: 1.0, pace: 1.0, loops, starts: None };
+        let playback = |loops| Playback { frames: 4, first: 1.0, pace: 1.0, loops, starts: None, is_ahead: false };
         let shown = |loops| [-2.0, 0.0, 3.0, 4.0].map(|frame| playback(loops).at(frame));
         assert_eq!(shown(false), [0, 1, 3, 3]);
         assert_eq!(shown(true), [3, 1, 0, 1]);
@@ -164,7 +172,7 @@ mod tests {
     #[test]
     fn uneven_frames_each_last_until_the_next_and_loop_after_the_last() {
         let starts = Some([0.0, 3.0, 4.0, 6.0].into());
-        let playback = Playback { frames: 3, first: 0.0, pace: 1.0, loops: true, starts };
+        let playback = Playback { frames: 3, first: 0.0, pace: 1.0, loops: true, starts, is_ahead: false };
         assert_eq!([-1, 0, 2, 3, 4, 5, 6].map(|frame| playback.at(frame.into())), [2, 0, 0, 1, 2, 2, 0]);
     }
 }

@@ -280,6 +280,7 @@ impl<'a> Expander<'a, '_> {
                 primitive: with_own_code(primitive, &arguments, origin),
                 arguments,
                 uniforms,
+                is_ahead: false,
                 origin: origin.clone(),
             }));
         }

@@ -54,7 +54,7 @@ impl Inferrer<'_> {
 fn playback(clip: &ClipHeader, inputs: &Inputs<'_>, settings: Settings) -> Result<Playback, Diagnostic> {
     let number = |name| inputs.constant(name).map(|numbers| numbers.map(|numbers| numbers[0]));
     let cue = Cue::new(number("rate")?, number("start")?, inputs.choice("ends") == Some("loop"));
-    Ok(Playback::new(clip, cue, settings))
+    Ok(Playback { is_ahead: inputs.call.is_ahead, ..Playback::new(clip, cue, settings) })
 }
 
 /// The file's cells (slowest axis first), what to keep of each, and how many numbers each has.

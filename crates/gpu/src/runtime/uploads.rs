@@ -58,7 +58,7 @@ impl Runtime {
         for index in 0..self.feeds.len() {
             let feed = &mut self.feeds[index];
             let (number, upload) = (feed.upload, &self.plan.uploads[feed.upload]);
-            let wanted = upload.contents.playback().map(|playback| playback.at(clock.frame));
+            let wanted = upload.contents.playback().map(|playback| playback.read_at(clock));
             if let Some(frame) = wanted.filter(|_| wanted != feed.shown && textures.contains(&upload.texture)) {
                 let Frame { values, warning } = (feed.frames)(frame).map_err(Error::Clip)?;
                 feed.warnings.extend(warning);
