@@ -25,15 +25,16 @@ impl Inputs {
         };
         let users = effect.shelves().skip(1).flat_map(inputs_of_kinds);
         let written = inputs_of_graph(&effect.document.graph).chain(users).filter_map(named);
+        let mesh = effect.document.export.options.mesh.iter().map(|path| Asset::named(path, Some(&effect.source)));
 
         let mut inputs = Self { files: HashSet::new(), sequences: Vec::new() };
-        for asset in set.chain(written).collect::<BTreeSet<_>>() {
+        for asset in set.chain(written).chain(mesh).collect::<BTreeSet<_>>() {
             let Asset::File(path) = &asset else { continue };
-            let pattern = Pattern::new(&real_path(path));
-            if pattern.is_numbered() && pattern.frames_on_disk().is_ok_and(|frames| !frames.is_empty()) {
-                inputs.sequences.push(pattern);
+            let files: Vec<_> = assets::paths(&asset).iter().filter_map(|path| path.canonicalize().ok()).collect();
+            if !files.is_empty() && !path.exists() {
+                inputs.sequences.push(Pattern::new(&real_path(path)));
             }
-            inputs.files.extend(assets::paths(&asset).iter().filter_map(|path| path.canonicalize().ok()));
+            inputs.files.extend(files);
         }
         inputs
     }

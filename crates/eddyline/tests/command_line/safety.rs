@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use crate::shell::{Shell, assert_mentions};
 
-/// Only `picture` reads the file, and only `unused` the sequence.
+/// Only `picture` reads the file, and no output the sequences.
 const TWO: &str = r#"(
     format: 1,
     parameters: {"file": (type: File, default: "rock.png")},
-    nodes: {"unused": image(file: "shot.####.png")},
+    nodes: {"unused": image(file: "shot.####.png"), "handles": image(file: "early.##.png")},
     outputs: {
         "picture": (value: image(file: Param("file"))),
         "mask": (value: grid(field: sphere(), size: (16, 16))),
@@ -22,7 +22,7 @@ fn with_inputs() -> Shell {
     let shell = Shell::new();
     shell.write("two.ron", TWO);
     shell.run("render counter.ron --frames 1 -o rock.png");
-    ["shot.1001.png", "a_contact_sheet.png"]
+    ["shot.1001.png", "early.-01.png", "a_contact_sheet.png"]
         .iter()
         .for_each(|name| drop(fs::copy(shell.path("rock.png"), shell.path(name))));
     shell
@@ -54,6 +54,7 @@ fn no_output_touches_a_file_or_a_sequence_that_the_graph_names() {
         ("-o picture=nowhere/../rock.png", "overwrite"),
         ("-o mask=shot.####.png --frames 0-2", "add frames"),
         ("-o mask=shot.1002.png", "add frames"),
+        ("-o mask=early.00.png", "add frames"),
         ("-o mask=nowhere/../shot.#.png --frames 999-1000", "add frames"),
         ("-o a.png --set file=a_contact_sheet.png --vary seed=1,2", "overwrite a_contact_sheet.png"),
         ("-o mask=new/x.png -o flow=new/../new/x.png", "two outputs"),
@@ -63,6 +64,14 @@ fn no_output_touches_a_file_or_a_sequence_that_the_graph_names() {
     fs::copy(shell.path("rock.png"), shell.path("rock.png.png")).unwrap();
     let call = "render two.ron --set file=a_contact_sheet.png -o {file}.png --vary file=rock.png,rock.png.png";
     assert_refused_untouched(&shell, call, &["overwrite rock.png.png"]);
+}
+
+#[test]
+fn a_graphs_own_mesh_is_spared_while_another_is_baked() {
+    let shell = with_inputs();
+    shell.write("two.ron", &TWO.replace("format: 1,", r#"format: 1, export: (mesh: "own.glb"),"#));
+    shell.write("own.glb", "modelled by hand");
+    assert_refused_untouched(&shell, "render two.ron --mesh builtin:ring.obj -o flow=own.glb", &["overwrite own.glb"]);
 }
 
 #[test]
@@ -139,6 +148,16 @@ fn a_second_render_may_write_only_frames_that_the_first_will_not() {
     outcomes.iter().for_each(|said| assert_mentions(&String::from_utf8_lossy(&said.stderr), &["another render"]));
     assert!(statuses.iter().all(|status| status.success()));
     shell.run("render counter.ron -o out/f.010.npy");
+}
+
+#[test]
+fn resuming_clears_what_a_killed_render_left_among_its_checkpoints() {
+    let (shell, call) = (Shell::new(), "-o #.npy --checkpoints saved --checkpoint-every 1000000000 --resume --frames");
+    let mut render = endless(&shell, &format!("{call} 0-999999999"), "1.npy");
+    render.kill().and_then(|()| render.wait()).unwrap();
+    assert!(shell.list("saved").iter().any(|name| name.starts_with('.')));
+    shell.run(&format!("render counter.ron {call} 0-1"));
+    assert_eq!(shell.list("saved"), ["000000.checkpoint", "frames"]);
 }
 
 const DRAFTS: &str = "--frames 0-1000000000 -o out/a.gif -o out/b.csv -o #.npy";

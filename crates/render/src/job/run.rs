@@ -13,7 +13,7 @@ use crate::resume::{Checkpoints, Identity, Journal};
 use crate::schedule::Schedule;
 use crate::stepper::Stepper;
 use crate::writer::{Opened, Writer};
-use crate::{Error, Part, Progress, Report, Saving, assets, engine};
+use crate::{Digests, Error, Part, Progress, Report, Saving, assets, engine};
 
 impl Job<'_> {
     pub(crate) fn carry_out(
@@ -82,7 +82,8 @@ impl Job<'_> {
         let saving = &Saving { resumes: saving.resumes && !self.manner.finds_nans, ..saving.clone() };
         let checkpoints = Checkpoints::open(saving, plan, identity)?;
         let journal = Journal::new(saving, identity, sinks.iter().map(|(_, outlet)| outlet.clone()).collect());
-        let claim = Claim::new(&checkpoints.share().into_iter().chain([journal.share()]).collect::<Vec<_>>())?;
+        let shares = checkpoints.share().into_iter().chain([journal.share(), Digests::share(&saving.folder)]);
+        let claim = Claim::new(&shares.collect::<Vec<_>>())?;
         self.manner.digests.keep(&saving.folder)?;
         Ok((checkpoints, journal, claim))
     }

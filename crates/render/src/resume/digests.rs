@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fs, thread};
 
-use eddyline_io::{Error, digest_file};
+use eddyline_io::{Error, Pattern, Share, digest_file};
 use serde::{Deserialize, Serialize};
 
 /// Any folder may hold checkpoints, so this is no name that a user's file would have.
@@ -49,6 +49,11 @@ impl Digests {
     pub(crate) fn recall(&self, folder: &Path) {
         let mut known = self.known();
         *known = stored(folder).into_iter().chain(std::mem::take(&mut *known)).collect();
+    }
+
+    /// Their file, which any render may write. To claim it clears its folder of what a killed render left.
+    pub(crate) fn share(folder: &Path) -> Share {
+        Share { pattern: Pattern::new(&folder.join(FILE)), frames: [0, 0, 1], recipe: Some(String::new()) }
     }
 
     pub(crate) fn keep(&self, folder: &Path) -> Result<(), Error> {
