@@ -109,3 +109,23 @@ fn a_trail_leaves_what_is_below_zero_as_it_is() {
     let field = "trails(field: grid(field: (-2, 3), size: (1, 1)))";
     assert_eq!(run(&graph_of_each("", &[field])).first(2).values, [-2.0, 3.0]);
 }
+
+#[test]
+fn a_simulations_trail_is_no_older_than_it_is() {
+    let clock = r#""clock": simulation(state: {"it": (initial: grid(size: (1, 1)), next: add(a: From("clock"), b: Expr("dt")))})"#;
+    let trail =
+        r#"trails(field: remap(field: From("clock"), start: 0.251, end: 0.252, low: 1, high: 0), half_life: 0.25)"#;
+    for fps in [4, 24] {
+        let found = run(&graph_of_each(&format!("fps: {fps}, nodes: {{{clock}}},"), &[trail])).numbers(fps / 2)[0];
+        assert!((found - 0.5).abs() < 1e-4, "{found} at {fps} fps");
+    }
+}
+
+#[test]
+fn haze_that_barely_rises_ripples_as_haze_that_stands_still() {
+    let haze = |rise| {
+        format!("heat_haze(image: grid(field: noise(), size: (16, 16)), strength: 0.05, wavelength: 0.3, rise: {rise})")
+    };
+    let found = run(&graph_of_each("", &[haze(0.0), haze(0.001)])).frame(0);
+    assert_close(&found[1], &found[0], 1e-3, "the haze");
+}
