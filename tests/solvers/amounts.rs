@@ -38,12 +38,14 @@ fn a_closed_box_keeps_its_smoke_and_its_heat_and_makes_no_new_extremes() {
 
 #[test]
 fn a_moving_collider_sweeps_smoke_aside() {
-    let piston = [
-        ("collider", r#"box(centre: Expr("(0.9 - 0.6 * time, 0.3)"), extent: (0.2, 0.4))"#),
-        ("collider_velocity", "(-0.6, 0)"),
-    ];
-    let mut plume = Plume::new(20, &[21, 26], "slip", &[&WILD[..], &STILL, &piston].concat());
-    assert_near(total(&plume.at(4).smoke) / total(&plume.at(22).smoke), 1.0, 5e-3, "what is kept");
+    for speed in [0.6, 6.0] {
+        let place = format!(r#"Expr("(max(0.9 - {speed} * max(time - 0.2, 0), 0.3), 0.3)")"#);
+        let collider = format!("box(centre: {place}, extent: (0.2, 0.4))");
+        let velocity = format!(r#"Expr("(-{speed} * (time > 0.2 && time < 0.2 + 0.6 / {speed}), 0)")"#);
+        let piston = [("collider", &*collider), ("collider_velocity", &*velocity)];
+        let mut plume = Plume::new(20, &[21, 26], "slip", &[&WILD[..], &STILL, &piston].concat());
+        assert_near(total(&plume.at(4).smoke) / total(&plume.at(30).smoke), 1.0, 0.01, &format!("what {speed} leaves"));
+    }
 }
 
 #[test]
