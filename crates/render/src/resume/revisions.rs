@@ -46,3 +46,26 @@ impl Revisions {
 fn short_digest(code: &[u8]) -> String {
     digest(code).to_hex()[..16].into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::built_in;
+
+    #[test]
+    fn the_register_lists_each_part_as_it_stands() {
+        let code = eddyline_compile::built_in_code(&built_in::library().unwrap());
+        let code = code.iter().map(|(part, code)| (part.clone(), code.as_bytes()));
+        let assets = built_in::assets().into_iter().map(|(name, bytes)| (format!("builtin:{name}"), bytes));
+        let changed = code.chain(assets).filter_map(|(part, code)| {
+            let (found, (revision, listed)) = (short_digest(code), *REGISTER.get(&*part).unwrap_or(&(FIRST, "")));
+            (found != listed).then(|| format!("{part} {revision} {found}"))
+        });
+        let lines = changed.collect::<Vec<_>>().join("\n");
+        assert!(
+            lines.is_empty(),
+            "Put these in crates/render/src/resume/revisions.txt, and raise the revision of each whose results have \
+             changed. That makes the checkpoints which it computed stale.\n{lines}\n"
+        );
+    }
+}
