@@ -217,11 +217,15 @@ fn a_damaged_or_newer_checkpoint_is_refused_by_name() {
 }
 
 #[test]
-fn a_folder_of_version_1_still_resumes() {
+fn a_folder_of_each_version_still_resumes() {
+    ["checkpoints_1", "checkpoints_2"].into_iter().for_each(assert_resumes);
+}
+
+fn assert_resumes(sample: &str) {
     let shell = tank();
     fs::create_dir_all(shell.path("saved/frames")).unwrap();
     for name in ["001000.checkpoint", "frames/001000.frame"] {
-        let fixture = Path::new("tests/fixtures/checkpoints_1").join(name);
+        let fixture = Path::new("tests/fixtures").join(sample).join(name);
         fs::copy(fixture, shell.path("saved").join(name)).unwrap();
     }
     let said = render(&shell, "", "-o dye,total=log.csv --frames 1000-1001 --checkpoints saved --resume");
