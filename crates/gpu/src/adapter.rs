@@ -70,13 +70,13 @@ fn named(wanted: &str, known: &[String]) -> Option<usize> {
 }
 
 /// The first GPU of a list such as `2,3`, which counts the best adapter's siblings along the PCI bus.
-/// Where a task can see only one, that is its own, whatever the list calls it.
+/// Where a task can see only one, that is its own, whatever the list calls it. A list of none only turns CUDA off.
 fn allotted(list: &str, adapters: &[AdapterInfo]) -> Option<usize> {
     let is_sibling =
         |&index: &usize| (adapters[index].vendor, adapters[index].backend) == (adapters[0].vendor, adapters[0].backend);
     let mut siblings: Vec<_> = (0..adapters.len()).filter(is_sibling).collect();
     siblings.sort_by_key(|&index| &adapters[index].device_pci_bus_id);
-    if siblings.len() == 1 || list.is_empty() {
+    if siblings.len() == 1 || ["", "-1"].contains(&list) {
         return Some(0);
     }
     siblings.get(list.split(',').next()?.trim().parse::<usize>().ok()?).copied()
