@@ -110,6 +110,14 @@ fn a_symmetric_scene_stays_symmetric() {
 }
 
 #[test]
+fn a_violent_blast_in_the_open_makes_no_more_smoke_than_its_fuel_can() {
+    let changes = [("fuel", "100"), ("expansion", "300"), ("burn_time", "0.0001"), ("soot", "1")];
+    let (frames, most_in_a_frame) = (100, 100.0);
+    let thickest = peak(numbers(&simulate(&[16, 16], "clamp", &changes, frames).smoke));
+    assert!(thickest <= frames as f64 * most_in_a_frame, "{thickest}");
+}
+
+#[test]
 fn extreme_settings_stay_finite() {
     let cases: [&[(&str, &str)]; 8] = [
         &[("lift", "1e6"), ("heat", "1e3"), ("drag", "0"), ("cooling", "0")],
