@@ -72,8 +72,11 @@ impl<L: Label> Bundle<L> {
             if found as u64 == length { Ok(part) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
         };
         let parts = self.lengths.iter().map(read).collect::<io::Result<_>>();
-        // The checksum is compared at the end of the stream.
-        let checked = parts.and_then(|parts| self.stream.fill_buf().map(|_| parts));
+        // The checksum is compared at the end of the stream, which damage may have moved.
+        let checked = parts.and_then(|parts| match self.stream.fill_buf()? {
+            [] => Ok(parts),
+            _ => Err(io::Error::other("it is longer than its header says")),
+        });
         checked.map_err(|cause| Error::damaged(&self.path, cause))
     }
 }
@@ -81,4 +84,33 @@ impl<L: Label> Bundle<L> {
 fn line(reader: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     reader.take(LONGEST_LINE).read_until(b'\n', &mut line).map(|_| line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Serialize, serde::Deserialize)]
+    struct Plain;
+
+    impl Label for Plain {
+        const KIND: &'static str = "plain";
+        const VERSION: u32 = 1;
+    }
+
+    #[test]
+    fn no_flipped_bit_changes_what_is_read() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, part) =
+            (folder.path().join("a"), Vec::from_iter((0..600_u32).map(|index| (index * index % 7) as u8)));
+        write_bundle(&path, &Plain, &[&part]).unwrap();
+        let whole = std::fs::read(&path).unwrap();
+        for bit in 0..8 * whole.len() {
+            let mut damaged = whole.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            std::fs::write(&path, damaged).unwrap();
+            let read = Bundle::<Plain>::open(&path).and_then(Bundle::parts);
+            assert!(read.ok().is_none_or(|parts| parts == [part.as_slice()]), "bit {bit}");
+        }
+    }
 }
