@@ -8,6 +8,7 @@ mod editor;
 mod export;
 mod inspector;
 mod live;
+mod picture;
 mod player;
 mod points;
 mod probes;
@@ -27,6 +28,7 @@ use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Library};
 
 pub use editor::Editor;
+pub use picture::draw_with;
 pub use player::Player;
 pub use window::{edit, has_display, play};
 

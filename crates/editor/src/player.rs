@@ -46,9 +46,9 @@ impl Player {
         }
     }
 
-    /// The picture that is showing.
-    pub fn picture(&self) -> Option<std::sync::Arc<egui::ColorImage>> {
-        Some(self.live.report.picture.as_ref()?.image.clone())
+    /// Waits for a copy of the picture that is showing.
+    pub fn picture(&self) -> Option<egui::ColorImage> {
+        self.live.report.picture.as_ref()?.wait_for_image()
     }
 
     /// One frame of the interface.

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{Document, Graph};
 use eddyline_render::built_in;
-use egui::{
-    Align2, Color32, ColorImage, FontId, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, TextureFilter, Ui, pos2, vec2,
-};
+use egui::{Align2, Color32, ColorImage, FontId, Pos2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
 use crate::inspector::widgets::line_of_text;
 use crate::session::{Home, Recovered};
@@ -157,7 +155,7 @@ impl Exhibit {
         painter.rect_filled(rect, 7.0, theme::PANEL);
         painter.add(match &self.thumbnail {
             Some(image) => {
-                let texture = textures.set(ui.ctx(), &self.name, image, TextureFilter::Linear).id();
+                let texture = textures.set(ui.ctx(), &self.name, image);
                 egui::epaint::RectShape::filled(picture, corners, Color32::WHITE)
                     .with_texture(texture, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)))
             }

@@ -25,7 +25,7 @@ pub fn edit(setting: Setting, effect: Option<Effect>) -> Result<(), Diagnostic> 
         let give_up = || advice.iter().fold(Diagnostic::new(fault.to_string()), Diagnostic::help);
         let fresh = Adapter::choose(Some(&gpu.adapter().to_string())).and_then(|adapter| Gpu::open(&adapter));
         let fresh = fresh.ok().filter(|_| editor.is_worth_reviving()).ok_or_else(give_up)?;
-        gpu = fresh.with_memory_budget(gpu.target().memory_budget);
+        gpu = fresh.with_target(gpu.target());
         let revive = |context: &Context| editor.revive(context, gpu.clone(), &fault);
         editor = window.run(&gpu, revive, Editor::show).map_err(|_| give_up())?;
     }
@@ -78,7 +78,7 @@ impl Window {
     ) -> Result<T, Diagnostic> {
         let (instance, adapter, device, queue) = gpu.handles();
         // A surface that goes stale is set up again until that works, so this thread's errors are no fault of the device.
-        let _scope = device.push_error_scope(egui_wgpu::wgpu::ErrorFilter::Validation);
+        let _scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
         let wgpu_setup = egui_wgpu::WgpuSetupExisting { instance, adapter, device, queue }.into();
         let options = eframe::NativeOptions {
             viewport: self.viewport.clone(),
@@ -88,8 +88,11 @@ impl Window {
         };
         let mut made = None;
         let place = &mut made;
-        let create: eframe::AppCreator<'_> =
-            Box::new(move |creation| Ok(Box::new(App { interface: place.insert(make(&creation.egui_ctx)), show })));
+        let create: eframe::AppCreator<'_> = Box::new(move |creation| {
+            let state = creation.wgpu_render_state.as_ref().expect("eframe is built with wgpu alone");
+            crate::draw_with(&creation.egui_ctx, state.renderer.clone());
+            Ok(Box::new(App { interface: place.insert(make(&creation.egui_ctx)), show }))
+        });
         let mut gate = Gate { inner: eframe::create_native("eddyline", options, create, &self.events), gpu };
         hushed(gpu, || self.events.run_app_on_demand(&mut gate)).map_err(refusal)?;
         drop(gate);

@@ -5,5 +5,6 @@ mod exporting;
 mod faults;
 mod files;
 mod painting;
+mod pictures;
 mod user;
 mod viewing;

@@ -123,7 +123,7 @@ impl User {
         self.screen.step();
     }
 
-    pub fn picture(&mut self) -> Arc<ColorImage> {
+    pub fn picture(&mut self) -> ColorImage {
         self.wait_until(|user| user.editor().is_settled());
         self.editor().picture().expect("there is a picture")
     }

@@ -93,7 +93,8 @@ fn a_handle_drags_a_shape_to_the_pointer() {
     let mut user = User::editing(text);
     user.click("node ball");
     let brightest = |user: &mut User| {
-        (0..256).rev().max_by_key(|&pixel| user.editor().picture().unwrap().pixels[pixel].g()).unwrap()
+        let pixels = user.editor().picture().unwrap().pixels;
+        (0..256).rev().max_by_key(|&pixel| pixels[pixel].g()).unwrap()
     };
     user.picture();
     let (handle, before) = (user.place_of("Handle of centre"), brightest(&mut user));

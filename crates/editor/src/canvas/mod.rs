@@ -18,8 +18,8 @@ use egui_phosphor::regular as icons;
 
 use crate::command::{self, Command, GraphCommand};
 use crate::live::{Live, Report, signal_at};
+use crate::picture::Registry;
 use crate::session::Session;
-use crate::textures::Textures;
 use crate::theme;
 use gestures::{Gesture, Hit};
 use paint::Brush;
@@ -47,7 +47,7 @@ pub struct Canvas {
     /// Where the menu of the selected nodes is open.
     menu: Option<Pos2>,
     has_thumbnails: bool,
-    thumbnails: Textures,
+    thumbnails: Registry,
 }
 
 impl Default for Canvas {
@@ -64,7 +64,7 @@ impl Default for Canvas {
             palette: None,
             menu: None,
             has_thumbnails: true,
-            thumbnails: Textures::default(),
+            thumbnails: Registry::default(),
         }
     }
 }

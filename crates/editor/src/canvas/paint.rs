@@ -7,12 +7,12 @@ use eddyline_graph::edit::Part;
 use egui::emath::TSTransform;
 use egui::epaint::CubicBezierShape;
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use egui::{Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 use egui_phosphor::regular as icons;
 
 use super::scene::{Card, HEADER, Link, Scene, Shape, THUMBNAIL};
 use crate::live::{Report, signal_at};
-use crate::textures::Textures;
+use crate::picture::Registry;
 use crate::theme;
 
 /// Below this zoom, only titles are written.
@@ -27,7 +27,7 @@ pub struct Brush<'a> {
     pub to_screen: TSTransform,
     pub selection: &'a BTreeSet<Part>,
     pub report: &'a Report,
-    pub textures: &'a Textures,
+    pub textures: &'a Registry,
     /// The path of what the viewer shows.
     pub viewed: Option<&'a str>,
     /// By the names of nodes: what is wrong, and the milliseconds and bytes that they take.
@@ -221,10 +221,10 @@ impl Brush<'_> {
     fn thumbnail(&self, card: &Card, room: Rect) {
         self.painter.rect_filled(room, 3.0 * self.zoom(), theme::DEEPEST);
         let path = card.outputs.first().and_then(|row| row.path.as_deref()).unwrap_or_default();
-        if let Some(texture) = self.textures.get(path) {
-            let size = texture.size_vec2();
+        if let Some((texture, picture)) = self.textures.get(path).zip(self.report.thumbnails.get(path)) {
+            let size = Vec2::from(picture.size().map(|side| side as f32));
             let rect = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
-            self.painter.image(texture.id(), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+            self.painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         } else if let Some(signal) = signal_at(&self.report.survey, path).filter(|_| self.zoom() >= LEGIBLE) {
             let why = if signal.is_repeated {
                 "in a repeat"

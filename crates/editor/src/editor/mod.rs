@@ -92,14 +92,14 @@ impl Editor {
         self.workspace.as_ref().is_none_or(|workspace| workspace.live.is_settled())
     }
 
-    /// The picture in the viewer.
-    pub fn picture(&self) -> Option<std::sync::Arc<egui::ColorImage>> {
-        Some(self.workspace.as_ref()?.live.report.picture.as_ref()?.image.clone())
+    /// Waits for a copy of the picture in the viewer.
+    pub fn picture(&self) -> Option<egui::ColorImage> {
+        self.workspace.as_ref()?.live.report.picture.as_ref()?.wait_for_image()
     }
 
-    /// The numbers in the viewer, at a place that runs from 0 to 1 across its picture and up it.
+    /// Waits for the numbers in the viewer, at a place that runs from 0 to 1 across its picture and up it.
     pub fn value_at(&self, place: [f32; 2]) -> Option<Vec<f32>> {
-        Some(self.workspace.as_ref()?.live.report.picture.as_ref()?.at(place).into())
+        self.workspace.as_ref()?.live.report.picture.as_ref()?.wait_for_value(place)
     }
 
     /// The picture in the panel that plays sheets.

@@ -20,15 +20,15 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn new(gpu: &Gpu, plan: Plan) -> Result<Self, Error> {
-        let (runtime, _) = eddyline_render::start(gpu, plan.into())?;
+    pub fn new(gpu: &Gpu, plan: Arc<Plan>) -> Result<Self, Error> {
+        let (runtime, _) = eddyline_render::start(gpu, plan)?;
         Ok(Self { runtime, checkpoints: BTreeMap::new(), stride: 4, is_live: false })
     }
 
     /// Changes plan. If the simulation has changed, it goes on from where it is, or else starts again.
     /// Says whether it had changed.
-    pub fn change(&mut self, gpu: &Gpu, plan: Plan, goes_on: bool) -> Result<bool, Error> {
-        let (old, plan) = (self.runtime.plan(), Arc::new(plan));
+    pub fn change(&mut self, gpu: &Gpu, plan: Arc<Plan>, goes_on: bool) -> Result<bool, Error> {
+        let old = self.runtime.plan();
         let is_same = plan.steps_like(old);
         let is_kept = |new: &eddyline_compile::State| {
             old.states.iter().any(|old| (&old.name, old.space) == (&new.name, new.space))

@@ -4,7 +4,6 @@
 
 mod driver;
 mod lens;
-mod picture;
 mod worker;
 
 use std::collections::{BTreeMap, HashMap};
@@ -16,8 +15,8 @@ use eddyline_gpu::Gpu;
 use eddyline_graph::Diagnostics;
 use eddyline_render::Effect;
 
+use crate::picture::Picture;
 pub use lens::{VolumeView, signal_at};
-pub use picture::{Picture, colour_map, encoded};
 pub use worker::upstream;
 
 /// What the window wants.
@@ -58,7 +57,7 @@ pub struct Report {
     /// Why the viewed value has no picture.
     pub excuse: Option<&'static str>,
     pub picture: Option<Arc<Picture>>,
-    pub thumbnails: HashMap<String, Arc<egui::ColorImage>>,
+    pub thumbnails: HashMap<String, Arc<Picture>>,
     /// The frame that is being made or shown.
     pub frame: FrameIndex,
     /// What is being waited for, and how far along it is.

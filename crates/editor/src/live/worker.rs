@@ -7,13 +7,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-use eddyline_compile::{Clock, Encoding, FrameIndex, Output, Plan, Pointer, Preview, Signal, Space, Wanted};
+use eddyline_compile::{Clock, Encoding, FrameIndex, Plan, Pointer, Preview, Signal, Space, Wanted};
 use eddyline_gpu::{Gpu, Runtime};
 use eddyline_graph::{Diagnostics, Element, Node};
 use eddyline_render::{Effect, Error};
 
 use super::driver::{Driver, replace_plan};
-use super::{Cost, Orders, Picture, Report, Shared, lens, signal_at};
+use super::{Cost, Orders, Report, Shared, lens, signal_at};
+use crate::picture::{Form, Picture, Pipelines};
 
 /// Thumbnails wait this long after an edit, and then take at most one part in `THUMBNAIL_REST` of the time.
 const QUIET: Duration = Duration::from_millis(400);
@@ -22,11 +23,14 @@ const UNIT_SQUARE: Space = Space { axes: 2, resolution: [1; 3], origin: [0.0; 3]
 
 pub struct Worker {
     gpu: Gpu,
+    pipelines: Arc<Pipelines>,
     shared: Arc<Shared>,
     context: egui::Context,
     orders: Orders,
     effect: Option<Arc<Effect>>,
     report: Report,
+    /// The plan of the graph's result, which lasts until the next edit.
+    result: Option<Planned>,
     driver: Option<Driver>,
     /// What the driver's own output is.
     driven: Vec<Look>,
@@ -43,6 +47,8 @@ pub struct Worker {
     is_stirred: bool,
 }
 
+type Planned = Result<Arc<Plan>, Diagnostics>;
+
 /// A value's path, and what it is seen through.
 #[derive(Clone, PartialEq)]
 struct Look {
@@ -53,20 +59,25 @@ struct Look {
 
 #[derive(Default)]
 struct Follower {
-    /// The revision and the looks that its runtime was planned for.
-    planned: Option<(u64, Vec<Look>)>,
+    /// The revision of the graph, and what it is to show of that.
+    revision: u64,
+    looks: Vec<Look>,
+    /// Whether its runtime is for those.
+    is_planned: bool,
     runtime: Option<Runtime>,
 }
 
 impl Worker {
     pub fn new(gpu: Gpu, shared: Arc<Shared>, context: egui::Context) -> Self {
         Self {
+            pipelines: Pipelines::new(&gpu).into(),
             gpu,
             shared,
             context,
             orders: Orders::default(),
             effect: None,
             report: Report::default(),
+            result: None,
             driver: None,
             driven: Vec::new(),
             view: Follower::default(),
@@ -128,7 +139,7 @@ impl Worker {
         let old = std::mem::replace(&mut self.orders, orders);
         let is_edited = old.revision != self.orders.revision || self.effect.is_none();
         if is_edited {
-            self.effect = Some(effect.clone());
+            (self.effect, self.result) = (Some(effect.clone()), None);
             self.report.survey = effect.survey(&self.gpu.target()).into();
             self.report.surveyed = self.orders.revision;
             self.report.busy = (self.driver.is_none() && !self.orders.is_held).then_some(("Compiling", None));
@@ -136,9 +147,12 @@ impl Worker {
             self.publish();
         }
         let sight = |orders: &Orders| (orders.viewed.clone(), orders.volume, orders.is_flowing, orders.is_held);
-        if !self.orders.is_held && (is_edited || sight(&old) != sight(&self.orders)) {
-            self.plan(effect, is_edited)?;
+        let is_seen_anew = is_edited || sight(&old) != sight(&self.orders);
+        let planned = if is_seen_anew && !self.orders.is_held { self.plan(effect, is_edited) } else { Ok(()) };
+        if is_seen_anew || (&old.thumbnails, &old.probes) != (&self.orders.thumbnails, &self.orders.probes) {
+            self.aim();
         }
+        planned?;
         if old.seek != self.orders.seek {
             (self.report.sought, self.report.frame) = self.orders.seek;
             (self.is_stirred, self.was_shown) = (false, false);
@@ -151,6 +165,19 @@ impl Worker {
             self.thumbnails_due = Some(self.thumbnails_rested.max(Instant::now() + QUIET));
         }
         Ok(())
+    }
+
+    /// Tells each follower what it is to show.
+    fn aim(&mut self) {
+        let (Orders { revision, thumbnails, probes, .. }, around) = (&self.orders, self.surroundings());
+        let viewed = Vec::from_iter(self.viewed());
+        let thumbnails = thumbnails.iter().filter_map(|path| self.look(path, |signal| lens::thumbnail(signal, around)));
+        let thumbnails = thumbnails.filter(|look| look.lens.is_some()).collect();
+        let probes = probes.iter().filter_map(|path| self.look(path, lens::probe));
+        let probes = probes.filter(|look| look.signal.space.is_some() || !look.signal.varies).collect();
+        self.view.aim(*revision, viewed);
+        self.thumbnails.aim(*revision, thumbnails);
+        self.probes.aim(*revision, probes);
     }
 
     fn look(&self, path: &str, lens: impl FnOnce(Signal) -> Option<Node>) -> Option<Look> {
@@ -187,9 +214,10 @@ impl Worker {
             .filter(|look| look.signal.space.is_some());
         let (result, viewed) = (Vec::from_iter(result), Vec::from_iter(self.viewed()));
         let compile = |looks: &[Look], follows| compile(effect, looks, follows, &self.gpu);
-        let mut chosen = (!result.is_empty()).then(|| (compile(&result, false), &result));
+        let mut chosen =
+            (!result.is_empty()).then(|| (self.result.get_or_insert_with(|| compile(&result, false)).clone(), &result));
         if !viewed.is_empty() && viewed != result {
-            let needed = compile(&viewed, true).map(|plan| plan.states).unwrap_or_default();
+            let needed = compile(&viewed, true).map(|plan| plan.states.clone()).unwrap_or_default();
             // A river's bed can't follow the pointer if the river has to settle after each move.
             let is_drawn_on = self.orders.is_stand_in && (is_edited || self.driven == viewed);
             // With no state to hand on, the result's plan would only replay every stroke a second time.
@@ -208,7 +236,7 @@ impl Worker {
                 let unplanned =
                     || self.orders.result.iter().map(|name| Wanted { name: name.clone(), encoding: Encoding::Floats });
                 let why = || effect.preview(&unplanned().collect::<Vec<_>>(), &Preview::default(), &self.gpu.target());
-                self.report.errors = broken.map_or_else(why, |(plan, _)| plan).err().unwrap_or_default();
+                self.report.errors = broken.map_or_else(|| why().err(), |(plan, _)| plan.err()).unwrap_or_default();
                 let upstream = self.orders.viewed.as_ref().map(|path| upstream(effect, path)).unwrap_or_default();
                 let is_beside_the_point = |node: &String| !upstream.contains(node.split('/').next().unwrap_or(node));
                 self.report.errors.0.sort_by_key(|error| error.node.as_ref().is_some_and(is_beside_the_point));
@@ -309,7 +337,6 @@ impl Worker {
     }
 
     fn show(&mut self, frame: FrameIndex) -> Result<(), Error> {
-        let viewed = Vec::from_iter(self.viewed());
         let (is_broken, is_flowing) = (!self.report.errors.0.is_empty(), self.orders.is_flowing);
         let (around, is_slice) = (self.surroundings(), self.orders.volume.is_slice);
         self.report.excuse = self.excuse();
@@ -317,58 +344,53 @@ impl Worker {
         let is_flat = |look: &Look| {
             look.lens.is_some() || look.signal.space.is_some_and(|space| space.axes == 2 && !look.signal.is_on_faces)
         };
-        let (runtime, looks) =
-            if viewed == self.driven || (viewed.is_empty() && is_broken && self.driven.iter().all(is_flat)) {
-                driver.runtime.render(frame)?;
-                (Some(&mut driver.runtime), &self.driven)
-            } else {
-                (self.view.follow(effect, self.orders.revision, &viewed, driver, frame, &self.gpu)?, &viewed)
-            };
-        if let (Some(runtime), [Look { signal, .. }]) = (runtime, &looks[..]) {
-            let is_volume = signal.space.is_some_and(|space| space.axes == 3);
-            let element = if is_volume && !is_slice { Element::Colour } else { signal.element };
-            let is_straight = !is_volume || (is_slice && self.orders.volume.across == 2);
-            let space = signal.space.or(Some(around)).filter(|_| is_straight);
-            let (output, values) = read(runtime, 0)?;
+        let viewed = &self.view.looks;
+        let is_driven = *viewed == self.driven || (viewed.is_empty() && is_broken && self.driven.iter().all(is_flat));
+        let (runtime, looks) = if is_driven {
+            driver.runtime.render(frame)?;
+            (&mut driver.runtime, &self.driven[..])
+        } else {
+            let Some(followed) = self.view.follow(effect, driver, frame, &self.gpu)? else { return Ok(()) };
+            followed
+        };
+        let [Look { signal, .. }] = looks else { return Ok(()) };
+        let is_volume = signal.space.is_some_and(|space| space.axes == 3);
+        let element = if is_volume && !is_slice { Element::Colour } else { signal.element };
+        let is_straight = !is_volume || (is_slice && self.orders.volume.across == 2);
+        let output = &runtime.plan().outputs[0];
+        let form = Form {
+            space: signal.space.or(Some(around)).filter(|_| is_straight),
             // Only the lens that shows a flow adds a channel to a flat vector.
-            let is_flowing = element == Element::Vector && !is_volume && is_flowing && output.channels == 3;
-            self.report.picture = Some(Arc::new(if is_flowing {
-                Picture::flowing(output, &values, space)
-            } else {
-                Picture::new(output, values, element, space)
-            }));
-        }
+            is_flowing: element == Element::Vector && !is_volume && is_flowing && output.channels == 3,
+            ..Form::of(output, element)
+        };
+        // A frame that fails is not shown.
+        runtime.finish()?;
+        let values = runtime.lend(0)?;
+        self.report.picture = Some(Picture::paint(&self.pipelines, self.report.picture.as_ref(), &values, form));
         Ok(())
     }
 
     fn make_thumbnails(&mut self) -> Result<(), Error> {
-        let around = self.surroundings();
-        let looks =
-            self.orders.thumbnails.iter().filter_map(|path| self.look(path, |signal| lens::thumbnail(signal, around)));
-        let looks: Vec<_> = looks.filter(|look| look.lens.is_some()).collect();
         let (Some(driver), Some(effect)) = (&mut self.driver, &self.effect) else { return Ok(()) };
-        let followed =
-            self.thumbnails.follow(effect, self.orders.revision, &looks, driver, self.report.frame, &self.gpu);
+        let followed = self.thumbnails.follow(effect, driver, self.report.frame, &self.gpu);
         // A node that no output needs may fail as it runs. That is for the viewer to say, if it is viewed.
-        let Ok(Some(runtime)) = followed else { return Ok(()) };
-        let images = looks.iter().enumerate().map(|(index, look)| {
-            let (output, values) = read(runtime, index)?;
-            Ok((look.path.clone(), Picture::new(output, values, look.signal.element, None).image))
+        let Ok(Some((runtime, looks))) = followed else { return Ok(()) };
+        let pictures = looks.iter().enumerate().map(|(index, Look { path, signal, .. })| {
+            let (form, last) =
+                (Form::of(&runtime.plan().outputs[index], signal.element), self.report.thumbnails.get(path));
+            Ok((path.clone(), Picture::paint(&self.pipelines, last, &runtime.lend(index)?, form)))
         });
-        self.report.thumbnails = images.collect::<Result<_, Error>>()?;
+        self.report.thumbnails = pictures.collect::<Result<_, Error>>()?;
         Ok(())
     }
 
     fn probe(&mut self, frame: FrameIndex) -> Result<(), Error> {
-        let looks = self.orders.probes.iter().filter_map(|path| self.look(path, lens::probe));
-        let looks: Vec<_> = looks.filter(|look| look.signal.space.is_some() || !look.signal.varies).collect();
         let (Some(driver), Some(effect)) = (&mut self.driver, &self.effect) else { return Ok(()) };
-        let Some(runtime) = self.probes.follow(effect, self.orders.revision, &looks, driver, frame, &self.gpu)? else {
-            return Ok(());
-        };
+        let Some((runtime, looks)) = self.probes.follow(effect, driver, frame, &self.gpu)? else { return Ok(()) };
+        let captures = (0..looks.len()).map(|index| runtime.capture(index)).collect::<Result<Vec<_>, _>>()?;
         let plots: &mut HashMap<_, _> = Arc::make_mut(&mut self.report.plots);
-        for (index, look) in looks.iter().enumerate() {
-            let capture = runtime.capture(index)?;
+        for (look, capture) in looks.iter().zip(captures) {
             plots.entry(look.path.clone()).or_default().insert(frame, runtime.floats(capture)?[0]);
         }
         Ok(())
@@ -391,19 +413,22 @@ impl Worker {
 }
 
 impl Follower {
+    /// The plan is made when it is first needed.
+    fn aim(&mut self, revision: u64, looks: Vec<Look>) {
+        self.is_planned &= self.revision == revision && self.looks == looks;
+        (self.revision, self.looks) = (revision, looks);
+    }
+
     /// Renders its looks from the driver's state. `None` if there are none, or they can't be planned.
     fn follow(
         &mut self,
         effect: &Effect,
-        revision: u64,
-        looks: &[Look],
         driver: &mut Driver,
         frame: FrameIndex,
         gpu: &Gpu,
-    ) -> Result<Option<&mut Runtime>, Error> {
-        if !self.planned.as_ref().is_some_and(|planned| planned.0 == revision && planned.1 == looks) {
-            self.planned = Some((revision, looks.into()));
-            let plan = (!looks.is_empty()).then(|| compile(effect, looks, true, gpu).ok()).flatten().map(Arc::new);
+    ) -> Result<Option<(&mut Runtime, &[Look])>, Error> {
+        if !std::mem::replace(&mut self.is_planned, true) {
+            let plan = (!self.looks.is_empty()).then(|| compile(effect, &self.looks, true, gpu).ok()).flatten();
             self.runtime = match (self.runtime.take(), plan) {
                 (Some(mut runtime), Some(plan)) => {
                     replace_plan(&mut runtime, gpu, plan, false).map(|()| Some(runtime))?
@@ -415,18 +440,15 @@ impl Follower {
         let Some(runtime) = &mut self.runtime else { return Ok(None) };
         runtime.adopt(&mut driver.runtime)?;
         runtime.render(frame)?;
-        Ok(Some(runtime))
+        Ok(Some((runtime, &self.looks)))
     }
 }
 
-fn compile(effect: &Effect, looks: &[Look], follows: bool, gpu: &Gpu) -> Result<Plan, Diagnostics> {
+fn compile(effect: &Effect, looks: &[Look], follows: bool, gpu: &Gpu) -> Planned {
     let wanted: Vec<_> =
         looks.iter().map(|look| Wanted { name: look.path.clone(), encoding: Encoding::Floats }).collect();
-    effect.preview(
-        &wanted,
-        &Preview { lenses: looks.iter().map(|look| look.lens.clone()).collect(), follows },
-        &gpu.target(),
-    )
+    let preview = Preview { lenses: looks.iter().map(|look| look.lens.clone()).collect(), follows };
+    effect.preview(&wanted, &preview, &gpu.target()).map(Arc::new)
 }
 
 /// Tries a drag on each of its expressions.
@@ -449,10 +471,4 @@ pub fn upstream(effect: &Effect, path: &str) -> HashSet<String> {
         }
     }
     found
-}
-
-fn read(runtime: &mut Runtime, output: usize) -> Result<(&Output, Vec<f32>), Error> {
-    let capture = runtime.capture(output)?;
-    let values = runtime.floats(capture)?;
-    Ok((&runtime.plan().outputs[output], values))
 }

@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 
 use eddyline_flipbook::{Blend, Finding, Flipbook, Manifest};
 use eddyline_render::{Effect, Error, Job};
-use egui::{Align2, Color32, ColorImage, Pos2, Rect, RichText, Sense, TextureFilter, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, ColorImage, Pos2, Rect, RichText, Sense, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::inspector::widgets::{self, Number, Typed};
@@ -199,7 +199,7 @@ impl Replay {
             let rect = Rect::from_center_size(area.center() + place * along * (size + Vec2::splat(3.0)), size);
             overlays::backdrop(&painter, rect, true);
             painter.rect_filled(rect, 0.0, BACKDROPS[self.backdrop]);
-            let texture = self.textures.set(ui.ctx(), &format!("replay {index}"), image, TextureFilter::Linear).id();
+            let texture = self.textures.set(ui.ctx(), &format!("replay {index}"), image);
             painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
             if let Some((_, name, _)) = BLENDS.iter().find(|(blend, ..)| *blend == moment.blend && count > 1.0) {
                 overlays::chip(&painter, rect.min + vec2(8.0, 8.0), Align2::LEFT_TOP, (*name).into(), theme::TEXT);

@@ -1,9 +1,9 @@
 //! One moment of a flipbook, as a picture for the screen.
 
+use std::sync::LazyLock;
+
 use eddyline_flipbook::{Blend, Flipbook, Image, Manifest, Role, Vec3, Vec4, relight};
 use egui::{Color32, ColorImage};
-
-use crate::live::encoded;
 
 /// What the emission of six-way maps glows with. An engine has a colour of its own for it.
 const GLOW: Vec3 = Vec3::new(2.0, 0.6, 0.1);
@@ -56,8 +56,15 @@ fn image(cell: &Image, colour: impl Fn(Vec4) -> Color32) -> ColorImage {
     ColorImage::new([cell.width, cell.height], pixels.collect())
 }
 
+/// As a PNG has it: alpha is raised to cover the light.
 fn lit(texel: Vec4) -> Color32 {
-    encoded(texel.truncate().into(), texel.w)
+    const STEPS: usize = 1 << 14;
+    static CURVE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        (0..=STEPS).map(|step| egui::ecolor::gamma_u8_from_linear_f32(step as f32 / STEPS as f32)).collect()
+    });
+    let alpha = texel.max_element().clamp(1e-9, 1.0);
+    let code = |light: f32| CURVE[((light / alpha).min(1.0) * STEPS as f32 + 0.5) as usize];
+    Color32::from_rgba_unmultiplied(code(texel.x), code(texel.y), code(texel.z), (255.0 * alpha + 0.5) as u8)
 }
 
 /// Data is shown as the codes that it is.

@@ -5,7 +5,8 @@ use eddyline_graph::{Input, Numbers, Port, PortType, Value};
 use egui::{Align2, FontId, Painter, Rect, Sense, Stroke, Ui, vec2};
 
 use super::world::World;
-use crate::live::{Live, Picture};
+use crate::live::Live;
+use crate::picture::Picture;
 use crate::session::Session;
 use crate::theme;
 

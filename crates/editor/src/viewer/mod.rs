@@ -9,16 +9,19 @@ mod subject;
 mod trail;
 mod world;
 
+use std::sync::Arc;
+
 use eddyline_compile::Pointer;
 use eddyline_graph::edit::Part;
 use eddyline_graph::{Element, PortType};
-use egui::{Color32, PointerButton, Pos2, Rect, Response, RichText, Sense, TextureFilter, Ui, Vec2, pos2, vec2};
+use egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icons;
+use wgpu::FilterMode;
 
 use crate::command::PaintCommand;
-use crate::live::{Live, Picture, signal_at};
+use crate::live::{Live, signal_at};
+use crate::picture::{Cells, Picture, Reader, Registry};
 use crate::session::Session;
-use crate::textures::Textures;
 use crate::theme;
 use brushes::Brushes;
 use camera::Camera;
@@ -27,7 +30,10 @@ use world::World;
 pub use world::{distance_to_segment, rounded};
 
 pub struct Viewer {
-    textures: Textures,
+    registry: Registry,
+    /// Of the cell under the pointer, and of the lattice that a vector's streaks follow.
+    pointed: Reader,
+    lattice: Reader,
     /// Against the size that just fits, and from the middle.
     zoom: f32,
     pan: Vec2,
@@ -44,7 +50,9 @@ pub struct Viewer {
 impl Default for Viewer {
     fn default() -> Self {
         Self {
-            textures: Textures::default(),
+            registry: Registry::default(),
+            pointed: Reader::default(),
+            lattice: Reader::default(),
             zoom: 1.0,
             pan: Vec2::ZERO,
             has_checkers: true,
@@ -73,12 +81,13 @@ impl Viewer {
         live.orders.is_flowing = has_brush || !subject.courses.is_empty();
         let Some((picture, rect, response)) = self.picture(ui, live) else { return };
         let painter = ui.painter_at(response.rect);
-        overlays::readout(&painter, &picture, rect, response.hover_pos().filter(|_| !is_orbiting(live)));
+        let pointer = response.hover_pos().filter(|at| rect.contains(*at) && !is_orbiting(live));
+        self.readout(ui, &painter, &picture, pointer.map(|at| place_in(rect, at)));
 
         // Over a camera's picture, only what has been selected is drawn.
         let world = World::over(&picture, rect, subject.space.or(live.report.domain))
             .filter(|world| live.orders.is_flowing && (world.is_pictured || !session.selection.is_empty()));
-        let can_turn = world.is_none() && picture.element == Element::Colour && !is_orbiting(live);
+        let can_turn = world.is_none() && picture.form.element == Element::Colour && !is_orbiting(live);
         let camera = can_turn.then(|| Camera::of(session, live.report.can_stir)).flatten();
         (self.is_painting, self.is_turning) = (has_brush && world.is_some(), camera.is_some());
         if let Some(world) = world {
@@ -94,6 +103,21 @@ impl Viewer {
         handles::show(ui, &painter, &picture, rect, session, live);
     }
 
+    /// The legend, and the numbers at the pointer's place in the picture.
+    fn readout(&mut self, ui: &Ui, painter: &Painter, picture: &Arc<Picture>, place: Option<[f32; 2]>) {
+        if place.is_none() && !picture.form.is_mapped() {
+            return;
+        }
+        let cell = Cells::at(place.unwrap_or_default(), picture.size());
+        let Some(excerpt) = self.pointed.read(ui.ctx(), picture, cell) else { return };
+        if picture.form.is_mapped() {
+            overlays::legend(ui, painter, excerpt.range);
+        }
+        if place.is_some() {
+            overlays::cell(ui, painter, picture, excerpt);
+        }
+    }
+
     pub fn run(&mut self, command: PaintCommand, session: &mut Session) {
         match session.lists(&PortType::Strokes).first() {
             Some(list) => self.brushes.run(command, list, session),
@@ -102,35 +126,35 @@ impl Viewer {
     }
 
     /// The picture alone. Gives it and its place, if there is one.
-    pub fn picture(&mut self, ui: &mut Ui, live: &mut Live) -> Option<(std::sync::Arc<Picture>, Rect, Response)> {
+    pub fn picture(&mut self, ui: &mut Ui, live: &mut Live) -> Option<(Arc<Picture>, Rect, Response)> {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The viewer's picture"));
         let (painter, report) = (ui.painter_at(area), live.report.clone());
         painter.rect_filled(area, 0.0, theme::DEEPEST);
         let picture = report.picture.clone().filter(|_| report.excuse.is_none());
         let shown = picture.and_then(|picture| {
-            let Some(size) = picture.size.map(|[width, height]| vec2(width as f32, height as f32)) else {
-                overlays::centred(&painter, &overlays::numbers(picture.at([0.0; 2])), 26.0, theme::BRIGHT);
+            let Some(size) = picture.form.size.map(|[width, height]| vec2(width as f32, height as f32)) else {
+                let excerpt = self.pointed.read(ui.ctx(), &picture, Cells::at([0.0; 2], picture.size()))?;
+                overlays::centred(&painter, &overlays::numbers(excerpt.first()), 26.0, theme::BRIGHT);
                 return None;
             };
             self.navigate(ui, &response);
             let scale = self.zoom * (area.size() / size).min_elem();
             let rect = Rect::from_center_size(area.center() + self.pan, scale * size);
-            if picture.element == Element::Colour {
+            if picture.form.element == Element::Colour {
                 overlays::backdrop(&painter, rect, self.has_checkers);
             }
             // Close up, cells are shown as they are.
-            let filter = if scale > 8.0 && self.zoom > 1.0 { TextureFilter::Nearest } else { TextureFilter::Linear };
-            let is_mapped = picture.element == Element::Vector && !picture.is_flowing;
+            let filter = if scale > 8.0 && self.zoom > 1.0 { FilterMode::Nearest } else { FilterMode::Linear };
+            let is_mapped = picture.form.element == Element::Vector && !picture.form.is_flowing;
             let tint = if is_mapped { Color32::from_gray(170) } else { Color32::WHITE };
-            painter.image(
-                self.textures.set(ui.ctx(), "view", &picture.image, filter).id(),
-                rect,
-                Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-                tint,
-            );
-            if picture.element == Element::Vector {
-                overlays::flow(&painter, &picture, rect, self.has_streaks);
+            if let Some(texture) = self.registry.set(ui.ctx(), "view", &picture, filter) {
+                painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
+            }
+            if picture.form.element == Element::Vector
+                && let Some(lattice) = self.lattice.read(ui.ctx(), &picture, overlays::lattice(&picture, rect, area))
+            {
+                overlays::flow(&painter, lattice, rect, self.has_streaks);
             }
             if !self.is_painting && !self.is_turning {
                 point(&response, rect, live);
@@ -167,7 +191,7 @@ impl Viewer {
             {
                 session.selection = [Part::Parameter(name.into())].into();
             }
-            match live.report.picture.as_ref().map(|picture| picture.element) {
+            match live.report.picture.as_ref().map(|picture| picture.form.element) {
                 Some(Element::Colour) => {
                     self.has_checkers ^=
                         theme::icon_button(ui, icons::CHECKERBOARD, "Show transparency", self.has_checkers).clicked();

@@ -1,10 +1,10 @@
 //! What is drawn under and over the picture.
 
-use eddyline_graph::Element;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 
 use super::place_in;
-use crate::live::{Picture, Report, colour_map};
+use crate::live::Report;
+use crate::picture::{COLOUR_MAP, Cells, Excerpt, Picture};
 use crate::theme;
 
 pub fn backdrop(painter: &Painter, rect: Rect, has_checkers: bool) {
@@ -20,13 +20,20 @@ pub fn backdrop(painter: &Painter, rect: Rect, has_checkers: bool) {
     }
 }
 
+/// The cells that [`flow`] needs, of a picture that fills `rect`: those in the `area`, a few points apart.
+pub fn lattice(picture: &Picture, rect: Rect, area: Rect) -> Cells {
+    const SPACING: f32 = 5.0;
+    let stride = (SPACING * picture.size()[0] as f32 / rect.width()).ceil() as u32;
+    Cells::between([area.left_bottom(), area.right_top()].map(|at| place_in(rect, at)), picture.size(), stride.max(1))
+}
+
 /// Arrows, or streaks that follow the flow, from points spread over the screen.
-pub fn flow(painter: &Painter, picture: &Picture, rect: Rect, has_streaks: bool) {
+pub fn flow(painter: &Painter, lattice: &Excerpt, rect: Rect, has_streaks: bool) {
     const STEPS: usize = 10;
     let (seen, spacing) = (rect.intersect(painter.clip_rect()), if has_streaks { 13.0 } else { 20.0 });
     let velocity = |at: Pos2| {
-        let cell = picture.at(place_in(rect, at));
-        let velocity = vec2(cell[0], -cell[1]) / picture.range.1;
+        let Some(cell) = lattice.near(place_in(rect, at)) else { return Vec2::ZERO };
+        let velocity = vec2(cell[0], -cell[1]) / lattice.range.1;
         // The square root keeps slow parts readable beside fast ones.
         if velocity.is_finite() { velocity.normalized() * velocity.length().sqrt() } else { Vec2::ZERO }
     };
@@ -60,46 +67,43 @@ pub fn numbers(cell: &[f32]) -> String {
     cell.iter().map(|&number| theme::figure(number.into())).collect::<Vec<_>>().join(",  ")
 }
 
-/// The colour map's range, and the cell under the pointer.
-pub fn readout(painter: &Painter, picture: &Picture, rect: Rect, pointer: Option<Pos2>) {
+/// The colour map, and what its ends stand for.
+pub fn legend(ui: &Ui, painter: &Painter, (low, high): (f32, f32)) {
     let area = painter.clip_rect().shrink(10.0);
-    if !picture.is_flowing && !matches!(picture.element, Element::Colour | Element::Data(2..)) {
-        let bar = Rect::from_min_size(area.right_bottom() - vec2(134.0, 26.0), vec2(130.0, 7.0));
-        painter.rect_filled(bar.expand(6.0).with_max_y(area.bottom() + 2.0), 5.0, theme::DEEPEST.gamma_multiply(0.85));
-        for share in (0..65).map(|step| step as f32 / 65.0) {
-            let (left, amount) =
-                (bar.left() + share * bar.width(), egui::lerp(picture.range.0..=picture.range.1, share));
-            painter.rect_filled(
-                Rect::from_x_y_ranges(left..=left + 2.0, bar.y_range()),
-                0.0,
-                colour_map(picture.range, amount),
-            );
-        }
-        for (corner, end) in [(Align2::LEFT_TOP, picture.range.0), (Align2::RIGHT_TOP, picture.range.1)] {
-            painter.text(
-                pos2(corner.pos_in_rect(&bar).x, bar.bottom() + 3.0),
-                corner,
-                numbers(&[end]),
-                FontId::proportional(11.0),
-                theme::TEXT,
-            );
-        }
+    let bar = Rect::from_min_size(area.right_bottom() - vec2(134.0, 26.0), vec2(130.0, 7.0));
+    painter.rect_filled(bar.expand(6.0).with_max_y(area.bottom() + 2.0), 5.0, theme::DEEPEST.gamma_multiply(0.85));
+    let (stops, mut strip) = (&COLOUR_MAP[if low < 0.0 { 0 } else { COLOUR_MAP.len() / 2 }..], Mesh::default());
+    for (index, &colour) in stops.iter().enumerate() {
+        let x = egui::lerp(bar.x_range(), index as f32 / (stops.len() - 1) as f32);
+        [bar.top(), bar.bottom()].into_iter().for_each(|y| strip.colored_vertex(pos2(x, y), colour));
     }
+    (2..strip.vertices.len() as u32).for_each(|last| strip.add_triangle(last - 2, last - 1, last));
+    painter.add(strip);
+    for (corner, end) in [(Align2::LEFT_TOP, low), (Align2::RIGHT_TOP, high)] {
+        let at = pos2(corner.pos_in_rect(&bar).x, bar.bottom() + 3.0);
+        painter.text(at, corner, numbers(&[end]), FontId::proportional(11.0), theme::TEXT);
+    }
+    announce(ui, "legend", bar, &format!("Colours from {} to {}", numbers(&[low]), numbers(&[high])));
+}
+
+/// Which cell an excerpt starts with, and its numbers.
+pub fn cell(ui: &Ui, painter: &Painter, picture: &Picture, excerpt: &Excerpt) {
+    let (form, size, mut cell) = (picture.form, picture.size(), excerpt.cells.first);
     // A running texture has a resolution of its own, which is not the flow's.
-    let own =
-        picture.space.filter(|_| picture.is_flowing).map(|space| [0, 1].map(|axis| space.resolution[axis] as usize));
-    if let Some((place, size)) =
-        pointer.filter(|at| rect.contains(*at)).map(|at| place_in(rect, at)).zip(own.or(picture.size))
-    {
-        let [x, y] = [0, 1].map(|axis| ((place[axis] * size[axis] as f32) as usize).min(size[axis] - 1));
-        chip(
-            painter,
-            area.left_bottom(),
-            Align2::LEFT_BOTTOM,
-            format!("{x}, {y}:   {}", numbers(picture.at(place))),
-            theme::TEXT,
-        );
+    if let Some(space) = form.space.filter(|_| form.is_flowing) {
+        let place = [0, 1].map(|axis| (cell[axis] as f32 + 0.5) / size[axis] as f32);
+        cell = Cells::at(place, [space.resolution[0], space.resolution[1]]).first;
     }
+    let text = format!("{}, {}:   {}", cell[0], cell[1], numbers(excerpt.first()));
+    let corner = painter.clip_rect().shrink(10.0).left_bottom();
+    announce(ui, "cell", Rect::from_pos(corner), &text);
+    chip(painter, corner, Align2::LEFT_BOTTOM, text, theme::TEXT);
+}
+
+/// Tells a screen reader of something that is only painted.
+fn announce(ui: &Ui, name: &str, rect: Rect, text: &str) {
+    let response = ui.interact(rect, ui.id().with(name), Sense::empty());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }
 
 /// What is being waited for, or why there is nothing new to see.
