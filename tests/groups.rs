@@ -1,6 +1,6 @@
 //! Groups and users' nodes: nested, imported, and scoped like names in a program.
 
-use eddyline_render::Effect;
+use eddyline_render::{Disk, Effect};
 
 use crate::harness::{Folder, LIBRARY, OrShow, Run, assert_close, graph, graph_with, run};
 use crate::lattice::Lattice;
@@ -68,7 +68,7 @@ fn a_graphs_own_kind_hides_a_built_in_one_but_not_inside_a_group_from_elsewhere(
     let folder = Folder::new();
     folder.write("kit/affine.ron", &format!("(format: 1, {AFFINE})"));
     let mut library = LIBRARY.clone();
-    library.add_folder(&folder.path().join("kit")).or_show();
+    library.add_folder(&folder.path().join("kit"), &Disk).or_show();
     let own = r#"groups: {"multiply_add": (outputs: {"value": (value: 99)})},"#;
     let path =
         folder.write("graph.ron", &graph_with(own, r#""own": multiply_add(), "kit": affine(x: 3)"#, &["own", "kit"]));

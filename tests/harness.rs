@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use eddyline_compile::{Plan, Target};
-use eddyline_gpu::{Adapter, Gpu, Runtime};
+use eddyline_gpu::{Gpu, Runtime};
 use eddyline_graph::{Library, Source};
 use eddyline_io::Array;
 use eddyline_render::{Effect, built_in};
@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 /// The best adapter, with the forms of pass that `EDDYLINE_TUNE_FOR` names, or else its own.
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-    let gpu = Gpu::open(&Adapter::choose(None).or_show()).or_show();
+    let gpu = eddyline_render::device::open(None).or_show();
     let is_cpu =
         std::env::var("EDDYLINE_TUNE_FOR").map_or(gpu.target().is_cpu, |kind| kind.eq_ignore_ascii_case("cpu"));
     let target = gpu.target().tuned_for_cpu(is_cpu);

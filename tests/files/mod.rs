@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use eddyline_compile::Target;
 use eddyline_graph::{Document, Export, ExportOptions, Input, Kind, Source};
-use eddyline_render::{Effect, built_in};
+use eddyline_render::{Disk, Effect, built_in};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -76,7 +76,7 @@ proptest! {
     fn a_mangled_file_opens_and_saves_or_is_refused_with_a_place(
         name in select(FIXTURES), cut: Index, length in 0..12_usize, paste: Index,
     ) {
-        let original = Source::read(&fixture(name)).unwrap();
+        let original = Source::read(&fixture(name), &Disk).unwrap();
         let mut text: Vec<_> = original.text.chars().collect();
         let [cut, paste] = [cut, paste].map(|place| place.index(text.len() - length));
         let moved: Vec<_> = text.drain(cut..cut + length).collect();
@@ -126,13 +126,13 @@ fn format_1s_lists_meshes_and_export_settings_still_mean_the_same() {
 
 #[test]
 fn saving_has_one_layout_and_leaves_out_defaults() {
-    insta::assert_snapshot!(assert_stable(&load(&Source::read(&fixture("graph.ron")).unwrap().text)));
+    insta::assert_snapshot!(assert_stable(&load(&Source::read(&fixture("graph.ron"), &Disk).unwrap().text)));
     assert_eq!(load("(format: 1, seed: 0, version: 1, nodes: {}, export: ())").to_ron(), "(\n    format: 1,\n)\n");
 }
 
 #[test]
 fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
-    let text = Source::read(&fixture("graph.ron")).unwrap().text.replace("\r\n", "\n");
+    let text = Source::read(&fixture("graph.ron"), &Disk).unwrap().text.replace("\r\n", "\n");
     assert_eq!(load(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), load(&text));
 }
 
@@ -147,7 +147,7 @@ fn a_file_in_another_encoding_is_refused_with_its_line_and_the_cure() {
         ("unmarked.ron", wide("(format: 1)", u16::to_be_bytes), ["unmarked.ron:1", "UTF-16"]),
     ] {
         std::fs::write(folder.path().join(name), bytes).unwrap();
-        let refusal = Source::read(&folder.path().join(name)).unwrap_err();
+        let refusal = Source::read(&folder.path().join(name), &Disk).unwrap_err();
         assert!(words.iter().all(|word| refusal.message.contains(word)), "{}", refusal.message);
         assert_eq!(refusal.help.unwrap(), "save the file as UTF-8");
     }

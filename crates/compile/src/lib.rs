@@ -19,6 +19,7 @@ mod implicit;
 mod infer;
 mod lineage;
 mod list;
+mod live;
 mod order;
 mod origin;
 mod pack;
@@ -32,12 +33,13 @@ mod types;
 mod upload;
 mod validate;
 
-use eddyline_graph::{Diagnostic, Diagnostics};
+use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 
 pub use code::{Code, built_in_code};
-pub use eddyline_graph::{Clock, FrameIndex, Pointer};
+pub use eddyline_graph::{Clock, FrameIndex, Live, Pointer};
 pub use footage::{Clip, footage};
 pub use lineage::{Lineage, Lineages};
+pub use live::{Assumptions, live_value, parameter_value};
 pub use plan::{
     Assertion, Binding, Count, Format, Kernel, Output, Pass, Plan, Programs, Sampler, Stage, State, Step, Texture,
     TextureId, Timing, Uniform, Workgroup,
@@ -101,5 +103,6 @@ fn check_memory(plan: &Plan, target: &Target) -> Result<(), Diagnostic> {
     }
     let (needed, budget) = (readable_bytes(plan.memory_bytes()), readable_bytes(target.memory_budget));
     Err(Diagnostic::new(format!("the graph needs {needed} of memory, over the limit of {budget}"))
-        .help("use smaller grids, or raise the limit with --memory"))
+        .help("use smaller grids, or raise the limit with --memory")
+        .because(Cause::Memory { needed: plan.memory_bytes(), limit: target.memory_budget }))
 }

@@ -20,6 +20,8 @@ pub struct Request<'a> {
     pub settings: Settings,
     /// Values for its parameters. Paths in them start from the working directory.
     pub parameters: &'a IndexMap<String, Value>,
+    /// Those of them whose values the clock will hold, in the order of their slots.
+    pub live: &'a [&'a str],
     /// The outputs to make.
     pub outputs: &'a [Wanted],
     /// Looks into an image or array file.
@@ -133,6 +135,8 @@ pub struct Target {
     pub renders_grids: bool,
     /// The most bytes of textures that a plan may ask for.
     pub memory_budget: u64,
+    /// The most bytes that sheets and volumes may take as they are written. With none, they share the textures' budget.
+    pub file_budget: Option<u64>,
     /// Whether own-cell nodes share passes. Off, every node's result can be looked at.
     pub fuses: bool,
 }
@@ -142,6 +146,12 @@ impl Target {
     #[must_use]
     pub fn tuned_for_cpu(self, is_cpu: bool) -> Self {
         Self { is_cpu, packs_strips: is_cpu, renders_grids: is_cpu, ..self }
+    }
+
+    /// The same adapter, with this many bytes for textures and files together.
+    #[must_use]
+    pub fn with_memory_budget(self, memory_budget: u64) -> Self {
+        Self { memory_budget, file_budget: None, ..self }
     }
 
     /// The side of the blocks that a reduction makes one cell of. One invocation goes through a block
@@ -164,6 +174,7 @@ impl Default for Target {
             packs_strips: false,
             renders_grids: false,
             memory_budget: 6 << 30,
+            file_budget: None,
             fuses: true,
         }
     }

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use eddyline_gpu::{Adapter, Gpu};
+use eddyline_gpu::Gpu;
+use eddyline_render::device;
 
 use crate::Error;
 
@@ -28,7 +29,7 @@ impl Device {
     }
 
     fn choose(name: Option<&str>) -> Result<Self, Error> {
-        Adapter::choose(name).and_then(|adapter| Gpu::open(&adapter)).map(Self).map_err(Error::new)
+        device::open(name).map(Self).map_err(Error::new)
     }
 
     /// Works on a device of your own, so that your passes can read a [`Player`](crate::Player)'s textures.
@@ -40,10 +41,11 @@ impl Device {
     /// # Errors
     /// If the backend is OpenGL, which writes 3D textures wrongly.
     pub fn from_wgpu(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
-        Gpu::borrow(adapter, device, queue).map(Self).map_err(Error::new)
+        device::borrow(adapter, device, queue).map(Self).map_err(Error::new)
     }
 
-    /// Refuses any graph whose textures need more than this many bytes. The default is 6 GiB.
+    /// Refuses any graph whose textures need more than this many bytes. The default is most of what the
+    /// adapter has, or 6 GiB where that can't be known.
     #[must_use]
     pub fn with_memory_limit(self, bytes: u64) -> Self {
         Self(self.0.with_memory_budget(bytes))

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::Path;
 
-use eddyline_render::{Effect, built_in};
+use eddyline_render::{Disk, Effect, built_in};
 
 use crate::Error;
 
@@ -24,7 +24,7 @@ impl Graph {
     /// As for [`open`](Self::open), and if one of those can't be read.
     pub fn open_with_nodes(graph: impl AsRef<Path>, folders: &[&Path]) -> Result<Self, Error> {
         let mut library = built_in::library().map_err(Error::new)?;
-        folders.iter().try_for_each(|folder| library.add_folder(folder)).map_err(Error::new)?;
+        folders.iter().try_for_each(|folder| library.add_folder(folder, &Disk)).map_err(Error::new)?;
         Effect::open(graph.as_ref(), &library).map(Self).map_err(Error::new)
     }
 

@@ -5,7 +5,6 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use eddyline_editor::{Editor, Setting};
-use eddyline_gpu::{Adapter, Gpu};
 use eddyline_graph::Source;
 use eddyline_render::{Effect, built_in};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
@@ -105,7 +104,7 @@ fn lattice() -> String {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (gpu, home, context) = (Gpu::open(&Adapter::choose(None)?)?, tempfile::tempdir()?, egui::Context::default());
+    let (gpu, home, context) = (eddyline_render::device::open(None)?, tempfile::tempdir()?, egui::Context::default());
     let effect = Effect::new(Source::embedded("lattice", &lattice()), &built_in::library()?)?;
     let setting = Setting { home: home.path().into(), ..Setting::new(gpu.clone(), Vec::new()) };
     let mut window = Window { editor: Editor::new(&context, setting, Some(effect)), context };

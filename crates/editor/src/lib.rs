@@ -56,7 +56,7 @@ impl Setting {
 
     fn library(&self) -> Result<Library, Diagnostics> {
         let mut library = eddyline_render::built_in::library()?;
-        self.folders.iter().try_for_each(|folder| library.add_folder(folder))?;
+        self.folders.iter().try_for_each(|folder| library.add_folder(folder, &eddyline_render::Disk))?;
         Ok(library)
     }
 }

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use eddyline_gpu::{Adapter, Gpu};
+use eddyline_gpu::Gpu;
 use eddyline_graph::Diagnostic;
 use eddyline_render::Effect;
 use eframe::UserEvent;
@@ -23,7 +23,7 @@ pub fn edit(setting: Setting, effect: Option<Effect>) -> Result<(), Diagnostic> 
     while let Err(fault) = gpu.check() {
         let advice = editor.keep_work();
         let give_up = || advice.iter().fold(Diagnostic::new(fault.to_string()), Diagnostic::help);
-        let fresh = Adapter::choose(Some(&gpu.adapter().to_string())).and_then(|adapter| Gpu::open(&adapter));
+        let fresh = eddyline_render::device::open(Some(&gpu.adapter().to_string()));
         let fresh = fresh.ok().filter(|_| editor.is_worth_reviving()).ok_or_else(give_up)?;
         gpu = fresh.with_target(gpu.target());
         let revive = |context: &Context| editor.revive(context, gpu.clone(), &fault);

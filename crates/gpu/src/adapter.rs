@@ -1,55 +1,22 @@
-//! Lists the adapters, and chooses one.
+//! An adapter, and how it is described.
 
-use std::{env, fmt};
+use std::fmt;
 
-use wgpu::{AdapterInfo, Backends, DeviceType};
-
-use crate::Error;
-
-/// The variables by which a scheduler gives a task its share of a machine's GPUs, with their makers' PCI numbers.
-/// Vulkan heeds none of them.
-const ALLOTMENTS: [(&str, u32); 2] = [("CUDA_VISIBLE_DEVICES", 0x10de), ("ROCR_VISIBLE_DEVICES", 0x1002)];
+use wgpu::{AdapterInfo, DeviceType};
 
 /// A GPU, or a driver that does a GPU's work on the CPU. It has its instance unless it is another program's.
 #[derive(Clone, Debug)]
 pub struct Adapter(pub(crate) wgpu::Adapter, pub(crate) Option<wgpu::Instance>);
 
-/// Every usable adapter, the best first. wgpu's own variables apply, such as `WGPU_BACKEND` and `WGPU_DX12_COMPILER`.
-pub fn adapters() -> Vec<Adapter> {
-    let plain = wgpu::InstanceDescriptor::new_without_display_handle();
-    let mut descriptor = wgpu::InstanceDescriptor { flags: wgpu::InstanceFlags::empty(), ..plain }.with_env();
-    // OpenGL is left out because it writes 3D storage textures wrongly, with no error.
-    descriptor.backends &= Backends::VULKAN | Backends::METAL | Backends::DX12;
-    let instance = wgpu::Instance::new(descriptor);
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
-    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-        DeviceType::DiscreteGpu => 0,
-        DeviceType::IntegratedGpu => 1,
-        DeviceType::VirtualGpu | DeviceType::Other => 2,
-        DeviceType::Cpu => 3,
-    });
-    adapters.into_iter().map(|adapter| Adapter(adapter, Some(instance.clone()))).collect()
-}
-
 impl Adapter {
-    /// The one with this number in the list, or this in its description; or else the one that a scheduler has
-    /// allotted; or else the best.
-    pub fn choose(wanted: Option<&str>) -> Result<Self, Error> {
-        let adapters = adapters();
-        let best = adapters.first().ok_or(Error::NoDriver)?;
-        let known: Vec<_> = adapters.iter().map(Self::to_string).collect();
-        let index = match wanted {
-            Some(wanted) => named(wanted, &known).ok_or_else(|| wanted.to_owned()),
-            None => {
-                let variable = ALLOTMENTS.into_iter().find(|(_, maker)| *maker == best.0.get_info().vendor);
-                let Some((name, Ok(value))) = variable.map(|(name, _)| (name, env::var(name))) else {
-                    return Ok(best.clone());
-                };
-                let infos: Vec<_> = adapters.iter().map(|adapter| adapter.0.get_info()).collect();
-                allotted(&value, &infos).ok_or_else(|| format!("{name}={value}"))
-            }
-        };
-        index.map(|index| adapters[index].clone()).map_err(|wanted| Error::NoSuchAdapter { wanted, known })
+    /// One of an instance's adapters.
+    pub fn new(adapter: wgpu::Adapter, instance: &wgpu::Instance) -> Self {
+        Self(adapter, Some(instance.clone()))
+    }
+
+    /// What wgpu says of it.
+    pub fn info(&self) -> AdapterInfo {
+        self.0.get_info()
     }
 
     /// Whether it is a software driver.
@@ -64,24 +31,6 @@ impl Adapter {
     }
 }
 
-fn named(wanted: &str, known: &[String]) -> Option<usize> {
-    let by_number = wanted.parse().ok().filter(|&index| index < known.len());
-    by_number.or_else(|| known.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())))
-}
-
-/// The first GPU of a list such as `2,3`, which counts the best adapter's siblings along the PCI bus.
-/// Where a task can see only one, that is its own, whatever the list calls it. A list of none only turns CUDA off.
-fn allotted(list: &str, adapters: &[AdapterInfo]) -> Option<usize> {
-    let is_sibling =
-        |&index: &usize| (adapters[index].vendor, adapters[index].backend) == (adapters[0].vendor, adapters[0].backend);
-    let mut siblings: Vec<_> = (0..adapters.len()).filter(is_sibling).collect();
-    siblings.sort_by_key(|&index| &adapters[index].device_pci_bus_id);
-    if siblings.len() == 1 || ["", "-1"].contains(&list) {
-        return Some(0);
-    }
-    siblings.get(list.split(',').next()?.trim().parse::<usize>().ok()?).copied()
-}
-
 impl fmt::Display for Adapter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let AdapterInfo { name, backend, device_type, .. } = self.0.get_info();
@@ -92,23 +41,5 @@ impl fmt::Display for Adapter {
             DeviceType::Cpu => "software on the CPU",
         };
         write!(f, "{name}, {backend:?}, {kind}")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_schedulers_number_counts_one_makers_gpus_along_the_bus() {
-        let gpu = |(vendor, bus): (u32, &str)| AdapterInfo {
-            vendor,
-            device_pci_bus_id: format!("0000:{bus}:00.0"),
-            ..AdapterInfo::new(DeviceType::DiscreteGpu, wgpu::Backend::Vulkan)
-        };
-        let machine = [(0x10de, "af"), (0x10de, "3b"), (0x8086, "00"), (0x10de, "5e")].map(gpu);
-        let chosen = ["0", "1,2", "2", "3", "GPU-8932f937"].map(|list| allotted(list, &machine));
-        assert_eq!(chosen, [Some(1), Some(3), Some(0), None, None]);
-        assert_eq!(["3", "GPU-8932f937"].map(|list| allotted(list, &machine[..1])), [Some(0); 2]);
     }
 }

@@ -3,16 +3,14 @@
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
 
 use eddyline_compile::{Kernel, Plan, Target};
-use rayon::prelude::*;
 use wgpu::{AddressMode, Features, FilterMode, TextureFormat, TextureUsages};
 
 use crate::pipeline::Pipeline;
 use crate::recorder::Recorder;
 use crate::texture::Texture;
-use crate::{Adapter, Error};
+use crate::{Adapter, Error, Host, memory};
 
 /// A device and its queue. Clones share them, and their compiled pipelines.
 #[derive(Clone)]
@@ -22,6 +20,7 @@ pub struct Gpu {
     /// One for each [`Sampler`](eddyline_compile::Sampler), in order.
     pub(crate) samplers: [wgpu::Sampler; 3],
     adapter: Adapter,
+    host: Arc<dyn Host>,
     pub(crate) target: Target,
     pipelines: Arc<Mutex<HashMap<Kernel, Pipeline>>>,
     /// The first thing that went wrong. wgpu reports it by callback, at no set time.
@@ -34,35 +33,41 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens a device with all that the adapter offers.
-    pub fn open(adapter: &Adapter) -> Result<Self, Error> {
+    pub async fn open(adapter: &Adapter, host: Arc<dyn Host>) -> Result<Self, Error> {
         let useful = Features::FLOAT32_FILTERABLE
+            | Features::PIPELINE_CACHE
             | Features::TIMESTAMP_QUERY
             | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
-        let (device, queue) = pollster::block_on(adapter.0.request_device(&wgpu::DeviceDescriptor {
+        let descriptor = wgpu::DeviceDescriptor {
             label: Some("eddyline"),
             required_features: adapter.0.features() & useful,
             required_limits: adapter.0.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        }))
-        .map_err(Error::device)?;
+        };
+        let (device, queue) = adapter.0.request_device(&descriptor).await.map_err(Error::device)?;
 
         let fault = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (fault.clone(), fault.clone());
         device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
         device.set_device_lost_callback(move |_, message| drop(on_loss.set(format!("the device was lost: {message}"))));
-        Ok(Self { fault, ..Self::on(adapter.clone(), device, queue) })
+        Ok(Self { fault, ..Self::on(adapter.clone(), device, queue, host) })
     }
 
     /// Works on another program's device, whose handlers for errors stay its own.
-    pub fn borrow(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+    pub fn borrow(
+        adapter: &wgpu::Adapter,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        host: Arc<dyn Host>,
+    ) -> Result<Self, Error> {
         if adapter.get_info().backend == wgpu::Backend::Gl {
             return Err(Error::OpenGl);
         }
-        Ok(Self::on(Adapter(adapter.clone(), None), device.clone(), queue.clone()))
+        Ok(Self::on(Adapter(adapter.clone(), None), device.clone(), queue.clone(), host))
     }
 
-    fn on(adapter: Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    fn on(adapter: Adapter, device: wgpu::Device, queue: wgpu::Queue, host: Arc<dyn Host>) -> Self {
         let samplers = [
             (AddressMode::ClampToEdge, FilterMode::Linear),
             (AddressMode::Repeat, FilterMode::Linear),
@@ -79,9 +84,10 @@ impl Gpu {
             })
         });
         Self {
-            target: target(&adapter, &device),
+            target: memory::budgeted(target(&adapter, &device), &adapter.0, host.memory()),
             counts_passes: adapter.0.get_info().backend == wgpu::Backend::Metal,
             adapter,
+            host,
             device,
             queue,
             samplers,
@@ -108,9 +114,9 @@ impl Gpu {
         Self { is_shared: true, ..self.clone() }
     }
 
-    /// The same device, for plans whose textures may take this many bytes.
+    /// The same device, for plans whose textures and files may take this many bytes.
     pub fn with_memory_budget(self, memory_budget: u64) -> Self {
-        Self { target: Target { memory_budget, ..self.target }, ..self }
+        Self { target: self.target.with_memory_budget(memory_budget), ..self }
     }
 
     /// The same device, which proves that each pass has run, as one on Metal always does.
@@ -138,33 +144,51 @@ impl Gpu {
         self.target.clone()
     }
 
-    /// The bytes read and written in a second by copies of such a texture: the pace to hold passes against.
-    pub fn copy_rate(&self, like: eddyline_compile::Texture) -> Result<f64, Error> {
-        const COPIES: u64 = 64;
-        let (from, to, mut recorder) = (Texture::new(self, like), Texture::new(self, like), Recorder::new(self));
-        let mut time = |copies| {
-            let began = Instant::now();
+    /// A way to copy such a texture some number of times, and wait for that: the pace to hold passes against.
+    pub fn copier(&self, like: eddyline_compile::Texture) -> Result<impl FnMut(u64) -> Result<(), Error>, Error> {
+        let [from, to] = self.allocate(2 * like.bytes(), || [(); 2].map(|()| Texture::new(self, like)))?;
+        let mut recorder = Recorder::new(self);
+        Ok(move |copies| {
             (0..copies).try_for_each(|_| recorder.copy(0, &from, &to))?;
-            self.wait(recorder.submit()?).map(|()| began.elapsed())
-        };
-        time(1)?;
-        Ok((2 * COPIES * like.bytes()) as f64 / time(COPIES)?.as_secs_f64())
+            self.wait(recorder.submit()?)
+        })
     }
 
-    /// The pipeline of each of a plan's passes. Kernels that are new to the device compile side by side.
+    /// The pipeline of each of a plan's passes. The host compiles the kernels that are new to the device.
     pub(crate) fn pipelines(&self, plan: &Plan) -> Vec<Pipeline> {
         let mut known = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
         let labels: HashMap<_, _> = plan.passes.iter().rev().map(|pass| (pass.kernel, &pass.name)).collect();
-        let new: Vec<_> = plan.kernels.iter().enumerate().filter(|(_, kernel)| !known.contains_key(kernel)).collect();
-        let compile =
-            |(index, kernel): (usize, &Kernel)| (kernel.clone(), Pipeline::new(&self.device, kernel, labels[&index]));
-        let is_any_new = !new.is_empty();
-        known.par_extend(new.into_par_iter().map(compile));
-        if is_any_new {
-            release_free_memory();
+        let new = plan.kernels.iter().enumerate().filter(|(_, kernel)| !known.contains_key(kernel));
+        let new: Vec<_> = new.map(|(index, kernel)| (kernel, labels[&index], OnceLock::new())).collect();
+        if !new.is_empty() {
+            self.host.compile_each(new.len(), &|index| {
+                let (kernel, label, pipeline) = &new[index];
+                pipeline.get_or_init(|| self.compile(kernel, label));
+            });
         }
+        known
+            .extend(new.into_iter().filter_map(|(kernel, _, pipeline)| Some((kernel.clone(), pipeline.into_inner()?))));
         let of_kernels: Vec<_> = plan.kernels.iter().map(|kernel| &known[kernel]).collect();
         plan.passes.iter().map(|pass| of_kernels[pass.kernel].clone()).collect()
+    }
+
+    /// Each kernel has a cache to itself, so that the host can drop the ones that are no longer used.
+    #[allow(unsafe_code)]
+    fn compile(&self, kernel: &Kernel, label: &str) -> Pipeline {
+        if !self.device.features().contains(Features::PIPELINE_CACHE) {
+            return Pipeline::new(&self.device, kernel, label, None);
+        }
+        let recalled = self.host.recall(kernel);
+        let descriptor =
+            wgpu::PipelineCacheDescriptor { label: Some(label), data: recalled.as_deref(), fallback: true };
+        // SAFETY: a host gives back only what `get_data` gave it.
+        let cache = unsafe { self.device.create_pipeline_cache(&descriptor) };
+        let known = cache.get_data().unwrap_or_default().len();
+        let pipeline = Pipeline::new(&self.device, kernel, label, Some(&cache));
+        if let Some(compiled) = cache.get_data().filter(|compiled| compiled.len() > known) {
+            self.host.keep(kernel, &compiled);
+        }
+        pipeline
     }
 
     /// Fails if anything has gone wrong so far.
@@ -183,18 +207,6 @@ impl Gpu {
     }
 }
 
-/// A driver's compiler frees a hundred megabytes or so, which glibc would otherwise keep for each of its threads.
-#[allow(unsafe_code)]
-fn release_free_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        unsafe extern "C" {
-            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
-    }
-}
-
 fn target(adapter: &Adapter, device: &wgpu::Device) -> Target {
     let (limits, features) = (device.limits(), device.features());
     let stores =
@@ -206,5 +218,20 @@ fn target(adapter: &Adapter, device: &wgpu::Device) -> Target {
         stores_narrow_f16: features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && [TextureFormat::R16Float, TextureFormat::Rg16Float].into_iter().all(stores),
         ..Target::default().tuned_for_cpu(adapter.is_cpu())
+    }
+}
+
+#[cfg(test)]
+impl Gpu {
+    /// A device on the first adapter, with a host that does nothing for it.
+    #[allow(clippy::disallowed_methods)]
+    pub(crate) fn for_tests() -> Self {
+        struct Bare;
+        impl Host for Bare {}
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        pollster::block_on(async {
+            let adapter = instance.request_adapter(&Default::default()).await.unwrap();
+            Self::open(&Adapter::new(adapter, &instance), Arc::new(Bare)).await.unwrap()
+        })
     }
 }

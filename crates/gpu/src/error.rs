@@ -1,6 +1,6 @@
 //! What can go wrong with a device.
 
-use eddyline_compile::Count;
+use eddyline_compile::{Count, readable_bytes};
 
 /// Why a plan could not be run.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,7 +36,17 @@ pub enum Error {
         /// The frame that was being made.
         frame: f64,
     },
-    /// The driver refused something, ran out of memory, or lost the device.
+    /// The device has no room for something, and can still be used.
+    #[error(
+        "the device has too little free memory for the {} that the graph needs; use smaller grids, or close other \
+         programs that use the GPU",
+        readable_bytes(*.bytes)
+    )]
+    OutOfMemory {
+        /// What was asked of it.
+        bytes: u64,
+    },
+    /// The driver refused something, or lost the device.
     #[error("the graphics driver failed: {0}")]
     Device(String),
     /// A frame of a video or a sequence could not be read.

@@ -1,4 +1,4 @@
-//! Runs a [`Plan`](eddyline_compile::Plan) on a wgpu device. Knows no file format and no UI.
+//! Runs a [`Plan`](eddyline_compile::Plan) on a wgpu device. Has no disk, thread, wall clock or UI.
 //!
 //! Internal to eddyline: its interface changes without notice.
 
@@ -6,6 +6,8 @@ mod adapter;
 mod canvas;
 mod device;
 mod error;
+mod host;
+mod memory;
 mod pipeline;
 mod readback;
 mod recorder;
@@ -14,9 +16,10 @@ mod stopwatch;
 mod tally;
 mod texture;
 
-pub use adapter::{Adapter, adapters};
+pub use adapter::Adapter;
 pub use device::Gpu;
 pub use error::Error;
+pub use host::Host;
 pub use readback::Capture;
 pub use runtime::{Checkpoint, Created, Frame, Frames, Runtime, Snapshot};
 pub use stopwatch::Spent;

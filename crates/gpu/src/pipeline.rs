@@ -21,7 +21,7 @@ pub(crate) enum Program {
 }
 
 impl Pipeline {
-    pub fn new(device: &wgpu::Device, kernel: &Kernel, label: &str) -> Self {
+    pub fn new(device: &wgpu::Device, kernel: &Kernel, label: &str, cache: Option<&wgpu::PipelineCache>) -> Self {
         let label = Some(label);
         let visibility = match kernel.stage {
             Stage::Compute(_) => ShaderStages::COMPUTE,
@@ -46,7 +46,7 @@ impl Pipeline {
         let module = &module(device, kernel, label);
 
         let render = |format: wgpu::TextureFormat, depth| {
-            render_pipeline(device, label, &pipeline_layout, module, format.into(), depth)
+            render_pipeline(device, label, &pipeline_layout, module, format.into(), depth, cache)
         };
         let program = match kernel.stage {
             Stage::Compute(workgroup) => {
@@ -56,7 +56,7 @@ impl Pipeline {
                     module,
                     entry_point: None,
                     compilation_options: Default::default(),
-                    cache: None,
+                    cache,
                 };
                 Program::Compute(device.create_compute_pipeline(&descriptor), workgroup)
             }
@@ -78,6 +78,7 @@ pub(crate) fn render_pipeline(
     module: &wgpu::ShaderModule,
     colour: wgpu::ColorTargetState,
     depth_stencil: Option<wgpu::DepthStencilState>,
+    cache: Option<&wgpu::PipelineCache>,
 ) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
@@ -93,7 +94,7 @@ pub(crate) fn render_pipeline(
         depth_stencil,
         multisample: Default::default(),
         multiview_mask: None,
-        cache: None,
+        cache,
     })
 }
 

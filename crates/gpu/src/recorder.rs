@@ -213,11 +213,10 @@ mod tests {
 
     use super::*;
     use crate::readback::Readback;
-    use crate::{Adapter, Gpu};
 
     #[test]
     fn work_that_the_device_drops_in_silence_fails_the_next_readback() {
-        let gpu = Gpu::open(&Adapter::choose(None).unwrap()).unwrap().with_passes_counted();
+        let gpu = Gpu::for_tests().with_passes_counted();
         let texel = eddyline_compile::Texture { size: [1; 3], is_3d: false, format: Format::F32(1), is_packed: false };
         let (texture, mut recorder, mut readback) =
             (Texture::new(&gpu, texel), Recorder::new(&gpu), Readback::default());

@@ -78,7 +78,7 @@ impl Tally {
         let pipeline = self.render.entry((format, has_depth)).or_insert_with(|| {
             let colour = wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..format.into() };
             let depth = has_depth.then(|| Canvas::depth_state(false, wgpu::CompareFunction::Always));
-            crate::pipeline::render_pipeline(&self.device, Some("tally"), &self.layout, module, colour, depth)
+            crate::pipeline::render_pipeline(&self.device, Some("tally"), &self.layout, module, colour, depth, None)
         });
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

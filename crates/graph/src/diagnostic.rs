@@ -1,6 +1,7 @@
 //! A user's mistakes: what is wrong, where, and what to do about it.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -17,18 +18,52 @@ pub struct Diagnostic {
     pub places: Vec<Place>,
     /// What to do.
     pub help: Option<String>,
+    /// What it comes down to, if a program could act on that.
+    pub cause: Option<Box<Cause>>,
+}
+
+/// What a mistake comes down to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// The graph has no parameter of this name.
+    UnknownParameter(String),
+    /// The value of this parameter is refused.
+    Value(String),
+    /// The graph has no output or node of this name.
+    UnknownOutput(String),
+    /// This file can't be read.
+    File(PathBuf),
+    /// Too much memory is needed.
+    Memory {
+        /// In bytes.
+        needed: u64,
+        /// In bytes.
+        limit: u64,
+    },
+    /// An assertion failed.
+    Assertion {
+        /// The frame, which is negative in the pre-roll.
+        frame: f64,
+        /// Its value.
+        excess: f32,
+    },
 }
 
 impl Diagnostic {
     /// A mistake with no place yet.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), node: None, places: Vec::new(), help: None }
+        Self { message: message.into(), node: None, places: Vec::new(), help: None, cause: None }
     }
 
     /// A name that is not one of `known`, with the nearest that is.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let help = suggestion(name, known);
         Self { help, ..Self::new(format!("there is no {what} `{name}`")) }
+    }
+
+    /// A file or a folder that can't be read.
+    pub(crate) fn unreadable(path: &Path, reason: impl fmt::Display) -> Self {
+        Self::new(format!("cannot read {}: {reason}", path.display())).because(Cause::File(path.into()))
     }
 
     /// Adds a place.
@@ -42,6 +77,12 @@ impl Diagnostic {
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Says what it comes down to.
+    #[must_use]
+    pub fn because(self, cause: Cause) -> Self {
+        Self { cause: Some(cause.into()), ..self }
     }
 
     /// Starts the message with what it is about.

@@ -1,4 +1,4 @@
-//! The document, the node library and their RON files. Knows nothing of the GPU or the UI.
+//! The document, the node library and their RON files. Knows nothing of the GPU, the UI or the disk.
 //!
 //! Internal to eddyline: its interface changes without notice.
 
@@ -10,6 +10,7 @@ mod export;
 mod expression;
 mod field;
 mod file;
+mod files;
 mod frames;
 mod keyframes;
 mod library;
@@ -21,12 +22,13 @@ mod stroke;
 mod value;
 
 pub use curve::Curve;
-pub use diagnostic::{Diagnostic, Diagnostics, suggestion};
+pub use diagnostic::{Cause, Diagnostic, Diagnostics, suggestion};
 pub use document::{Body, Carried, Construct, Document, Graph, Input, Node, Output, Placed, Settings, Wire};
 pub use export::{Bake, Engine, Export, ExportOption, ExportOptions, Fit, FlowScale, Green, Pivot, Size};
-pub use expression::{Clock, ClockUse, Expr, Names, Pointer, Stride};
+pub use expression::{Clock, ClockUse, Expr, Live, Names, Pointer, Stride};
 pub use field::{Edge, Element, Location, Precision, Role};
 pub use file::FORMAT;
+pub use files::{Entry, Files};
 pub use frames::{FrameIndex, FrameRange};
 pub use keyframes::{Ease, Key, Keyframes};
 pub use library::{Group, Kind, Library, Primitive, Shelf};

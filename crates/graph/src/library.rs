@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use walkdir::WalkDir;
 
-use crate::{Construct, Diagnostic, Diagnostics, Document, Graph, Manifest, Placed, Port, Source};
+use crate::{Construct, Diagnostic, Diagnostics, Document, Entry, Files, Graph, Manifest, Placed, Port, Source};
 
 /// A node kind with a shader of its own.
 #[derive(Debug)]
@@ -106,7 +105,7 @@ impl Library {
     pub fn embedded(sources: impl IntoIterator<Item = Arc<Source>>) -> Result<Self, Diagnostics> {
         let is_module = |source: &Arc<Source>| category(Path::new(&source.name)) == "lib";
         let (modules, sources): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_module);
-        let mut loader = Loader::default();
+        let mut loader = Loader::new(None);
         let mut shelf = Shelf::default();
         loader.shelve(&sources, &mut shelf);
         let modules = modules.into_iter().map(|module| (kind_name(Path::new(&module.name)), module)).collect();
@@ -114,8 +113,8 @@ impl Library {
     }
 
     /// Adds a folder of the user's, which hides earlier kinds of the same names.
-    pub fn add_folder(&mut self, folder: &Path) -> Result<(), Diagnostics> {
-        let mut loader = Loader::default();
+    pub fn add_folder(&mut self, folder: &Path, files: &dyn Files) -> Result<(), Diagnostics> {
+        let mut loader = Loader::new(Some(files));
         let mut shelf = Shelf::default();
         let imported = loader.import(folder, &mut shelf);
         loader.errors.keep(imported);
@@ -141,28 +140,37 @@ impl Library {
 
 impl Shelf {
     /// The groups and imports of a document that was read from `source`.
-    pub fn of(document: &Document, source: &Source) -> Result<Self, Diagnostics> {
-        let mut loader = Loader::default();
+    pub fn of(document: &Document, source: &Source, files: &dyn Files) -> Result<Self, Diagnostics> {
+        let mut loader = Loader::new(Some(files));
         let shelf = loader.own_shelf(document, source);
         loader.errors.or(shelf)
     }
 }
 
-#[derive(Default)]
-struct Loader {
+struct Loader<'a> {
+    /// Embedded texts have none to import from.
+    files: Option<&'a dyn Files>,
     errors: Diagnostics,
     /// The files and folders whose imports are being followed.
     open: Vec<PathBuf>,
     files_read: usize,
 }
 
-impl Loader {
+impl<'a> Loader<'a> {
     const MOST_FILES: usize = 10_000;
     const DEEPEST: usize = 64;
 
+    fn new(files: Option<&'a dyn Files>) -> Self {
+        Self { files, errors: Diagnostics::default(), open: Vec::new(), files_read: 0 }
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.files?.find(path).ok()?.real_path)
+    }
+
     fn own_shelf(&mut self, document: &Document, source: &Source) -> Shelf {
         let mut shelf = Shelf::default();
-        self.open.push(Path::new(&source.name).canonicalize().unwrap_or_default());
+        self.open.push(self.real_path(Path::new(&source.name)).unwrap_or_default());
         for import in &document.imports {
             let imported = self.import(&source.resolve(import), &mut shelf);
             self.errors.keep(imported.map_err(|error| error.at(import.place.as_ref())));
@@ -178,10 +186,9 @@ impl Loader {
 
     /// Shelves a group file, a manifest with its shader, or all of either in a folder.
     fn import(&mut self, path: &Path, shelf: &mut Shelf) -> Result<(), Diagnostic> {
-        let cannot =
-            |cause: &dyn std::fmt::Display| Diagnostic::new(format!("cannot read {}: {cause}", path.display()));
-        let real = path.join(".").canonicalize().or_else(|_| path.canonicalize()).map_err(|error| cannot(&error))?;
-        let is_folder = real.is_dir();
+        let cannot = |reason: &dyn std::fmt::Display| Diagnostic::unreadable(path, reason);
+        let disk = self.files.ok_or_else(|| cannot(&"a built-in kind can't import"))?;
+        let Entry { real_path: real, is_folder } = disk.find(path).map_err(|error| cannot(&error))?;
         match self.open.contains(&real) {
             // A group that imports its own folder already sees the rest of it.
             true if is_folder => return Ok(()),
@@ -193,19 +200,17 @@ impl Loader {
         }
         let mut files = Vec::new();
         if is_folder {
-            for entry in WalkDir::new(path).sort_by_file_name().follow_links(true) {
-                let entry = entry.map_err(|error| cannot(&error))?;
-                let is_open = entry.path().canonicalize().is_ok_and(|real| self.open.contains(&real));
-                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-                if !is_open && !is_hidden && ["ron", "wgsl"].iter().any(|kind| has_extension(entry.path(), kind)) {
-                    files.push(entry.into_path());
+            for file in disk.list(path).map_err(|error| cannot(&error))? {
+                let is_open = self.real_path(&file).is_some_and(|real| self.open.contains(&real));
+                let is_hidden = file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+                if !is_open && !is_hidden && ["ron", "wgsl"].iter().any(|kind| has_extension(&file, kind)) {
+                    files.push(file);
                 }
             }
         } else if has_extension(path, "ron") {
             files.push(path.to_owned());
-            files.extend(
-                ["wgsl", "WGSL"].map(|kind| path.with_extension(kind)).into_iter().find(|shader| shader.exists()),
-            );
+            let shaders = ["wgsl", "WGSL"].map(|kind| path.with_extension(kind));
+            files.extend(shaders.into_iter().find(|shader| disk.find(shader).is_ok()));
         } else {
             return Err(cannot(&"kinds come from a folder or a .ron file"));
         }
@@ -213,7 +218,7 @@ impl Loader {
         if self.files_read > Self::MOST_FILES {
             return Err(cannot(&format_args!("imports pass the limit of {} files", Self::MOST_FILES)));
         }
-        let sources: Vec<_> = files.iter().filter_map(|file| self.errors.keep(Source::read(file))).collect();
+        let sources: Vec<_> = files.iter().filter_map(|file| self.errors.keep(Source::read(file, disk))).collect();
         self.open.push(real);
         self.shelve(&sources, shelf);
         self.open.pop();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::Diagnostic;
+use crate::{Cause, Diagnostic, Files};
 
 /// The text of one graph, manifest or shader.
 #[derive(Debug)]
@@ -35,19 +35,12 @@ impl Source {
     }
 
     /// Reads a UTF-8 file.
-    pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
+    pub fn read(path: &Path, files: &dyn Files) -> Result<Arc<Self>, Diagnostic> {
         let name = path.display().to_string();
-        let refuse = |cause: &dyn fmt::Display| Diagnostic::new(format!("cannot read {name}: {cause}"));
-        let metadata = path.metadata().map_err(|error| refuse(&error))?;
-        if !metadata.is_file() {
-            return Err(refuse(&"it is not a file"));
-        }
-        if metadata.len() > Self::LARGEST {
-            return Err(refuse(&format_args!("it is over the limit of {} MiB", Self::LARGEST >> 20)));
-        }
-        let bytes = std::fs::read(path).map_err(|error| refuse(&error))?;
+        let bytes = files.read(path, Self::LARGEST).map_err(|error| Diagnostic::unreadable(path, error))?;
         let text = decode(&bytes).map_err(|(line, found)| {
-            Diagnostic::new(format!("cannot read {name}:{line}: this line {found}")).help("save the file as UTF-8")
+            let error = Diagnostic::new(format!("cannot read {name}:{line}: this line {found}"));
+            error.help("save the file as UTF-8").because(Cause::File(path.into()))
         })?;
         Ok(Self::new(name, text, path.parent().map(Path::to_owned)))
     }
@@ -131,6 +124,12 @@ impl Asset {
             Some(name) => Self::BuiltIn(name.to_owned()),
             None => Self::File(source.map_or_else(|| text.into(), |source| source.resolve(text))),
         }
+    }
+
+    /// The mistake of its not being readable, for a reason that names it.
+    pub fn refusal(&self, reason: String) -> Diagnostic {
+        let path = if let Self::File(path) = self { path.clone() } else { self.to_string().into() };
+        Diagnostic::new(reason).because(Cause::File(path))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eddyline_compile::{Plan, Target};
+use eddyline_compile::{Plan, Target, Texture};
 use eddyline_gpu::{Gpu, Runtime, Spent};
 use eddyline_graph::FrameRange;
 
@@ -54,7 +54,7 @@ impl Bench {
         play(&mut runtime, timed)?;
         let (passes, copies) = runtime.stop_timing()?;
         let largest = plan.textures.iter().max_by_key(|texture| texture.bytes());
-        let copy_rate = largest.map_or(Ok(0.0), |&texture| gpu.copy_rate(texture))?;
+        let copy_rate = largest.map_or(Ok(0.0), |&texture| copy_rate(gpu, texture))?;
         Ok(Self { plan, frames: count, planning, start, per_frame, passes, copies, copy_rate })
     }
 
@@ -70,4 +70,14 @@ impl Bench {
         let cells = self.plan.textures.iter().map(|texture| texture.size.map(f64::from).iter().product::<f64>());
         cells.fold(0.0, f64::max) / self.per_frame.as_secs_f64()
     }
+}
+
+/// The bytes read and written in a second by copies of such a texture.
+fn copy_rate(gpu: &Gpu, like: Texture) -> Result<f64, Error> {
+    const COPIES: u64 = 64;
+    let mut copy = gpu.copier(like)?;
+    copy(1)?;
+    let began = Instant::now();
+    copy(COPIES)?;
+    Ok((2 * COPIES * like.bytes()) as f64 / began.elapsed().as_secs_f64())
 }

@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Survey, Target, Wanted};
 use eddyline_graph::{
-    Asset, Diagnostic, Diagnostics, Document, Export, Input, Library, Settings, Shelf, Source, Value, suggestion,
+    Asset, Cause, Diagnostic, Diagnostics, Document, Export, Input, Library, Settings, Shelf, Source, Value, suggestion,
 };
 use indexmap::IndexMap;
 
 use crate::footage::Pacing;
-use crate::{assets, built_in};
+use crate::{Disk, assets, built_in};
 
 /// A graph and all that is needed to compile it.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl Effect {
     /// Opens a graph file or, if there is no such file, the built-in graph of that name.
     pub fn open(graph: &Path, library: &Library) -> Result<Self, Diagnostics> {
         if graph.is_file() {
-            return Self::new(Source::read(graph)?, library);
+            return Self::new(Source::read(graph, &Disk)?, library);
         }
         let graphs = built_in::graphs();
         let name = graph.to_string_lossy();
@@ -39,6 +39,7 @@ impl Effect {
             return Self::new(source.clone(), library);
         }
         let error = Diagnostic::new(format!("`{name}` is neither a graph file nor a built-in graph"));
+        let error = error.because(Cause::File(graph.into()));
         let nearest = suggestion(&name, graphs.keys().map(String::as_str)).filter(|_| graph.extension().is_none());
         Err(error.help(nearest.unwrap_or_else(|| "`eddyline graphs` lists the built-in ones".into())).into())
     }
@@ -46,7 +47,7 @@ impl Effect {
     /// Reads a graph's text, and the files that it imports.
     pub fn new(source: Arc<Source>, library: &Library) -> Result<Self, Diagnostics> {
         let document = Document::parse(&source)?;
-        let shelf = Shelf::of(&document, &source)?;
+        let shelf = Shelf::of(&document, &source, &Disk)?;
         Ok(Self {
             settings: document.settings,
             pacing: OnceLock::new(),
@@ -61,6 +62,13 @@ impl Effect {
     /// Gives a parameter, or one of the graph's settings, a value as it is typed on a command line.
     pub fn set(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
         self.pacing.take();
+        self.assign(name, text).map_err(|error| match error.cause {
+            Some(_) => error,
+            None => error.because(Cause::Value(name.into())),
+        })
+    }
+
+    fn assign(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
         let ports = &self.document.graph.parameters;
         if let Some(port) = ports.get(name) {
             let value = port.parse(text).map_err(|error| error.about(format_args!("parameter `{name}`")))?;
@@ -74,7 +82,7 @@ impl Effect {
         }
         let settings = Settings::LIMITS.map(|(name, ..)| name);
         let known = ports.keys().map(String::as_str).chain(settings).chain([Settings::FILE_NUMBERS]);
-        let unknown = || Diagnostic::unknown("parameter", name, known);
+        let unknown = || Diagnostic::unknown("parameter", name, known).because(Cause::UnknownParameter(name.into()));
         let index = settings.iter().position(|setting| *setting == name).ok_or_else(unknown)?;
         let value =
             text.trim().parse().map_err(|_| Diagnostic::new(format!("`{name}` must be a number, not `{text}`")))?;
@@ -119,7 +127,7 @@ impl Effect {
 
     /// The same graph's file, kinds and values, with an edited document.
     pub fn with_document(&self, document: Document) -> Result<Self, Diagnostics> {
-        let shelf = Shelf::of(&document, &self.source)?;
+        let shelf = Shelf::of(&document, &self.source, &Disk)?;
         let parameters = self.parameters.clone();
         Ok(Self {
             settings: document.settings,
@@ -172,7 +180,8 @@ impl Effect {
         eddyline_compile::footage(&self.request_at(settings, outputs, &Target::default()))
     }
 
-    fn request<'a>(&'a self, outputs: &'a [Wanted], target: &'a Target) -> Request<'a> {
+    /// What the compiler is asked, for some of its outputs.
+    pub fn request<'a>(&'a self, outputs: &'a [Wanted], target: &'a Target) -> Request<'a> {
         self.request_at(self.settings(), outputs, target)
     }
 
@@ -185,6 +194,7 @@ impl Effect {
             library,
             settings,
             parameters,
+            live: &[],
             outputs,
             header: &assets::header,
             mesh: &assets::mesh_header,

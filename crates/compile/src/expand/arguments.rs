@@ -8,7 +8,7 @@ use crate::list::List;
 const MOST_STOPS: usize = 32;
 
 /// A literal written in `source`, or on the command line.
-pub(super) fn literal(value: &Value, source: Option<&Source>) -> Result<Argument, Diagnostic> {
+pub(crate) fn literal(value: &Value, source: Option<&Source>) -> Result<Argument, Diagnostic> {
     Ok(match value {
         Value::Numbers(numbers) => Argument::Numbers(finite(*numbers)?.into()),
         Value::Boolean(on) => Argument::Numbers(f64::from(*on).into()),
@@ -45,7 +45,7 @@ fn ramp(stops: &[Stop]) -> Result<Vec<(f64, Numbers)>, Diagnostic> {
 }
 
 /// The argument in the form that `port` takes it.
-pub(super) fn fit(argument: Argument, port: &Port) -> Result<Argument, Diagnostic> {
+pub(crate) fn fit(argument: Argument, port: &Port) -> Result<Argument, Diagnostic> {
     let refuse =
         |found: &dyn std::fmt::Display| Diagnostic::new(format!("it must be {}, not {found}", port.ty.expectation()));
     match (argument, &port.ty) {

@@ -8,6 +8,7 @@ use super::scope::{Outputs, Scope};
 use super::{Expander, arguments};
 use crate::Count;
 use crate::expanded::{Argument, Body, Carry, Loop, LoopKind, Pyramid, Statement};
+use crate::live::Assumption;
 use crate::origin::Origin;
 
 const MOST_REPEATS: f64 = 100_000.0;
@@ -57,6 +58,11 @@ impl<'a> Expander<'a, '_> {
         let chosen = match cases.remove(on).1 {
             Argument::Broken => return Ok(vec![("value", Argument::Broken)]),
             Argument::Text(name, _) => Some(name),
+            Argument::Numbers(on) if on.is_live() && on.width() == 1 => {
+                let is_on = on.evaluate(&self.clock)[0] != 0.0;
+                self.assumptions.push(Assumption::Picks(on, is_on));
+                Some(is_on.to_string())
+            }
             Argument::Numbers(on) => on.constant().filter(|on| on.len() == 1).map(|on| (on[0] != 0.0).to_string()),
             _ => None,
         };
@@ -134,7 +140,13 @@ impl<'a> Expander<'a, '_> {
         let limit = (1.0, f64::from(Count::MOST_SUBSTEPS));
         let Some(input) = node.inputs.get(steering) else { return (1, None) };
         let port = Port::of(if is_paced { PortType::Vector } else { PortType::Scalar });
-        let control = self.argument(steering, input, Some(&port), scope, origin);
+        let mut control = self.argument(steering, input, Some(&port), scope, origin);
+        if let (Argument::Numbers(count), false) = (&mut control.item, is_paced)
+            && count.is_live()
+        {
+            let planned = count.evaluate(&self.clock);
+            self.assumptions.push(Assumption::Is(std::mem::replace(count, planned.into()), planned));
+        }
         match &control.item {
             Argument::Numbers(fixed) if fixed.constant().is_some() && !is_paced => {
                 (self.whole(steering, control, limit, origin).unwrap_or(1), None)

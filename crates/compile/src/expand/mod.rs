@@ -12,14 +12,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eddyline_graph::{
-    Construct, Diagnostic, Diagnostics, Expr, Group, Input, Kind, Node, Place, Placed, Port, PortType, Primitive,
-    Source,
+    Cause, Clock, Construct, Diagnostic, Diagnostics, Expr, Group, Input, Kind, Node, Place, Placed, Port, PortType,
+    Primitive, Source,
 };
 use indexmap::IndexMap;
 
 use crate::Request;
 use crate::expanded::{Argument, Call, Convert, Expanded, Id, Output, Statement};
+use crate::live::Assumption;
 use crate::origin::Origin;
+pub(crate) use arguments::{fit, literal};
 use scope::{Outputs, Parameters, Scope};
 
 /// The most values that a graph may expand to.
@@ -28,30 +30,24 @@ pub(crate) const MOST_VALUES: usize = 100_000;
 const DEEPEST: usize = 48;
 
 pub(crate) fn expand(request: &Request<'_>, errors: &mut Diagnostics) -> Expanded {
-    let graph = &request.document.graph;
-    let names_nodes = request.outputs.iter().any(|wanted| !graph.outputs.contains_key(&wanted.name));
-    let mut expander = Expander {
-        request,
-        errors,
-        statements: Vec::new(),
-        id_count: 0,
-        visited: 0,
-        depth: 0,
-        groups: Vec::new(),
-        is_probing: names_nodes || request.preview.is_some(),
-        probed: Vec::new(),
-        assertions: Vec::new(),
-    };
-    let mut scope = Scope::top(request);
-    for (name, port) in &graph.parameters {
-        let value = expander.parameter(name, port, &mut scope);
-        scope.parameters.values.insert(name, value);
-    }
-    expander.nodes(&graph.nodes, &mut scope);
-    let outputs = expander.top_outputs(graph, &mut scope);
+    let mut expander = Expander::new(request, errors);
+    let outputs = expander.document();
     let owned = |outputs: Outputs<'_>| outputs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     let nodes = expander.probed.into_iter().map(|(origin, outputs)| (origin, owned(outputs))).collect();
     Expanded { statements: expander.statements, outputs, nodes, id_count: expander.id_count }
+}
+
+/// What the expansion takes for granted of the request's live values.
+pub(crate) fn assumptions(request: &Request<'_>) -> Vec<Assumption> {
+    let mut errors = Diagnostics::default();
+    let mut expander = Expander::new(request, &mut errors);
+    expander.document();
+    expander.assumptions
+}
+
+/// One of the graph's own parameters.
+pub(crate) fn parameter(request: &Request<'_>, name: &str) -> Option<Argument> {
+    Expander::new(request, &mut Diagnostics::default()).top_scope().parameters.values.swap_remove(name)
 }
 
 struct Expander<'a, 'e> {
@@ -69,9 +65,66 @@ struct Expander<'a, 'e> {
     is_probing: bool,
     probed: Vec<(Arc<Origin>, Outputs<'a>)>,
     assertions: Vec<Output>,
+    /// A clock with the live values as the request has them.
+    clock: Clock,
+    assumptions: Vec<Assumption>,
 }
 
-impl<'a> Expander<'a, '_> {
+impl<'a, 'e> Expander<'a, 'e> {
+    fn new(request: &'a Request<'a>, errors: &'e mut Diagnostics) -> Self {
+        let names_nodes =
+            request.outputs.iter().any(|wanted| !request.document.graph.outputs.contains_key(&wanted.name));
+        Self {
+            request,
+            errors,
+            statements: Vec::new(),
+            id_count: 0,
+            visited: 0,
+            depth: 0,
+            groups: Vec::new(),
+            is_probing: names_nodes || request.preview.is_some(),
+            probed: Vec::new(),
+            assertions: Vec::new(),
+            clock: Clock::default(),
+            assumptions: Vec::new(),
+        }
+    }
+
+    fn document(&mut self) -> Vec<Output> {
+        let (graph, mut scope) = (&self.request.document.graph, self.top_scope());
+        self.nodes(&graph.nodes, &mut scope);
+        self.top_outputs(graph, &mut scope)
+    }
+
+    fn top_scope(&mut self) -> Scope<'a> {
+        let mut scope = Scope::top(self.request);
+        for (name, port) in &self.request.document.graph.parameters {
+            let value = self.parameter(name, port, &mut scope);
+            let value = self.enliven(name, value);
+            scope.parameters.values.insert(name, value);
+        }
+        scope
+    }
+
+    /// A parameter's value, or its slot if it is live.
+    fn enliven(&mut self, name: &str, value: Argument) -> Argument {
+        let slot = self.request.live.iter().position(|live| *live == name);
+        let numbers = if let Argument::Numbers(expression) = &value { expression.constant() } else { None };
+        let Some((slot, numbers)) = slot.zip(numbers) else { return value };
+        self.clock.live.iter_mut().for_each(|live| live.set(slot, numbers));
+        Argument::Numbers(Expr::live(slot, numbers.len()))
+    }
+
+    /// Fits a value to its port. A live one must go on fitting.
+    fn fit(&mut self, value: Argument, port: &Port) -> Result<Argument, Diagnostic> {
+        if let Argument::Numbers(expression) = &value
+            && expression.is_live()
+        {
+            self.assumptions.push(Assumption::Fits(expression.clone(), port.clone().into()));
+        }
+        fit(value, port)
+    }
+
     fn new_id(&mut self) -> Id {
         self.id_count += 1;
         self.id_count - 1
@@ -84,12 +137,14 @@ impl<'a> Expander<'a, '_> {
     fn parameter(&mut self, name: &str, port: &'a Placed<Port>, scope: &mut Scope<'a>) -> Argument {
         let origin = Origin::new(name, port.place.as_ref(), None);
         let (value, place) = match (self.request.parameters.get(name), &port.default) {
-            (Some(value), _) => (arguments::literal(value, None), None),
+            (Some(value), _) => (literal(value, None), None),
             (None, Some(default)) => (self.evaluate(default, scope, &origin), default.place.as_ref()),
             (None, None) => return Argument::Broken,
         };
-        let fitted = value.and_then(|value| arguments::fit(value, port));
-        let fitted = fitted.map_err(|error| error.about(format_args!("parameter `{name}`")).at(place));
+        let fitted = value.and_then(|value| self.fit(value, port));
+        let fitted = fitted.map_err(|error| {
+            error.about(format_args!("parameter `{name}`")).at(place).because(Cause::Value(name.into()))
+        });
         self.errors.keep(fitted).unwrap_or(Argument::Broken)
     }
 
@@ -225,7 +280,7 @@ impl<'a> Expander<'a, '_> {
         origin: &Arc<Origin>,
     ) -> Placed<Argument> {
         let value = self.evaluate(input, scope, origin);
-        let value = value.and_then(|value| port.into_iter().try_fold(value, arguments::fit));
+        let value = value.and_then(|value| port.into_iter().try_fold(value, |value, port| self.fit(value, port)));
         let item = value.unwrap_or_else(|error| {
             self.report(error.about(format_args!("`{name}`")), origin, input.place.as_ref());
             Argument::Broken
@@ -243,7 +298,7 @@ impl<'a> Expander<'a, '_> {
         match &input.item {
             Input::Value(value) => {
                 let source = input.place.as_ref().map_or(self.request.source, |place| &place.source);
-                arguments::literal(value, Some(source))
+                literal(value, Some(source))
             }
             Input::Expr(text) => Ok(scope.parameters.expression(text)?.map_or(Argument::Broken, Argument::Numbers)),
             Input::Keys(keys) => Ok(Argument::Numbers(keys.clone().into())),

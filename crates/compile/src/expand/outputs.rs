@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{Diagnostic, Graph, Placed, Role, Wire};
+use eddyline_graph::{Cause, Diagnostic, Graph, Placed, Role, Wire};
 
 use super::Expander;
 use super::scope::{Outputs, Scope};
@@ -83,13 +83,14 @@ impl<'a> Expander<'a, '_> {
             let nearest =
                 Diagnostic::unknown("output or node", name, outputs.clone().chain(paths.iter().map(String::as_str)));
             let help = nearest.help.clone().or(Diagnostic::unknown("output", name, outputs).help);
-            return Err(Diagnostic { help, ..nearest });
+            return Err(Diagnostic { help, ..nearest }.because(Cause::UnknownOutput(name.into())));
         };
         let (origin, outputs) = &self.probed[index];
         let found = outputs.iter().find(|(name, _)| output.as_ref().is_none_or(|wanted| wanted == name));
         let (_, value) = found.ok_or_else(|| {
             let known = outputs.iter().map(|(name, _)| *name);
             Diagnostic::unknown(&format!("output of `{node}` called"), &output.unwrap_or_default(), known)
+                .because(Cause::UnknownOutput(name.into()))
         })?;
         Ok(Placed { item: value.clone(), place: origin.place.clone() })
     }

@@ -17,7 +17,7 @@ impl Inferrer<'_> {
         let Argument::Text(_, asset) = &inputs.call.arguments[index].item else {
             unreachable!("a file is given as text")
         };
-        let refuse = |message: String| inputs.blame("file", Diagnostic::new(message));
+        let refuse = |message: String| inputs.blame("file", asset.refusal(message));
         let mut header = (self.request.header)(asset).map_err(refuse)?;
         if header.is_grey && wanted == Element::Vector {
             return Err(refuse(format!(

@@ -1,6 +1,5 @@
 //! What fails around the editor is said clearly, and costs no work.
 
-use eddyline_gpu::{Adapter, Gpu};
 use egui::Key;
 
 use crate::user::User;
@@ -25,7 +24,7 @@ fn a_save_that_fails_keeps_the_graph_open_and_offers_another_place() {
 
 #[test]
 fn after_a_lost_device_the_graph_and_its_history_go_on_with_another() {
-    let gpu = Gpu::open(&Adapter::choose(None).unwrap()).unwrap();
+    let gpu = eddyline_render::device::open(None).unwrap();
     let mut user = User::editing_on(gpu.clone(), GREY);
     user.picture();
     user.add("noise", User::spot(0.0, 0.0));

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use eddyline_editor::{Editor, Setting};
-use eddyline_gpu::{Adapter, Gpu};
+use eddyline_gpu::Gpu;
 use eddyline_graph::{Document, Graph};
 use eddyline_render::{Effect, built_in};
 use egui::accesskit::Role;
@@ -15,7 +15,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(&Adapter::choose(None).unwrap()).unwrap());
+static GPU: LazyLock<Gpu> = LazyLock::new(|| eddyline_render::device::open(None).unwrap());
 
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_secs(120);

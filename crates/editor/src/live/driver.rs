@@ -7,7 +7,8 @@ use eddyline_compile::{FrameIndex, Plan};
 use eddyline_gpu::{Checkpoint, Gpu, Runtime};
 use eddyline_render::Error;
 
-/// The most memory that checkpoints take. Past it, every other one is dropped.
+/// The most memory that checkpoints take, if that is no more than half of what the plan leaves.
+/// Past it, every other one is dropped.
 const BUDGET: u64 = 1 << 30;
 
 pub struct Driver {
@@ -64,7 +65,9 @@ impl Driver {
             self.frame().filter(|reached| reached % self.stride == 0 && !self.checkpoints.contains_key(reached));
         if let Some(reached) = reached.filter(|_| !self.is_live && self.runtime.plan().has_state()) {
             self.checkpoints.extend(self.runtime.checkpoint()?.map(|checkpoint| (reached, checkpoint)));
-            while self.checkpoints.values().map(Checkpoint::bytes).sum::<u64>() > BUDGET {
+            while self.checkpoints.values().map(Checkpoint::bytes).sum::<u64>()
+                > BUDGET.min(self.runtime.spare_memory() / 2)
+            {
                 self.stride = self.stride.saturating_mul(2);
                 let is_last = self.checkpoints.len() == 1;
                 self.checkpoints.retain(|frame, _| frame % self.stride == 0 && !is_last);

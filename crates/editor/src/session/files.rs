@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use eddyline_graph::edit::History;
 use eddyline_graph::{Diagnostics, Document, Source};
-use eddyline_render::{Effect, Error};
+use eddyline_render::{Disk, Effect, Error};
 
 use super::{Session, first_message};
 use crate::Setting;
@@ -116,7 +116,7 @@ impl Session {
         let source = Source::typed(&path.display().to_string(), &text, path.parent().unwrap_or(Path::new("")));
         // Nothing is written that wouldn't open again, but a broken folder of nodes mustn't stop a save.
         let mut document = Document::parse(&source)?;
-        if !Source::read(path).is_ok_and(|there| there.contents() == text) {
+        if !Source::read(path, &Disk).is_ok_and(|there| there.contents() == text) {
             eddyline_io::write_text(path, &text, true)?;
         }
         self.say(if is_moved {

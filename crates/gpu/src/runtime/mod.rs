@@ -8,7 +8,7 @@ mod uploads;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eddyline_compile::{Binding, Clock, Count, Format, FrameIndex, Pass, Plan, Pointer, Step, TextureId};
+use eddyline_compile::{Binding, Clock, Count, Format, FrameIndex, Live, Pass, Plan, Pointer, Step, TextureId};
 use wgpu::BindingResource;
 
 use crate::pipeline::Pipeline;
@@ -42,6 +42,7 @@ pub struct Runtime {
     /// Whether every pass's result is read back and searched for NaNs.
     finds_nans: bool,
     pointer: [Pointer; 2],
+    live: [Live; 2],
     /// Each `pace` as it was read at the end of the last frame, so that the next needn't wait for it.
     paces: HashMap<TextureId, Pace>,
     /// The steps that the state has taken, once it has been started.
@@ -63,7 +64,9 @@ impl Runtime {
         let mut runtime = Self {
             gpu: gpu.clone(),
             pipelines: gpu.pipelines(&plan),
-            textures: plan.textures.iter().map(|&texture| Texture::new(gpu, texture)).collect(),
+            textures: gpu.allocate(plan.memory_bytes(), || {
+                plan.textures.iter().map(|&texture| Texture::new(gpu, texture)).collect()
+            })?,
             current: (0..plan.textures.len()).collect(),
             bind_groups: vec![HashMap::new(); plan.passes.len()],
             alarms: alarms::alarms(gpu, &plan),
@@ -73,6 +76,7 @@ impl Runtime {
             readback: Readback::default(),
             finds_nans: false,
             pointer: Default::default(),
+            live: Default::default(),
             paces: HashMap::new(),
             steps: None,
             plan,
@@ -96,6 +100,21 @@ impl Runtime {
         self.pointer = [pointer, self.pointer[0]];
     }
 
+    /// Sets the pointer and the live values: each as it is now, and as it was one step before.
+    pub fn steer(&mut self, pointer: [Pointer; 2], live: [Live; 2]) {
+        (self.pointer, self.live) = (pointer, live);
+    }
+
+    /// The clock once `steps` steps have been taken, with all that steers the plan.
+    fn clock(&self, steps: u64) -> Clock {
+        Clock { pointer: self.pointer, live: self.live, ..self.plan.timing.after(steps) }
+    }
+
+    /// The bytes that its device's budget has left beside it.
+    pub fn spare_memory(&self) -> u64 {
+        self.gpu.target.memory_budget.saturating_sub(self.plan.memory_bytes())
+    }
+
     /// Takes the state one step nearer to a frame, and says whether it is now there. An earlier frame
     /// is reached by starting again.
     pub fn approach(&mut self, frame: FrameIndex) -> Result<bool, Error> {
@@ -109,19 +128,19 @@ impl Runtime {
             }
             Some(_) if !plan.has_state() => goal,
             Some(steps) if steps < goal => {
-                self.run(&plan.programs.advance, plan.timing.after(steps).stepping(steps == 0))?;
+                self.run(&plan.programs.advance, self.clock(steps).stepping(steps == 0))?;
                 self.recorder.submit()?;
                 steps + 1
             }
             // The constants that only `start` reads have given up their textures, so they are made again.
             _ => {
                 self.paces.clear();
-                self.run(&plan.programs.constant, plan.timing.after(0))?;
-                self.run(&plan.programs.start, plan.timing.after(0))?;
+                self.run(&plan.programs.constant, self.clock(0))?;
+                self.run(&plan.programs.start, self.clock(0))?;
                 if plan.has_state() { 0 } else { goal }
             }
         };
-        self.check(&plan, plan.timing.after(steps))?;
+        self.check(&plan, self.clock(steps))?;
         self.steps = Some(steps);
         Ok(steps == goal)
     }
@@ -142,7 +161,7 @@ impl Runtime {
     pub fn render(&mut self, frame: FrameIndex) -> Result<(), Error> {
         while !self.approach(frame)? {}
         let plan = self.plan.clone();
-        let clock = plan.timing.after(plan.timing.steps_to(frame));
+        let clock = self.clock(plan.timing.steps_to(frame));
         self.run(&plan.programs.present, clock)?;
         self.heed_alarms(clock.frame)?;
         plan.outputs.iter().try_for_each(|output| self.play(&[output.texture], &clock))
@@ -157,7 +176,11 @@ impl Runtime {
     /// Copies an output of the frame that was last rendered to a texture that stays its own, and submits the work.
     pub fn lend(&mut self, output: usize) -> Result<wgpu::Texture, Error> {
         let from = self.textures[self.plan.outputs[output].texture].clone();
-        let to = self.lent.entry(output).or_insert_with(|| Texture::for_others(&self.gpu, from.planned)).clone();
+        let to = match self.lent.get(&output) {
+            Some(to) => to.clone(),
+            None => self.gpu.allocate(from.planned.bytes(), || Texture::for_others(&self.gpu, from.planned))?,
+        };
+        self.lent.insert(output, to.clone());
         self.transfer(&from, &to)?;
         self.recorder.submit().map(|_| to.texture)
     }
@@ -295,13 +318,7 @@ impl Runtime {
             self.bind_groups[index].insert(textures.clone(), bind_group);
         }
         let (bind_group, target) = (&self.bind_groups[index][&textures], &self.textures[self.current[pass.writes]]);
-        self.recorder.pass(
-            index,
-            &self.pipelines[index].program,
-            bind_group,
-            &uniforms(pass, &Clock { pointer: self.pointer, ..*clock })?,
-            target,
-        )
+        self.recorder.pass(index, &self.pipelines[index].program, bind_group, &uniforms(pass, clock)?, target)
     }
 
     /// `textures` are those that the pass reads, then the one that it writes.

@@ -46,8 +46,8 @@ impl Runtime {
     pub fn checkpoint(&mut self) -> Result<Option<Checkpoint>, Error> {
         let Some(steps) = self.steps else { return Ok(None) };
         let copies = self.plan.states.iter().map(|state| {
-            let (from, to) =
-                (&self.textures[state.texture], Texture::new(&self.gpu, self.plan.textures[state.texture]));
+            let from = &self.textures[state.texture];
+            let to = self.gpu.allocate(from.planned.bytes(), || Texture::new(&self.gpu, from.planned))?;
             self.recorder.copy(self.plan.passes.len(), from, &to).map(|()| (state.clone(), to))
         });
         let states = copies.collect::<Result<_, _>>()?;
@@ -85,6 +85,18 @@ impl Runtime {
         self.take_over(other.plan.states.iter().map(|state| (state, &other.textures[state.texture])), steps)
     }
 
+    /// Takes the place of a runtime with the same outputs: its state, and the textures that it has lent.
+    pub fn succeed(&mut self, other: &mut Self) -> Result<(), Error> {
+        self.adopt(other)?;
+        let form = |plan: &Plan, output: usize| eddyline_compile::Texture {
+            is_packed: false,
+            ..plan.textures[plan.outputs[output].texture]
+        };
+        self.lent = std::mem::take(&mut other.lent);
+        self.lent.retain(|&output, lent| lent.planned == form(&self.plan, output));
+        Ok(())
+    }
+
     fn take_over<'a>(
         &mut self,
         states: impl Iterator<Item = (&'a State, &'a Texture)>,
@@ -93,8 +105,8 @@ impl Runtime {
         let plan = self.plan.clone();
         self.paces.clear();
         if self.steps.take().is_none() {
-            self.run(&plan.programs.constant, plan.timing.after(0))?;
-            self.run(&plan.programs.start, plan.timing.after(0))?;
+            self.run(&plan.programs.constant, self.clock(0))?;
+            self.run(&plan.programs.start, self.clock(0))?;
         }
         for (theirs, from) in states {
             let Some(ours) = plan.states.iter().find(|ours| ours.name == theirs.name) else { continue };
@@ -134,7 +146,7 @@ impl Runtime {
         self.plan = plan.clone();
         self.fill_lists()?;
         if let Some(steps) = self.steps.take() {
-            self.run(&plan.programs.constant, plan.timing.after(0))?;
+            self.run(&plan.programs.constant, self.clock(0))?;
             self.steps = Some(steps);
         }
         Ok(true)

@@ -1,6 +1,7 @@
 //! The clock that expressions read, and how a frame is cut into a simulation's steps.
 
 use super::Expr;
+use crate::Numbers;
 
 /// The share of a step at each of its ends in which nothing counts, so that a key on a frame's time falls on the
 /// same side of it however the two were rounded.
@@ -23,6 +24,8 @@ pub struct Clock {
     pub iterations: [u32; Self::DEEPEST],
     /// The pointer now, and one step before.
     pub pointer: [Pointer; 2],
+    /// The live values now, and one step before.
+    pub live: [Live; 2],
     /// The step that the simulations are taking from here, if they are taking one.
     pub stride: Option<Stride>,
 }
@@ -43,6 +46,31 @@ pub struct Pointer {
     pub position: [f64; 2],
     /// Whether its button is down.
     pub is_pressed: bool,
+}
+
+/// The values that a program sets while a plan runs, each in its slot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Live([[f64; Numbers::WIDEST]; Self::SLOTS]);
+
+impl Live {
+    /// How many values can be live at once.
+    pub const SLOTS: usize = 32;
+
+    /// Puts a value in a slot.
+    pub fn set(&mut self, slot: usize, value: Numbers) {
+        self.0[slot] = std::array::from_fn(|index| value.component(index));
+    }
+
+    /// What lies this share of the way to `other`.
+    fn towards(mut self, other: &Self, share: f64) -> Self {
+        let pairs = self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened());
+        pairs.for_each(|(own, &other)| *own = along(*own, other, share));
+        self
+    }
+}
+
+fn along(from: f64, to: f64, share: f64) -> f64 {
+    if share < 1.0 { from + share.max(0.0) * (to - from) } else { to }
 }
 
 impl Clock {
@@ -84,6 +112,7 @@ impl Clock {
             time: self.time + start * self.dt,
             dt: length * self.dt,
             pointer: [start + length, start].map(|share| self.pointer_before(1.0 - share)),
+            live: [start + length, start].map(|share| self.live[0].towards(&self.live[1], 1.0 - share)),
             stride: self
                 .stride
                 .map(|stride| Stride { is_first: stride.is_first && start == 0.0, share: stride.share * length }),
@@ -102,9 +131,7 @@ impl Clock {
         if now.is_pressed != before.is_pressed {
             return if share < 1.0 { now } else { before };
         }
-        let along =
-            |axis: usize| now.position[axis] + share.clamp(0.0, 1.0) * (before.position[axis] - now.position[axis]);
-        Pointer { position: [along(0), along(1)], ..now }
+        Pointer { position: [0, 1].map(|axis| along(now.position[axis], before.position[axis], share)), ..now }
     }
 }
 
@@ -151,5 +178,10 @@ impl<'a> Moment<'a> {
 
     pub fn pointer(self) -> Pointer {
         self.clock.pointer_before(self.back)
+    }
+
+    pub fn live(self, slot: usize, width: usize) -> Numbers {
+        let [now, before] = self.clock.live.each_ref().map(|live| live.0[slot]);
+        Numbers::from_fn(width, |index| along(now[index], before[index], self.back))
     }
 }

@@ -12,13 +12,13 @@ use std::sync::Arc;
 
 use crate::{Diagnostic, Keyframes, Numbers};
 use clock::Moment;
-pub use clock::{Clock, Pointer, Stride};
+pub use clock::{Clock, Live, Pointer, Stride};
 use functions::Function;
 
 /// Which parts of the clock something depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ClockUse {
-    /// The time, the step or the frame.
+    /// The time, the step, the frame, the pointer or a live value.
     pub time: bool,
     /// A bit for the depth of each repeat whose iteration it uses.
     pub iterations: u8,
@@ -49,6 +49,8 @@ enum Term {
     Frame,
     Pointer,
     Pressed,
+    /// The live value in this slot.
+    Live(usize),
     Iteration(usize),
     Keys(Keyframes),
     /// As it was one step before.
@@ -76,6 +78,11 @@ impl Expr {
     /// The iteration of the repeat that has `depth` simulations and repeats around it.
     pub fn iteration(depth: usize) -> Self {
         Self::leaf(Term::Iteration(depth), 1, ClockUse { time: false, iterations: 1 << depth })
+    }
+
+    /// The value in one of the clock's [`Live`] slots.
+    pub fn live(slot: usize, width: usize) -> Self {
+        Self::leaf(Term::Live(slot), width, ClockUse { time: true, iterations: 0 })
     }
 
     /// Its components, side by side.
@@ -117,9 +124,45 @@ impl Expr {
         if uses.time { Self { term: Arc::new(term(self)), width, size: size + 1, uses } } else { self }
     }
 
-    /// 0 if it is zero for all time, and otherwise 1.
-    fn ever(&self) -> Self {
-        f64::from(self.constant().is_none_or(|numbers| numbers.iter().any(|&number| number != 0.0))).into()
+    /// Whether it would be constant but for its live values.
+    pub fn is_live(&self) -> bool {
+        match &*self.term {
+            Term::Live(_) => true,
+            Term::Call(_, arguments) => {
+                self.uses.time && arguments.iter().all(|part| part.uses == ClockUse::default() || part.is_live())
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it reads what a live value was a step before, as a velocity does.
+    pub fn recalls(&self, slot: usize) -> bool {
+        self.has(&|term| match term {
+            Term::Earlier(inner) | Term::Previous(inner) => inner.has(&|term| *term == Term::Live(slot)),
+            _ => false,
+        })
+    }
+
+    fn has(&self, is_wanted: &dyn Fn(&Term) -> bool) -> bool {
+        is_wanted(&self.term)
+            || match &*self.term {
+                Term::Earlier(inner)
+                | Term::Previous(inner)
+                | Term::Peak(inner)
+                | Term::Ahead(inner)
+                | Term::Mean(inner) => inner.has(is_wanted),
+                Term::Call(_, arguments) => arguments.iter().any(|argument| argument.has(is_wanted)),
+                _ => false,
+            }
+    }
+
+    /// 0 if it is zero for all time, and otherwise 1. A live value counts as the constant that it is set to.
+    fn ever(&self) -> Result<Self, Diagnostic> {
+        if self.is_live() {
+            let differs = Function::named("!=").expect("it is an operator");
+            return Self::call(differs, vec![Self::call(Function::Length, vec![self.clone()])?, 0.0.into()]);
+        }
+        Ok(f64::from(self.constant().is_none_or(|numbers| numbers.iter().any(|&number| number != 0.0))).into())
     }
 
     fn too_long() -> Diagnostic {
@@ -181,6 +224,7 @@ impl Expr {
                     _ => f64::from(is_pressed).into(),
                 }
             }
+            Term::Live(slot) => moment.live(*slot, self.width),
             Term::Iteration(depth) => f64::from(moment.clock.iterations[*depth]).into(),
             Term::Keys(keys) => {
                 on_piece(keys.passed(moment.time()) as f64);
@@ -297,6 +341,42 @@ mod tests {
         for (text, expected) in [("ever(0)", 0.0), ("ever((0, 2))", 1.0), ("ever(time > 9)", 1.0)] {
             assert_eq!(Expr::parse(text, &Wind).unwrap().constant(), Some(expected.into()), "{text}");
         }
+    }
+
+    /// `place` is live, in the second slot.
+    struct Place;
+
+    impl Names for Place {
+        fn get(&self, name: &str) -> Option<Result<Expr, Diagnostic>> {
+            (name == "place").then(|| Ok(Expr::live(1, 2)))
+        }
+
+        fn all(&self) -> Vec<&str> {
+            vec!["place"]
+        }
+    }
+
+    fn moved(from: f64, to: f64) -> Clock {
+        let mut clock = Clock { dt: 0.25, ..Clock::default() };
+        clock.live[1].set(1, from.into());
+        clock.live[0].set(1, to.into());
+        clock
+    }
+
+    #[test]
+    fn a_live_value_moves_at_one_speed_through_a_steps_parts() {
+        let motion = Expr::parse("(place.x, (place.x - previous(place.x)) / dt)", &Place).unwrap();
+        let steps = moved(1.0, 3.0).stepping(false).substeps(4, &[]);
+        let found: Vec<_> = steps.iter().map(|step| motion.evaluate(step).to_vec()).collect();
+        assert_eq!(found, [[1.5, 8.0], [2.0, 8.0], [2.5, 8.0], [3.0, 8.0]]);
+        assert!(motion.recalls(1) && !motion.recalls(0) && !motion.is_live());
+    }
+
+    #[test]
+    fn ever_follows_a_live_value() {
+        let ever = Expr::parse("ever(2 * place)", &Place).unwrap();
+        assert_eq!([0.0, 3.0].map(|place| ever.evaluate(&moved(1.0, place))[0]), [0.0, 1.0]);
+        assert!(ever.is_live() && !ever.recalls(1));
     }
 
     #[test]

@@ -172,9 +172,9 @@ fn call(name: &str, arguments: Vec<Expr>) -> Result<Expr, Diagnostic> {
         ("peak", [value]) => Ok(value.clone().peak()),
         // The branch that is never taken mustn't make the result seem to vary.
         ("if", [test, yes, no]) if test.width() == 1 && yes.width() == no.width() && test.constant().is_some() => {
-            Ok(if test.ever() == 1.0.into() { yes } else { no }.clone())
+            Ok(if test.ever()? == 1.0.into() { yes } else { no }.clone())
         }
-        ("ever", [value]) => Ok(value.ever()),
+        ("ever", [value]) => value.ever(),
         _ if OF_ONE_VALUE.contains(&name) => {
             Err(Diagnostic::new(format!("`{name}` takes 1 argument, not {}", arguments.len())))
         }

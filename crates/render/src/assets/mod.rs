@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use eddyline_compile::{Contents, Plan};
 use eddyline_gpu::{Gpu, Runtime};
-use eddyline_graph::{Asset, Diagnostic};
+use eddyline_graph::Asset;
 use eddyline_io::Source;
 
 use crate::{Error, built_in};
@@ -24,15 +24,15 @@ pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error
     for (index, upload) in plan.uploads.iter().enumerate() {
         match &upload.contents {
             Contents::File { asset, header, is_colour, playback: None } => {
-                let still = files::still(asset, header, *is_colour).map_err(Diagnostic::new)?;
+                let still = files::still(asset, header, *is_colour).map_err(|why| asset.refusal(why))?;
                 warnings.extend(still.warning);
                 runtime.upload(index, &still.values)?;
             }
             Contents::File { asset, header, is_colour, .. } => {
-                runtime.feed(index, files::frames(asset, header, *is_colour).map_err(Diagnostic::new)?);
+                runtime.feed(index, files::frames(asset, header, *is_colour).map_err(|why| asset.refusal(why))?);
             }
             Contents::Mesh { asset, header } => {
-                runtime.upload(index, meshes::rows(asset, header).map_err(Diagnostic::new)?.as_flattened())?;
+                runtime.upload(index, meshes::rows(asset, header).map_err(|why| asset.refusal(why))?.as_flattened())?;
             }
             Contents::Rows(_) => {}
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eddyline_compile::{Plan, Target};
 use eddyline_gpu::Gpu;
-use eddyline_graph::FrameIndex;
+use eddyline_graph::{Cause, FrameIndex};
 use eddyline_io::Claim;
 
 use super::{Job, Manner};
@@ -129,5 +129,5 @@ pub fn explain(error: Error, plan: &Plan) -> Error {
     let mut failure = plan.assertions[index].failure.clone();
     failure.message += &format!(" at frame {frame}: ");
     failure.message += &if excess < 3e38 { format!("it is out by {excess:?}") } else { "it isn't finite".into() };
-    failure.into()
+    failure.because(Cause::Assertion { frame, excess }).into()
 }

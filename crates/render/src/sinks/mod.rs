@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use eddyline_compile::{Output, Plan, Target, Wanted, readable_bytes};
-use eddyline_graph::{Diagnostic, ExportOptions, FrameIndex, FrameRange};
+use eddyline_graph::{Cause, Diagnostic, ExportOptions, FrameIndex, FrameRange};
 use eddyline_io::Format;
 pub use sheet::load_flipbook;
 
@@ -123,12 +123,15 @@ pub(crate) fn choose(mut files: Vec<File>, order: &Order, effect: &Effect) -> Re
 
 /// Refuses sinks that wouldn't fit in memory beside the plan, and tells them what is left.
 pub(crate) fn share_memory(sinks: &mut [Opened], plan: &Plan, target: &Target) -> Result<(), Diagnostic> {
-    let (own, limit) = (plan.memory_bytes(), target.memory_budget);
+    let (own, limit) = target.file_budget.map_or((plan.memory_bytes(), target.memory_budget), |limit| (0, limit));
     let theirs = sinks.iter().map(|(sink, _)| sink.memory_bytes()).fold(0, u64::saturating_add);
-    let Some(spare) = limit.checked_sub(own.saturating_add(theirs)) else {
-        let [theirs, own, limit] = [theirs, own, limit].map(readable_bytes);
-        let error = format!("the files need {theirs} of memory and the graph {own}, over the limit of {limit}");
-        return Err(Diagnostic::new(error).help("write a smaller sheet or volume, or raise the limit with --memory"));
+    let needed = own.saturating_add(theirs);
+    let Some(spare) = limit.checked_sub(needed) else {
+        let beside = if own > 0 { format!(" and the graph {}", readable_bytes(own)) } else { String::new() };
+        let [files, most] = [theirs, limit].map(readable_bytes);
+        let error = Diagnostic::new(format!("the files need {files} of memory{beside}, over the limit of {most}"));
+        let error = error.help("write a smaller sheet or volume, or raise the limit with --memory");
+        return Err(error.because(Cause::Memory { needed, limit }));
     };
     sinks.iter_mut().for_each(|(sink, _)| sink.allow_bytes(spare));
     Ok(())

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use eddyline_compile::Target;
-use eddyline_gpu::{Adapter, Gpu};
+use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Library};
-use eddyline_render::{Effect, built_in};
+use eddyline_render::{Disk, Effect, built_in, device};
 
 /// The variable that lists folders of nodes, as `PATH` lists folders of programs.
 const NODE_FOLDERS: &str = "EDDYLINE_NODES";
@@ -22,7 +22,7 @@ pub struct Kinds {
 impl Kinds {
     pub fn library(&self) -> Result<Library, Diagnostics> {
         let mut library = built_in::library()?;
-        self.folders().iter().try_for_each(|folder| library.add_folder(folder))?;
+        self.folders().iter().try_for_each(|folder| library.add_folder(folder, &Disk))?;
         Ok(library)
     }
 
@@ -42,7 +42,7 @@ pub struct Device {
 
 impl Device {
     pub fn open(&self, setup: &Setup) -> Result<Gpu, eddyline_gpu::Error> {
-        let gpu = Gpu::open(&Adapter::choose(self.adapter.as_deref())?)?;
+        let gpu = device::open(self.adapter.as_deref())?;
         let target = setup.adjust(gpu.target());
         Ok(gpu.with_target(target))
     }
@@ -60,7 +60,7 @@ pub struct Setup {
     /// Give a value to a parameter, or to seed, fps, time_scale or pre_roll
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
     values: Vec<(String, String)>,
-    /// The most memory that a graph's textures and sheets may take [default: 6]
+    /// The most memory that a graph's textures and sheets may take [default: what the adapter has, or 6 with none]
     #[arg(long, value_name = "GIB", value_parser = gibibytes)]
     memory: Option<u64>,
     /// Use the forms of pass that suit this kind of adapter [default: the kind in use]
@@ -80,7 +80,7 @@ impl Setup {
     pub fn adjust(&self, target: Target) -> Target {
         let is_cpu = self.tune_for.map_or(target.is_cpu, |tuning| tuning == Tuning::Cpu);
         let target = target.tuned_for_cpu(is_cpu);
-        Target { memory_budget: self.memory.unwrap_or(target.memory_budget), ..target }
+        self.memory.into_iter().fold(target, Target::with_memory_budget)
     }
 }
 

@@ -1,11 +1,11 @@
 //! `eddyline adapters`
 
-use eddyline_render::Error;
+use eddyline_render::{Error, device};
 
 use crate::terminal;
 
 pub fn run() -> Result<(), Error> {
-    let adapters = eddyline_gpu::adapters();
+    let adapters = device::adapters();
     if adapters.is_empty() {
         return Err(eddyline_gpu::Error::NoDriver.into());
     }

@@ -2,11 +2,11 @@
 
 use std::env::consts::{ARCH, OS};
 
-use eddyline_compile::Target;
-use eddyline_gpu::{Adapter, Gpu};
+use eddyline_compile::{Target, readable_bytes};
+use eddyline_gpu::Adapter;
 use eddyline_graph::{Diagnostic, Diagnostics, Library};
 use eddyline_render::doctor::{TRIALS, Trial, time_plume};
-use eddyline_render::{Error, built_in};
+use eddyline_render::{Error, built_in, device};
 
 use crate::terminal;
 
@@ -22,8 +22,8 @@ pub fn run(Arguments { adapter }: &Arguments) -> Result<(), Error> {
     let ffmpeg = eddyline_io::ffmpeg_version().unwrap_or_else(|| "not found, so no video".into());
     terminal::print(format_args!("eddyline {} on {OS} {ARCH}\nffmpeg {ffmpeg}", env!("CARGO_PKG_VERSION")))?;
     let adapters = match adapter {
-        Some(name) => vec![Adapter::choose(Some(name))?],
-        None => eddyline_gpu::adapters(),
+        Some(name) => vec![device::choose(Some(name))?],
+        None => device::adapters(),
     };
     if adapters.is_empty() {
         return Err(eddyline_gpu::Error::NoDriver.into());
@@ -44,7 +44,7 @@ pub fn run(Arguments { adapter }: &Arguments) -> Result<(), Error> {
 
 /// Prints a line for each trial as it ends, in case the next one takes the driver down. Says whether all passed.
 fn examine(adapter: &Adapter, library: &Library) -> Result<bool, Error> {
-    let gpu = match Gpu::open(adapter) {
+    let gpu = match device::open_on(adapter) {
         Ok(gpu) => gpu,
         Err(error) => return terminal::print(format_args!("  FAILED to open: {error}")).map(|()| false),
     };
@@ -71,9 +71,11 @@ fn examine(adapter: &Adapter, library: &Library) -> Result<bool, Error> {
 }
 
 fn abilities(target: &Target) -> String {
-    let Target { longest_side: [flat, deep], textures_per_pass, filters_f32, stores_narrow_f16, .. } = target;
+    let Target { longest_side: [flat, deep], textures_per_pass, filters_f32, stores_narrow_f16, memory_budget, .. } =
+        target;
     format!(
-        "limits: {flat} a side in 2D, {deep} in 3D, {textures_per_pass} textures a pass; \
-         filters f32: {filters_f32}; stores narrow f16: {stores_narrow_f16}"
+        "limits: {flat} a side in 2D, {deep} in 3D, {textures_per_pass} textures a pass, {} of memory; \
+         filters f32: {filters_f32}; stores narrow f16: {stores_narrow_f16}",
+        readable_bytes(*memory_budget)
     )
 }

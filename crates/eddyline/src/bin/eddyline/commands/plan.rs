@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use eddyline_compile::{Plan, Stage, Step, Target};
-use eddyline_gpu::{Adapter, Gpu};
-use eddyline_render::Error;
+use eddyline_render::{Error, device};
 use serde_json::{Value, json};
 
 use crate::options::Setup;
@@ -31,7 +30,7 @@ pub struct Arguments {
 pub fn run(Arguments { graph, json, wgsl, adapter, setup }: &Arguments) -> Result<(), Error> {
     let effect = setup.open(graph, &setup.kinds.library()?)?;
     let target = match adapter {
-        Some(name) => Gpu::open(&Adapter::choose(Some(name))?)?.target(),
+        Some(name) => device::open(Some(name))?.target(),
         None => Target::default(),
     };
     let plan = effect.compile(&effect.all_outputs(), &setup.adjust(target))?;

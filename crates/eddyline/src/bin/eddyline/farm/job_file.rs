@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 use std::{env, iter};
 
 use eddyline_graph::{Diagnostic, FrameRange, Source};
-use eddyline_render::{Division, Error};
+use eddyline_render::{Disk, Division, Error};
 use serde::{Deserialize, Serialize};
 
 use crate::options::Kinds;
@@ -61,7 +61,7 @@ impl JobFile {
         struct Start {
             format: u32,
         }
-        let source = Source::read(path)?;
+        let source = Source::read(path, &Disk)?;
         let malformed = |cause| Diagnostic::new(format!("{} is not a job of eddyline's: {cause}", source.name));
         match serde_json::from_str(&source.text).map_err(malformed)? {
             Start { format: FORMAT } => serde_json::from_str(&source.text).map_err(malformed),
