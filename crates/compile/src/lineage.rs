@@ -5,12 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use eddyline_graph::{Asset, Library, Manifest};
+use eddyline_graph::{Asset, Expr, Library, Manifest};
 use indexmap::IndexSet;
 
 use crate::code::{self, Code};
 use crate::expanded::LoopKind;
-use crate::typed::{Bound, Call, LoopId, Op, Typed, ValueId};
+use crate::typed::{Bound, Call, LoopId, Op, Typed, Value, ValueId};
+use crate::types::FieldType;
 use crate::{Contents, Timing};
 
 /// What some values are made from.
@@ -72,7 +73,6 @@ impl Tracer<'_> {
             text += &self.value(id);
             described += 1;
         }
-        self.revised.extend(text.contains("Previous(").then_some(("previous", 2)));
         Lineage { text, assets: self.assets.into_iter().collect(), code: self.code, revised: self.revised }
     }
 
@@ -82,6 +82,9 @@ impl Tracer<'_> {
 
     fn value(&mut self, id: ValueId) -> String {
         let value = &self.typed.values[id];
+        if calls_previous(value) {
+            self.revised.insert("previous", 2);
+        }
         let work = match &value.op {
             Op::Call(call) => self.call(call),
             Op::Upload { contents, channels } => format!("{} of {channels}", self.upload(contents)),
@@ -133,4 +136,17 @@ impl Tracer<'_> {
         });
         format!("{:?}", loops.collect::<Vec<_>>())
     }
+}
+
+/// Whether any of a value's numbers, those of its boundaries included, come from `previous`.
+fn calls_previous(value: &Value) -> bool {
+    let at_sides =
+        |ty: &FieldType| ty.layout().is_some_and(|layout| layout.boundary.any(|side| side.value.has_previous()));
+    let in_input = |input: &Bound| match input {
+        Bound::Field(field) | Bound::List(field) => at_sides(&field.ty),
+        Bound::Numbers(numbers) => numbers.has_previous(),
+        Bound::Choice(_) | Bound::Ramp(_) => false,
+    };
+    let in_call = |call: &Call| call.inputs.iter().any(in_input) || call.uniforms.iter().any(Expr::has_previous);
+    at_sides(&value.ty) || value.call().is_some_and(in_call)
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::path::Path;
 
+use eddyline_graph::{Library, Source};
 use eddyline_render::{Disk, Effect, built_in};
 
 use crate::Error;
@@ -23,9 +24,33 @@ impl Graph {
     /// # Errors
     /// As for [`open`](Self::open), and if one of those can't be read.
     pub fn open_with_nodes(graph: impl AsRef<Path>, folders: &[&Path]) -> Result<Self, Error> {
-        let mut library = built_in::library().map_err(Error::new)?;
-        folders.iter().try_for_each(|folder| library.add_folder(folder, &Disk)).map_err(Error::new)?;
-        Effect::open(graph.as_ref(), &library).map(Self).map_err(Error::new)
+        Effect::open(graph.as_ref(), &library(folders)?).map(Self).map_err(Error::new)
+    }
+
+    /// Reads a graph from the text that its file would hold. Its imports and other paths start from `folder`.
+    ///
+    /// ```
+    /// let text = r#"(format: 1, outputs: {"clouds": (value: grid(field: noise(), size: (64, 64)))})"#;
+    /// assert!(eddyline::Graph::from_text(text, ".")?.outputs().eq(["clouds"]));
+    /// # Ok::<(), eddyline::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open). Messages call the text `<text>`.
+    pub fn from_text(text: &str, folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_text_with_nodes(text, folder, &[])
+    }
+
+    /// The same, with folders of your own nodes and groups.
+    ///
+    /// # Errors
+    /// As for [`open_with_nodes`](Self::open_with_nodes).
+    pub fn from_text_with_nodes(text: &str, folder: impl AsRef<Path>, folders: &[&Path]) -> Result<Self, Error> {
+        if text.len() as u64 > Source::LARGEST {
+            let message = format!("the graph's text is over the limit of {} MiB", Source::LARGEST >> 20);
+            return Err(Error::saying(message, "keep pictures and arrays in files of their own"));
+        }
+        Effect::new(Source::typed("<text>", text, folder.as_ref()), &library(folders)?).map(Self).map_err(Error::new)
     }
 
     /// Gives a value to a parameter, or to `seed`, `fps`, `time_scale` or `pre_roll`.
@@ -47,6 +72,12 @@ impl Graph {
     pub fn outputs(&self) -> impl Iterator<Item = &str> {
         self.0.document.graph.outputs.keys().map(String::as_str)
     }
+}
+
+fn library(folders: &[&Path]) -> Result<Library, Error> {
+    let mut library = built_in::library().map_err(Error::new)?;
+    folders.iter().try_for_each(|folder| library.add_folder(folder, &Disk)).map_err(Error::new)?;
+    Ok(library)
 }
 
 impl fmt::Debug for Graph {

@@ -21,7 +21,8 @@
 //!
 //! The feature `editor`, which is on by default, adds only the command's windows. A library has no use for it.
 //!
-//! What is public here stays so in every later release. The `eddyline-*` crates behind it are internal.
+//! What is public here stays so in every later release, but for [`wgpu`], which follows wgpu's own releases.
+//! The `eddyline-*` crates behind it are internal.
 
 mod device;
 mod error;
@@ -31,10 +32,10 @@ mod player;
 mod render;
 
 pub use device::Device;
-pub use error::Error;
+pub use error::{Error, ErrorKind, Mistake};
 pub use frame::{Array, Picture};
 pub use graph::Graph;
 pub use player::{Output, Player};
-pub use render::{Render, Rendered};
-/// The version of wgpu whose devices and textures are shared with you.
+pub use render::{Progress, Render, Rendered};
+/// The version of wgpu whose devices and textures are shared with you. It follows wgpu's releases.
 pub use wgpu;

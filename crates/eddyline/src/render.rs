@@ -1,11 +1,13 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use eddyline_graph::{Diagnostic, FrameRange};
-use eddyline_render::{Destination, Job, Progress};
+use eddyline_render::{Destination, Job};
 
-use crate::{Device, Error, Graph};
+use crate::{Device, Error, ErrorKind, Graph};
 
 /// A render of a graph to files, as `eddyline render` makes it. What isn't given comes from the graph's `export`.
 ///
@@ -27,6 +29,17 @@ pub struct Render<'a> {
     destinations: Vec<Destination>,
     frames: Option<String>,
     options: Vec<(String, String)>,
+    is_cancelled: Arc<AtomicBool>,
+}
+
+/// How far a [`Render`] has got, in steps of the simulation and frames made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// So far.
+    pub done: u64,
+    /// In all.
+    pub total: u64,
 }
 
 /// What a [`Render`] made.
@@ -42,7 +55,7 @@ pub struct Rendered {
 impl<'a> Render<'a> {
     /// A render with the graph's own files, frames and options.
     pub fn new(graph: &'a Graph) -> Self {
-        Self { graph, destinations: Vec::new(), frames: None, options: Vec::new() }
+        Self { graph, destinations: Vec::new(), frames: None, options: Vec::new(), is_cancelled: Arc::default() }
     }
 
     /// Adds a file that holds these outputs or, with none, the first.
@@ -70,24 +83,42 @@ impl<'a> Render<'a> {
         self
     }
 
+    /// Stops at the next step once any thread sets this flag, with [`ErrorKind::Cancelled`].
+    ///
+    /// The frames of a sequence that are finished stay. A video or a sheet isn't written.
+    pub fn cancel_on(self, flag: &Arc<AtomicBool>) -> Self {
+        Self { is_cancelled: flag.clone(), ..self }
+    }
+
     /// Renders. Each file is whole or absent, whatever happens.
     ///
     /// # Errors
     /// Any fault in the graph, the frames, the options or the paths, before the first step. After that, a failed
     /// assertion, write or device.
     pub fn run(&self, device: &Device) -> Result<Rendered, Error> {
+        self.run_with_progress(device, |_| {})
+    }
+
+    /// Renders, and calls `report` on this thread after each step and each frame.
+    ///
+    /// # Errors
+    /// As for [`run`](Self::run).
+    pub fn run_with_progress(&self, device: &Device, mut report: impl FnMut(Progress)) -> Result<Rendered, Error> {
         let refused = |cause: String| Error::new(Diagnostic::new(cause));
         let frames = self.frames.as_deref().map(str::parse::<FrameRange>).transpose().map_err(refused)?;
         let mut options = self.graph.0.export_options(&self.destinations, frames);
-        self.options.iter().try_for_each(|(name, value)| options.set(name, value)).map_err(refused)?;
-        let job = Job::with_options(&self.graph.0, &self.destinations, frames, options).map_err(Error::new)?;
+        for (name, value) in &self.options {
+            let kind = || ErrorKind::InvalidOption { name: name.clone() };
+            options.set(name, value).map_err(|cause| refused(cause).or_kind(kind()))?;
+        }
+        let mut job = Job::with_options(&self.graph.0, &self.destinations, frames, options).map_err(Error::new)?;
+        job.manner.is_cancelled = self.is_cancelled.clone();
 
         let mut warnings = Vec::new();
-        let report = job.run(&device.0, &device.0.target(), |progress| {
-            if let Progress::Warning(warning) = progress {
-                warnings.push(warning);
-            }
+        let made = job.run(&device.0, &device.0.target(), |progress| match progress {
+            eddyline_render::Progress::Warning(warning) => warnings.push(warning),
+            eddyline_render::Progress::Worked { done, total } => report(Progress { done, total }),
         });
-        Ok(Rendered { files: job.files().chain(report.map_err(Error::new)?.extras).collect(), warnings })
+        Ok(Rendered { files: job.files().chain(made.map_err(Error::new)?.extras).collect(), warnings })
     }
 }

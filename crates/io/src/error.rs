@@ -128,6 +128,24 @@ pub enum Error {
 }
 
 impl Error {
+    /// The file at fault.
+    pub fn path(&self) -> &Path {
+        let (Self::Read { path, .. }
+        | Self::Unsupported { path, .. }
+        | Self::Damaged { path, .. }
+        | Self::TooLarge { path, .. }
+        | Self::UnknownExtension { path }
+        | Self::Folder { path, .. }
+        | Self::Write { path, .. }
+        | Self::Exists { path }
+        | Self::Unsealed { path }
+        | Self::Claimed { path }
+        | Self::NoFfmpeg { path }
+        | Self::Ffmpeg { path, .. }
+        | Self::Unencodable { path, .. }) = self;
+        path
+    }
+
     pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
         let path = path.to_owned();
         match cause.kind() {

@@ -55,7 +55,7 @@ pub use recorded::Recorded;
 pub use sequence::Sequence;
 pub use source::{Reading, Source, read, read_as, read_header, read_layer};
 pub use speeds::Speeds;
-pub use still::{write_jpeg, write_png};
+pub use still::write_jpeg;
 pub use table::Table;
 pub use vdb::write_vdb;
 pub use video::{Reel, Video};

@@ -15,11 +15,6 @@ const PNG_COMPRESSION: png::DeflateCompression = png::DeflateCompression::Level(
 const PNG_CHUNK_BYTES: usize = 1 << 16;
 const TGA_HEADER_BYTES: usize = 18;
 
-/// Writes an 8-bit RGBA PNG.
-pub fn write_png(path: &Path, picture: &Picture) -> Result<(), Error> {
-    Draft::of_picture(path, Format::Png, picture)?.publish()
-}
-
 /// Writes a JPEG, ignoring alpha.
 pub fn write_jpeg(path: &Path, picture: &Picture) -> Result<(), Error> {
     Draft::of_picture(path, Format::Jpeg, picture)?.publish()

@@ -1,7 +1,7 @@
 //! What is embedded in the program: node kinds, groups, graphs and their assets.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use eddyline_graph::{Diagnostics, Library, Source};
 use eddyline_io::Digest;
@@ -12,7 +12,8 @@ const ASSETS: &str = "assets/";
 
 /// The built-in node kinds and groups.
 pub fn library() -> Result<Library, Diagnostics> {
-    Library::embedded(kinds())
+    static LIBRARY: LazyLock<Result<Library, Diagnostics>> = LazyLock::new(|| Library::embedded(kinds()));
+    LIBRARY.clone()
 }
 
 /// A digest of them all.

@@ -189,7 +189,7 @@ fn a_dropped_file_becomes_the_node_that_loads_it_with_a_path_from_the_graph() {
 
     let mut user = User::editing(GREY);
     let path = user.path("my fumée.PNG");
-    eddyline_io::write_png(&path, &eddyline_io::Picture { width: 3, height: 1, rgba: vec![255; 12] }).unwrap();
+    image::RgbaImage::from_pixel(3, 1, [255; 4].into()).save(&path).unwrap();
     user.screen.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
     user.screen.run_steps(3);
     assert_eq!(user.input("image", "file").unwrap(), r#""my fumée.PNG""#);

@@ -135,6 +135,11 @@ impl Expr {
         }
     }
 
+    /// Whether it calls `previous`.
+    pub fn has_previous(&self) -> bool {
+        self.has(&|term| matches!(term, Term::Previous(_)))
+    }
+
     /// Whether it reads what a live value was a step before, as a velocity does.
     pub fn recalls(&self, slot: usize) -> bool {
         self.has(&|term| match term {

@@ -98,6 +98,11 @@ fn read(list: &Path) -> Vec<Share> {
 }
 
 impl Share {
+    /// Files that any render may write. To claim them only clears their folder of what a killed render left.
+    pub fn common(pattern: Pattern) -> Self {
+        Self { pattern, frames: [0, 0, 1], recipe: Some(String::new()) }
+    }
+
     fn clashes_with(&self, other: &Self) -> bool {
         (self.recipe.is_none() || self.recipe != other.recipe) && (self.reaches(other) || other.reaches(self))
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Cursor;
 
-use eddyline_io::{Picture, Source, read, read_header, write_jpeg, write_png};
+use eddyline_io::{Draft, Error, Format, Picture, Source, read, read_header, write_jpeg};
 use image::{ImageFormat, RgbaImage};
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
@@ -46,6 +46,10 @@ fn jpeg_with_a_red_corner() -> Vec<u8> {
     let path = folder.path().join("a.jpg");
     write_jpeg(&path, &Picture { width: 32, height: 16, rgba }).unwrap();
     fs::read(path).unwrap()
+}
+
+fn write_png(path: &std::path::Path, picture: &Picture) -> Result<(), Error> {
+    Draft::of_picture(path, Format::Png, picture)?.publish()
 }
 
 #[test]

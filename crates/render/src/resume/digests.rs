@@ -51,9 +51,9 @@ impl Digests {
         *known = stored(folder).into_iter().chain(std::mem::take(&mut *known)).collect();
     }
 
-    /// Their file, which any render may write. To claim it clears its folder of what a killed render left.
+    /// Their file, which any render may write.
     pub(crate) fn share(folder: &Path) -> Share {
-        Share { pattern: Pattern::new(&folder.join(FILE)), frames: [0, 0, 1], recipe: Some(String::new()) }
+        Share::common(Pattern::new(&folder.join(FILE)))
     }
 
     pub(crate) fn keep(&self, folder: &Path) -> Result<(), Error> {

@@ -53,7 +53,7 @@ impl Journal {
 
     /// Its files. A record says whose it is, so any render may share them.
     pub fn share(&self) -> Share {
-        Share { pattern: self.pattern.clone(), frames: [0, 0, 1], recipe: Some(String::new()) }
+        Share::common(self.pattern.clone())
     }
 
     /// Records a frame whose own files have been written.

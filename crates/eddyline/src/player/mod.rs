@@ -1,12 +1,18 @@
-use std::fmt;
-use std::sync::Arc;
+mod controls;
+mod planning;
+#[cfg(test)]
+mod tests;
 
-use eddyline_compile::{Encoding, Plan, Wanted};
+use std::fmt;
+
+use eddyline_compile::{Encoding, Pointer, Wanted};
 use eddyline_gpu::{Gpu, Runtime};
-use eddyline_graph::{Diagnostic, FrameRange};
+use eddyline_graph::{Cause, Diagnostic, FrameRange};
 use eddyline_render::{explain, start};
 
-use crate::{Array, Device, Error, Graph, Picture};
+use crate::{Array, Device, Error, ErrorKind, Graph, Picture};
+use controls::Controls;
+use planning::Planner;
 
 /// One of a graph's outputs, or any node by its path, and the form that a [`Player`] makes it in.
 #[derive(Clone, Debug)]
@@ -27,12 +33,14 @@ impl Output {
 
 /// A graph that is running. It does only the work that its outputs need.
 ///
-/// Until a value is [set](Self::set) on it, each frame is the very one that a render would give.
+/// Until a value is [set](Self::set) on it or its [pointer](Self::point) moved, each frame is the very one that a render would give.
 pub struct Player {
     gpu: Gpu,
     graph: Graph,
     outputs: Vec<Wanted>,
     runtime: Runtime,
+    controls: Controls,
+    planner: Planner,
     frame: u64,
     is_rendered: bool,
     warnings: Vec<String>,
@@ -45,8 +53,20 @@ impl Player {
     /// Every fault in the graph and its values; an output that is missing, named twice or no picture; too much memory.
     pub fn new(device: &Device, graph: &Graph, outputs: &[Output]) -> Result<Self, Error> {
         let (gpu, outputs): (_, Vec<_>) = (device.0.clone(), outputs.iter().map(|output| output.0.clone()).collect());
-        let (runtime, warnings) = start(&gpu, compile(graph, &outputs, &gpu)?).map_err(Error::new)?;
-        Ok(Self { gpu, graph: graph.clone(), outputs, runtime, frame: 0, is_rendered: false, warnings })
+        let (runtime, warnings) =
+            start(&gpu, planning::compile(graph, &outputs, &[], &gpu)?.plan).map_err(Error::new)?;
+        let (controls, planner) = Default::default();
+        Ok(Self {
+            gpu,
+            graph: graph.clone(),
+            outputs,
+            runtime,
+            controls,
+            planner,
+            frame: 0,
+            is_rendered: false,
+            warnings,
+        })
     }
 
     /// The frame that it is at.
@@ -77,28 +97,67 @@ impl Player {
             return Err(Error::saying(format!("there is no frame {frame}"), &limit));
         }
         self.is_rendered = false;
-        while !self.runtime.approach(frame).map_err(|error| self.explained(error))? {}
+        if frame < self.frame {
+            self.controls.come_to_rest();
+        } else {
+            self.begin()?;
+        }
+        let mut at = self.frame;
+        while at != frame {
+            self.controls.step();
+            self.fold_rested_values();
+            let is_changing = self.controls.is_moving() || self.planner.is_waiting_to_fold();
+            at = if is_changing && at < frame { at + 1 } else { frame };
+            self.controls.steer(&mut self.runtime);
+            self.reach(at)?;
+        }
         self.frame = frame;
+        Ok(())
+    }
+
+    /// Brings a runtime that has no state to the present frame, with nothing moving on the way.
+    fn begin(&mut self) -> Result<(), Error> {
+        if self.runtime.steps().is_some() {
+            return Ok(());
+        }
+        self.controls.hold_still(&mut self.runtime);
+        self.reach(self.frame)
+    }
+
+    fn reach(&mut self, frame: u64) -> Result<(), Error> {
+        while !self.runtime.approach(frame).map_err(|error| self.explained(error))? {}
         Ok(())
     }
 
     /// Changes a value as [`Graph::set`] does, while the simulation runs on. State whose size changes starts afresh.
     ///
-    /// A number takes effect with no shader compiled; a choice or a size may compile some.
+    /// A number moves to its new value over the next step, as if it had been animated: `previous(x)` sees the change,
+    /// so a collider that you move pushes the fluid. It can be set at every step for nothing, once the first few
+    /// calls have planned for that. Setting it now and then compiles no shader, unless the graph takes its speed.
+    ///
+    /// A choice, a count, a size, a setting or a number that throws a switch plans the graph again, and may compile some.
     ///
     /// # Errors
     /// As for [`Graph::set`] and [`new`](Self::new). The player is then as it was.
     pub fn set(&mut self, name: &str, value: impl fmt::Display) -> Result<(), Error> {
-        let mut graph = self.graph.clone();
-        graph.set(name, value)?;
-        let plan = compile(&graph, &self.outputs, &self.gpu)?;
-        if !self.runtime.replan(&plan).map_err(Error::new)? {
-            let (mut runtime, warnings) = start(&self.gpu, plan).map_err(Error::new)?;
-            runtime.adopt(&mut self.runtime).map_err(Error::new)?;
-            self.warnings.extend(warnings);
-            self.runtime = runtime;
+        self.change(name, &value.to_string())
+            .map_err(|error| error.or_kind(ErrorKind::InvalidValue { name: name.into() }))?;
+        self.is_rendered = false;
+        Ok(())
+    }
+
+    /// Moves the pointer that expressions read as `pointer` and `pressed`, and that `stir` follows.
+    ///
+    /// Its position is from 0 to 1 across the picture, and up it. It moves there over the next step, and stays.
+    ///
+    /// # Errors
+    /// If the position isn't finite.
+    pub fn point(&mut self, position: [f64; 2], is_pressed: bool) -> Result<(), Error> {
+        if !position.iter().all(|&along| (along as f32).is_finite()) {
+            return Err(Error::saying(format!("the pointer can't be at {position:?}"), "the picture runs from 0 to 1"));
         }
-        (self.graph, self.is_rendered) = (graph, false);
+        self.controls.pointer.set(Pointer { position, is_pressed });
+        self.is_rendered = false;
         Ok(())
     }
 
@@ -127,7 +186,7 @@ impl Player {
     /// This frame of an output, left on the device for your own passes to sample or copy.
     ///
     /// Its work is submitted by the time that this returns, and isn't waited for. Each call fills and gives the same
-    /// texture, unless a value has been [set](Self::set) since the last, so a bind group can be kept.
+    /// texture, unless a value that was [set](Self::set) has changed its size or format, so a bind group can be kept.
     ///
     /// # Errors
     /// If it has no such output, and as for [`seek`](Self::seek).
@@ -145,13 +204,15 @@ impl Player {
     fn rendered(&mut self, name: &str, form: Option<Encoding>) -> Result<usize, Error> {
         let names = self.outputs.iter().map(|output| output.name.as_str());
         let output = names.clone().position(|known| known == name);
-        let output =
-            output.ok_or_else(|| Error::new(Diagnostic::unknown("output being played called", name, names)))?;
+        let unknown = || Diagnostic::unknown("output being played called", name, names);
+        let output = output.ok_or_else(|| Error::new(unknown().because(Cause::UnknownOutput(name.into()))))?;
         if form.is_some_and(|form| form != self.outputs[output].encoding) {
             let help = "`Output::picture` goes with `Player::picture`, and `Output::numbers` with `Player::array`";
             return Err(Error::saying(format!("`{name}` is being played in the other form"), help));
         }
         if !self.is_rendered {
+            self.begin()?;
+            self.controls.steer(&mut self.runtime);
             self.runtime.render(self.frame).map_err(|error| self.explained(error))?;
             self.is_rendered = true;
         }
@@ -167,17 +228,4 @@ impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Player").field("graph", &self.graph).field("frame", &self.frame).finish_non_exhaustive()
     }
-}
-
-fn compile(graph: &Graph, outputs: &[Wanted], gpu: &Gpu) -> Result<Arc<Plan>, Error> {
-    let plan = graph.0.compile(outputs, &gpu.target()).map_err(Error::new)?;
-    for (index, (Wanted { name, encoding }, made)) in outputs.iter().zip(&plan.outputs).enumerate() {
-        if outputs[..index].iter().any(|earlier| earlier.name == *name) {
-            return Err(Error::saying(format!("`{name}` is asked for twice"), "choose one form for it"));
-        }
-        if made.encoding != *encoding {
-            return Err(Error::saying(format!("`{name}` is not a colour"), "ask for it with `Output::numbers`"));
-        }
-    }
-    Ok(Arc::new(plan))
 }
