@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod demo;
+mod gallery;
 mod pack;
 mod package;
 mod process;
@@ -21,7 +22,8 @@ usage: cargo xtask TASK
   test [ARGS]    set up, then run `cargo test --workspace ARGS` with a GPU's forms of pass, and again, where
                  they differ, with a CPU driver's
   demo           set up, then open the editor; with no display, the same as `gallery`
-  gallery        set up, then render each built-in effect to a GIF in target/demo
+  gallery [NAMES]
+                 set up, then render each built-in effect, or these, to a GIF, and show them in target/demo/index.html
   package        install from git and from `cargo package`, and render the gallery with each
   pack           pack the tests and benchmarks, for a machine with a GPU and no network
   packed [tests|benchmarks]
@@ -40,7 +42,10 @@ fn main() -> ExitCode {
         (Some("demo"), []) if demo::has_display() => {
             setup::with_window().and_then(|()| demo::edit()).map_err(Box::from)
         }
-        (Some("demo" | "gallery"), []) => setup::run().and_then(|()| demo::render()).map_err(Box::from),
+        (Some("demo"), names @ []) | (Some("gallery"), names) => {
+            let names = Vec::from_iter(names.iter().map(|name| name.to_string_lossy().into_owned()));
+            setup::run().map_err(Box::from).and_then(|()| gallery::run(&names))
+        }
         (Some("package"), []) => setup::run().map_err(Box::from).and_then(|()| package::run()),
         (Some("pack"), []) => pack::pack(),
         (Some("packed"), []) => pack::run_packed(None),

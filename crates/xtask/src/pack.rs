@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, iter};
 
+use crate::gallery::{self, Effect};
 use crate::{demo, process};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -61,7 +62,7 @@ pub fn run_packed(stage: Option<&str>) -> Result<()> {
         test(&folder, &mut report)?;
     }
     if stage != Some("tests") {
-        for (name, _) in demo::gallery(&eddyline)? {
+        for Effect { name, .. } in gallery::effects(&eddyline)? {
             report.run(&name, Command::new(&eddyline).args(["bench", &name]))?;
         }
         let mut speed = Command::new(env::current_exe()?);

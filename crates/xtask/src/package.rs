@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use crate::gallery::{self, Effect};
 use crate::{demo, process};
 
 /// The crates that are only for working on eddyline.
@@ -62,14 +63,12 @@ fn install(root: &Path, target: &Path) -> Command {
 /// One small frame of each, which takes every file that is built in.
 fn render_gallery(root: &Path) -> Result<(), Box<dyn Error>> {
     let eddyline = root.join("bin/eddyline").with_extension(env::consts::EXE_EXTENSION);
-    let gallery = demo::gallery(&eddyline)?;
-    for (name, parameters) in &gallery {
-        let draft = [("quality", "0.3"), ("size", "72,72")]
-            .into_iter()
-            .filter(|(name, _)| parameters.iter().any(|own| own == name));
+    let gallery = gallery::effects(&eddyline)?;
+    for Effect { name, has_quality, size, .. } in &gallery {
+        let draft = [has_quality.then_some("--set=quality=0.3"), size.map(|_| "--set=size=72,72")];
         let mut render = Command::new(&eddyline);
         render.args(["render", name, "--frames", "1", "--set", "pre_roll=0", "-o", &format!("{name}.png")]);
-        process::output(render.args(draft.map(|(name, value)| format!("--set={name}={value}"))).current_dir(root))?;
+        process::output(render.args(draft.into_iter().flatten()).current_dir(root))?;
     }
     println!("{}: rendered all {} graphs of the gallery", eddyline.display(), gallery.len());
     Ok(())

@@ -38,6 +38,15 @@ pub fn output(command: &mut Command) -> Result<String, Failure> {
         .map_err(|cause| failure(command, &cause))
 }
 
+/// Runs a command, and shows what it said only if it fails.
+pub fn quietly(command: &mut Command) -> Result<(), Failure> {
+    let ended = command.output().and_then(|output| {
+        let said = String::from_utf8_lossy(&output.stderr);
+        succeeded(output.status).map_err(|status| io::Error::other(format!("{status}\n{}", said.trim_end())))
+    });
+    ended.map_err(|cause| failure(command, &cause))
+}
+
 fn succeeded(status: ExitStatus) -> io::Result<()> {
     if status.success() { Ok(()) } else { Err(io::Error::other(status.to_string())) }
 }
