@@ -8,7 +8,7 @@ mod likeness;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eddyline_io::{Picture, Source};
+use eddyline_io::{Draft, Format, Picture, Source};
 use eddyline_render::{Destination, Effect, Job, built_in};
 
 use crate::harness::{Folder, GPU, LIBRARY, OrShow};
@@ -38,15 +38,15 @@ fn hold_to_snapshot(name: &str) {
         (draft(name), ["png", "fresh.png", "error.png"].map(|end| path(name, end)));
     [&fresh_path, &map_path].into_iter().for_each(|stale| drop(fs::remove_file(stale)));
     if std::env::var_os("EDDYLINE_BLESS").is_some() {
-        eddyline_io::write_png(&snapshot, &fresh).or_show();
+        write(&snapshot, &fresh);
     }
     let expected = read(&snapshot);
     assert_eq!((fresh.width, fresh.height), (expected.width, expected.height), "the size of {name}");
     let errors = Errors::between(&fresh, &expected);
     println!("{name}: {errors}");
     if !errors.are_slight() {
-        eddyline_io::write_png(&fresh_path, &fresh).or_show();
-        eddyline_io::write_png(&map_path, &errors.map()).or_show();
+        write(&fresh_path, &fresh);
+        write(&map_path, &errors.map());
         panic!("{name} has changed: see {} and {}", fresh_path.display(), map_path.display());
     }
     let flat = repainted(&fresh, |_, _, channel| fresh.rgba[channel].into());
@@ -84,6 +84,10 @@ fn read(path: &Path) -> Picture {
     let (height, width) = (array.shape[0], array.shape[1]);
     let rgba = array.values.chunks(4 * width).rev().flatten().map(|share| (255.0 * share).round() as u8).collect();
     Picture { width: width as u32, height: height as u32, rgba }
+}
+
+fn write(path: &Path, picture: &Picture) {
+    Draft::of_picture(path, Format::Png, picture).and_then(Draft::publish).or_show();
 }
 
 /// A pixel's code, with the edges carried on.
