@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::harness::{Folder, GPU, LIBRARY, OrShow, Run, effect, graph_with, largest_difference, plan, run};
+use crate::harness::{Folder, GPU, LIBRARY, OrShow, Run, effect, graph, graph_with, largest_difference, plan, run};
 use crate::lattice::Lattice;
 
 /// State, constants, noise in time, an odd ping-pong, and loops that are steered from the GPU.
@@ -42,6 +42,16 @@ fn starting_again_remakes_an_initial_value_whose_texture_has_been_reused() {
     })"#;
     let mut heat = run(&graph_with("", nodes, &["zone"]));
     assert_eq!([3, 0, 1].map(|frame| heat.numbers(frame)), [[8.0], [5.0], [6.0]]);
+}
+
+#[test]
+fn a_simulation_can_be_left_uncompiled_until_it_steps() {
+    let nodes = r#""sum": simulation(state: {"x": (initial: 2, next: multiply(a: From("sum"), b: 3))})"#;
+    let gpu = eddyline_render::device::open(None).or_show();
+    let plan = std::sync::Arc::new(plan(&effect(&graph(nodes, &["sum"])), &gpu.target()));
+    let mut run = Run(eddyline_gpu::Runtime::new(&gpu.deferring_steps(), plan.clone()).or_show());
+    assert!(run.numbers(0) == [2.0] && gpu.pipeline_count() < plan.kernels.len());
+    assert!(run.numbers(2) == [18.0] && gpu.pipeline_count() == plan.kernels.len());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use eddyline_compile::{Kernel, Plan, Target};
+use eddyline_compile::{Kernel, Target};
 use wgpu::{AddressMode, Features, FilterMode, TextureFormat, TextureUsages};
 
 use crate::pipeline::Pipeline;
@@ -20,12 +20,13 @@ pub struct Gpu {
     /// One for each [`Sampler`](eddyline_compile::Sampler), in order.
     pub(crate) samplers: [wgpu::Sampler; 3],
     adapter: Adapter,
-    host: Arc<dyn Host>,
+    pub(crate) host: Arc<dyn Host>,
     pub(crate) target: Target,
-    pipelines: Arc<Mutex<HashMap<Kernel, Pipeline>>>,
+    pub(crate) pipelines: Arc<Mutex<HashMap<Kernel, Pipeline>>>,
     /// The first thing that went wrong. wgpu reports it by callback, at no set time.
     fault: Arc<OnceLock<String>>,
     pub(crate) is_shared: bool,
+    pub(crate) defers_stepping: bool,
     /// Whether a pass can fail with no word from wgpu.
     pub(crate) counts_passes: bool,
     turnstile: Arc<Mutex<()>>,
@@ -94,6 +95,7 @@ impl Gpu {
             pipelines: Arc::default(),
             fault: Arc::default(),
             is_shared: false,
+            defers_stepping: false,
             turnstile: Arc::default(),
         }
     }
@@ -112,6 +114,12 @@ impl Gpu {
     /// The same device, for work that must leave room for a window: it goes in small pieces, one at a time.
     pub fn shared(&self) -> Self {
         Self { is_shared: true, ..self.clone() }
+    }
+
+    /// The same device, for work whose first picture is awaited. A simulation's kernels, which are most of a plan's,
+    /// aren't compiled until it steps.
+    pub fn deferring_steps(&self) -> Self {
+        Self { defers_stepping: true, ..self.clone() }
     }
 
     /// The same device, for plans whose textures and files may take this many bytes.
@@ -152,43 +160,6 @@ impl Gpu {
             (0..copies).try_for_each(|_| recorder.copy(0, &from, &to))?;
             self.wait(recorder.submit()?)
         })
-    }
-
-    /// The pipeline of each of a plan's passes. The host compiles the kernels that are new to the device.
-    pub(crate) fn pipelines(&self, plan: &Plan) -> Vec<Pipeline> {
-        let mut known = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        let labels: HashMap<_, _> = plan.passes.iter().rev().map(|pass| (pass.kernel, &pass.name)).collect();
-        let new = plan.kernels.iter().enumerate().filter(|(_, kernel)| !known.contains_key(kernel));
-        let new: Vec<_> = new.map(|(index, kernel)| (kernel, labels[&index], OnceLock::new())).collect();
-        if !new.is_empty() {
-            self.host.compile_each(new.len(), &|index| {
-                let (kernel, label, pipeline) = &new[index];
-                pipeline.get_or_init(|| self.compile(kernel, label));
-            });
-        }
-        known
-            .extend(new.into_iter().filter_map(|(kernel, _, pipeline)| Some((kernel.clone(), pipeline.into_inner()?))));
-        let of_kernels: Vec<_> = plan.kernels.iter().map(|kernel| &known[kernel]).collect();
-        plan.passes.iter().map(|pass| of_kernels[pass.kernel].clone()).collect()
-    }
-
-    /// Each kernel has a cache to itself, so that the host can drop the ones that are no longer used.
-    #[allow(unsafe_code)]
-    fn compile(&self, kernel: &Kernel, label: &str) -> Pipeline {
-        if !self.device.features().contains(Features::PIPELINE_CACHE) {
-            return Pipeline::new(&self.device, kernel, label, None);
-        }
-        let recalled = self.host.recall(kernel);
-        let descriptor =
-            wgpu::PipelineCacheDescriptor { label: Some(label), data: recalled.as_deref(), fallback: true };
-        // SAFETY: a host gives back only what `get_data` gave it.
-        let cache = unsafe { self.device.create_pipeline_cache(&descriptor) };
-        let known = cache.get_data().unwrap_or_default().len();
-        let pipeline = Pipeline::new(&self.device, kernel, label, Some(&cache));
-        if let Some(compiled) = cache.get_data().filter(|compiled| compiled.len() > known) {
-            self.host.keep(kernel, &compiled);
-        }
-        pipeline
     }
 
     /// Fails if anything has gone wrong so far.

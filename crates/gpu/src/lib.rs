@@ -9,6 +9,7 @@ mod error;
 mod host;
 mod memory;
 mod pipeline;
+mod pipelines;
 mod readback;
 mod recorder;
 mod runtime;

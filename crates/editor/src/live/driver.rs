@@ -22,7 +22,7 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(gpu: &Gpu, plan: Arc<Plan>) -> Result<Self, Error> {
-        let (runtime, _) = eddyline_render::start(gpu, plan)?;
+        let (runtime, _) = eddyline_render::start(&gpu.deferring_steps(), plan)?;
         Ok(Self { runtime, checkpoints: BTreeMap::new(), stride: 4, is_live: false })
     }
 

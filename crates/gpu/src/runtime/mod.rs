@@ -11,7 +11,7 @@ use std::sync::Arc;
 use eddyline_compile::{Binding, Clock, Count, Format, FrameIndex, Live, Pass, Plan, Pointer, Step, TextureId};
 use wgpu::BindingResource;
 
-use crate::pipeline::Pipeline;
+use crate::pipelines::Pipelines;
 use crate::readback::{Capture, Readback};
 use crate::recorder::{MOST_PASSES, Recorder};
 use crate::stopwatch::{Spent, Stopwatch};
@@ -26,8 +26,7 @@ pub use uploads::{Frame, Frames};
 pub struct Runtime {
     gpu: Gpu,
     plan: Arc<Plan>,
-    /// One for each pass.
-    pipelines: Vec<Pipeline>,
+    pipelines: Pipelines,
     textures: Vec<Texture>,
     /// Which texture stands for each of the plan's now. They differ only inside a repeat.
     current: Vec<TextureId>,

@@ -36,7 +36,7 @@ impl Job<'_> {
         self.check_files(&plan)?;
         let _claim = self.claim(&plan, identity.map(|identity| identity.recipe.digest()))?;
         self.rehearse(&mut sinks)?;
-        let (mut runtime, warnings) = assets::start(gpu, plan.clone())?;
+        let (mut runtime, warnings) = assets::start(&gpu.deferring_steps(), plan.clone())?;
         if *finds_nans {
             runtime.find_nans();
         }
