@@ -4,10 +4,15 @@ const OPAQUE = 0.0005;
 const FAINT = 0.001;
 // A step is cut in three, and then five, where it is as steep as this.
 const STEEP = vec2f(0.15, 0.45);
-// Changes in a step's light count for less when it is dimmer than this.
+// Changes in a step's light count for less when it is dimmer than this, or than this share of the ray's so far.
 const DIM = 0.002;
-// How many places between a surface and the lamp are tried for a solid.
-const LAMP_TAPS = 25.0;
+const OUTSHONE = 0.1;
+// A step through a thin block is as many strides as fit in this many cells.
+const LONG = 2.25;
+// The smoke that a ray has gone through is lit once it hides this much, or is this many cells deep.
+const MOST_UNLIT = vec2f(0.12, 3.0);
+// With `near_shadow`, the smoke within this many cells towards the light is read from its own grid.
+const NEAR = 3.0;
 // The higher, the smaller a highlight.
 const POLISH = 24.0;
 
@@ -36,19 +41,27 @@ fn view_ray(cell: Cell) -> Ray {
     return Ray(middle + span * (nearest - to_eye * direction), direction);
 }
 
-// Where the empty blocks end that a ray is in at `start`, looking no further than `most`.
-fn clear_until(ray: Ray, start: f32, most: f32) -> f32 {
+// Where a ray comes to a block that isn't empty, and that block's occupancy.
+struct Block {
+    distance: f32,
+    occupancy: f32,
+}
+
+fn next_block(ray: Ray, start: f32, most: f32) -> Block {
     let blocks = occupancy_grid();
-    var distance = start;
-    while distance < most {
-        let block = floor((along_ray(ray, distance) - blocks.origin) * blocks.cells_per_unit);
-        if occupancy_load(vec3i(block)) * length(blocks.extent) >= FAINT {
+    let faint = FAINT / length(blocks.extent);
+    var found = Block(start, 0.0);
+    loop {
+        let block = floor((along_ray(ray, found.distance) - blocks.origin) * blocks.cells_per_unit);
+        found.occupancy = occupancy_load(vec3i(block));
+        let is_empty = found.occupancy < faint;
+        let exit = box_crossing(ray, blocks.origin + block * blocks.cell_size, vec3f(blocks.cell_size)).y;
+        found.distance = select(found.distance, max(exit, found.distance) + 0.01 * blocks.cell_size, is_empty);
+        if !(is_empty && found.distance < most) {
             break;
         }
-        let exit = box_crossing(ray, blocks.origin + block * blocks.cell_size, vec3f(blocks.cell_size)).y;
-        distance = max(exit, distance) + 0.01 * blocks.cell_size;
     }
-    return distance;
+    return found;
 }
 
 // The mean of exp(−x) from 0 to `depth`, which keeps thick smoke the same at any step.
@@ -56,80 +69,115 @@ fn mean_transmittance(depth: f32) -> f32 {
     return select((1.0 - exp(-depth)) / depth, 1.0 - 0.5 * depth, depth < 0.01);
 }
 
-// The share of the key light that smoke turns towards the camera. Each bounce is taken as light that
-// went through half as much smoke and has half forgotten its direction (Wrenninge, Kulla and Lundqvist
-// 2013). Thin smoke can't scatter twice, so they count only as far as there is smoke around.
-fn scattered_share(in: Inputs, cosine: f32, depth: f32, seen_through: f32) -> f32 {
-    let direct = exp(-depth);
-    var share = direct * henyey_greenstein(in.anisotropy, cosine);
-    var weight = 1.0 - sqrt(direct * seen_through);
-    var scale = 1.0;
-    for (var bounce = 0; bounce < in.bounces; bounce++) {
-        weight *= 0.5 * in.scattering / max(in.absorption + in.scattering, 1e-20);
-        scale *= 0.5;
-        share += weight * exp(-scale * depth) * henyey_greenstein(scale * in.anisotropy, cosine);
-    }
-    return share;
+fn albedo_of(in: Inputs) -> f32 {
+    return in.scattering / max(in.absorption + in.scattering, 1e-20);
 }
 
-// The key light's irradiance at a surface, which may lie outside the box.
-fn key_on(in: Inputs, position: vec3f, normal: vec3f) -> vec3f {
+// The key light, as one ray sees it.
+struct Key {
+    towards: vec3f,
+    // The share that smoke turns towards the camera, at once and after each of up to eight bounces.
+    shares: array<f32, 9>,
+}
+
+// Each bounce is taken as light that went through half as much smoke and has half forgotten its direction
+// (Wrenninge, Kulla and Lundqvist 2013).
+fn key_along(in: Inputs, ray: Ray) -> Key {
+    var key = Key();
+    key.towards = -direction_of(in.light);
+    var weight = 1.0;
+    var anisotropy = in.anisotropy;
+    for (var bounce = 0; bounce <= in.bounces; bounce++) {
+        key.shares[bounce] = weight * henyey_greenstein(anisotropy, dot(key.towards, ray.direction));
+        weight *= 0.5 * albedo_of(in);
+        anisotropy *= 0.5;
+    }
+    return key;
+}
+
+// Thin smoke can't scatter twice, so the bounces count only as far as there is smoke around.
+fn scattered_share(in: Inputs, key: Key, depth: f32, seen_through: f32) -> f32 {
+    var arriving = exp(-depth / f32(1 << u32(in.bounces)));
+    var bounced = 0.0;
+    for (var bounce = in.bounces; bounce > 0; bounce--) {
+        bounced += key.shares[bounce] * arriving;
+        arriving *= arriving;
+    }
+    return key.shares[0] * arriving + bounced * (1.0 - sqrt(arriving * seen_through));
+}
+
+// Where a ray ends, on the ground or a solid.
+struct Surface {
+    position: vec3f,
+    normal: vec3f,
+    // How far off it the volumes of light are read, so that it doesn't shade itself.
+    clearance: f32,
+    albedo: vec4f,
+    gloss: f32,
+    emission: vec3f,
+}
+
+fn ground_along(ray: Ray) -> Surface {
     let box = density_grid();
-    let to_light = Ray(position + 2.0 * shadow_grid().cell_size * normal, -direction_of(in.light));
-    let crossing = max(box_crossing(to_light, box.origin, box.extent), vec2f(0.0));
-    let depth = select(0.0, shadow_at(along_ray(to_light, crossing.x)), crossing.x < crossing.y);
-    return in.irradiance.rgb * saturate(dot(normal, to_light.direction)) * exp(-depth);
-}
-
-// The lamp's irradiance. Each tenth of the way to it that is solid halves the light, which makes a soft shadow.
-fn lamp_on(cell: Cell, in: Inputs, position: vec3f, normal: vec3f) -> vec3f {
-    let to_lamp = Ray(position, direction_of(in.lamp - position));
-    let light = lamp_light_at(position).rgb * saturate(dot(normal, to_lamp.direction));
-    if all(light == vec3f(0.0)) {
-        return light;
+    let height = ray.origin.y - box.origin.y;
+    if height <= 0.0 || ray.direction.y > -1e-6 {
+        return Surface();
     }
-    let box = density_grid();
-    let span = clamp(box_crossing(to_lamp, box.origin, box.extent), vec2f(2.0 * box.cell_size), vec2f(max(distance(in.lamp, position), 2.0 * box.cell_size)));
-    var blocked = 0.0;
-    for (var tap = pixel_jitter(cell.index.xy); tap < LAMP_TAPS && span.x < span.y; tap += 1.0) {
-        blocked += saturate(solid_at(along_ray(to_lamp, mix(span.x, span.y, tap / LAMP_TAPS))));
-    }
-    return light * exp2(-10.0 * blocked / LAMP_TAPS);
-}
-
-// The light that leaves a white, matt surface, besides the key's.
-fn fill_on(cell: Cell, in: Inputs, position: vec3f, normal: vec3f) -> vec3f {
-    let around = surface_light_at(position + 2.0 * shadow_grid().cell_size * normal).rgb;
-    return around * (0.7 + 0.3 * normal.y) + lamp_on(cell, in, position, normal) / PI;
+    let position = along_ray(ray, -height / ray.direction.y);
+    return Surface(position, vec3f(Y), 2.0 * box.cell_size, ground_at(position), 0.0, vec3f(0.0));
 }
 
 fn solid_slope(position: vec3f, offset: vec3f) -> f32 {
     return solid_at(position + offset) - solid_at(position - offset);
 }
 
-// The solid's surface lies less than `stride` before `ray.origin`.
-fn shade_solid(cell: Cell, in: Inputs, ray: Ray, stride: f32) -> vec4f {
+// The solid whose surface lies less than `stride` before `ray.origin`.
+fn solid_before(cell: Cell, in: Inputs, ray: Ray, stride: f32) -> Surface {
     var position = ray.origin;
     for (var nudge = 0.5 * stride; nudge > stride / 512.0; nudge *= 0.5) {
         position += ray.direction * select(nudge, -nudge, solid_at(position) > 0.5);
     }
     let reach = 0.25 * select(cell.size, solid_grid().cell_size, solid_grid().resolution.x > 1);
     let slope = vec3f(solid_slope(position, reach * vec3f(X)), solid_slope(position, reach * vec3f(Y)), solid_slope(position, reach * vec3f(Z)));
-    let normal = -direction_of(slope);
-    let key = key_on(in, position, normal) / PI;
-    let matt = solid_colour_at(position).rgb * ((1.0 - in.gloss) * key + fill_on(cell, in, position, normal));
-    let halfway = -direction_of(direction_of(in.light) + ray.direction);
-    let highlight = in.gloss * key * (POLISH + 2.0) / 8.0 * pow(max(dot(normal, halfway), 1e-3), POLISH);
-    return vec4f(matt + highlight + solid_emission_at(position).rgb, 1.0);
+    let clearance = density_grid().cell_size + select(density_grid().cell_size, shadow_grid().cell_size, shadow_grid().resolution.x > 1);
+    return Surface(position, -direction_of(slope), clearance, vec4f(solid_colour_at(position).rgb, 1.0), in.gloss, solid_emission_at(position).rgb);
 }
 
-fn shade_ground(cell: Cell, in: Inputs, ray: Ray) -> vec4f {
-    let height = ray.origin.y - density_grid().origin.y;
-    if height <= 0.0 || ray.direction.y > -1e-6 {
-        return vec4f(0.0);
+// The key light's irradiance on a surface, which may lie outside the box.
+fn key_on(in: Inputs, surface: Surface) -> vec3f {
+    let box = density_grid();
+    let to_light = Ray(surface.position + surface.clearance * surface.normal, -direction_of(in.light));
+    let crossing = max(box_crossing(to_light, box.origin, box.extent), vec2f(0.0));
+    let depth = select(0.0, shadow_at(along_ray(to_light, crossing.x)), crossing.x < crossing.y);
+    return in.irradiance.rgb * saturate(dot(surface.normal, to_light.direction)) * exp(-depth);
+}
+
+// The lamp's irradiance. Each tenth of the way to it that is solid halves the light, which makes a soft shadow.
+fn lamp_on(in: Inputs, surface: Surface, jitter: f32) -> vec3f {
+    let to_lamp = Ray(surface.position, direction_of(in.lamp - surface.position));
+    let light = lamp_light_at(surface.position).rgb * saturate(dot(surface.normal, to_lamp.direction));
+    if in.lamp_taps == 0 || all(light * surface.albedo.rgb == vec3f(0.0)) {
+        return light;
     }
-    let position = along_ray(ray, -height / ray.direction.y);
-    return ground_at(position) * vec4f(key_on(in, position, vec3f(Y)) / PI + fill_on(cell, in, position, vec3f(Y)), 1.0);
+    let box = density_grid();
+    let nearest = 2.0 * box.cell_size;
+    let span = clamp(box_crossing(to_lamp, box.origin, box.extent), vec2f(nearest), vec2f(max(distance(in.lamp, surface.position), nearest)));
+    let taps = f32(max(in.lamp_taps, 1));
+    var blocked = 0.0;
+    for (var tap = jitter; tap < taps && span.x < span.y; tap += 1.0) {
+        blocked += saturate(solid_at(along_ray(to_lamp, mix(span.x, span.y, tap / taps))));
+    }
+    return light * exp2(-10.0 * blocked / taps);
+}
+
+fn shade(in: Inputs, surface: Surface, ray: Ray, jitter: f32) -> vec4f {
+    let key = key_on(in, surface) / PI;
+    let around = surface_light_at(surface.position + surface.clearance * surface.normal).rgb;
+    let fill = around * (0.7 + 0.3 * surface.normal.y) + lamp_on(in, surface, jitter) / PI;
+    let matt = surface.albedo.rgb * ((1.0 - surface.gloss) * key + fill);
+    let halfway = -direction_of(direction_of(in.light) + ray.direction);
+    let highlight = surface.gloss * key * (POLISH + 2.0) / 8.0 * pow(max(dot(surface.normal, halfway), 1e-3), POLISH);
+    return vec4f(matt + highlight + surface.emission, surface.albedo.a);
 }
 
 // What there is at a point, besides solids.
@@ -138,15 +186,29 @@ struct Medium {
     emission: vec3f,
 }
 
-// What lights the smoke at a point. It changes slowly, so it is sampled only at the ends of steps.
-struct Lighting {
-    shadow: f32,
-    ambient: vec3f,
-    tint: vec3f,
+fn smoke_at(in: Inputs, position: vec3f) -> f32 {
+    return max(density_at(position) - in.cutoff, 0.0);
 }
 
-fn lighting_between(near: Lighting, far: Lighting, share: f32) -> Lighting {
-    return Lighting(mix(near.shadow, far.shadow, share), mix(near.ambient, far.ambient, share), mix(near.tint, far.tint, share));
+// The optical depth between a point and the key light.
+fn shadow_on(in: Inputs, key: Key, position: vec3f) -> f32 {
+    let box = density_grid();
+    let to_light = Ray(position, key.towards);
+    var near = 0.0;
+    var depth = 0.0;
+    if in.near_shadow > 0.0 {
+        // The coarser grid has no centres in the box's last cell, so the near smoke takes that in.
+        let exit = max(box_crossing(to_light, box.origin, box.extent).y, 0.0);
+        let is_all_near = exit < (NEAR + 1.0) * box.cell_size;
+        near = select(NEAR * box.cell_size, exit, is_all_near);
+        for (var tap = 0.5; tap < NEAR; tap += 1.0) {
+            depth += in.near_shadow * near / NEAR * smoke_at(in, along_ray(to_light, near * tap / NEAR));
+        }
+        if is_all_near {
+            return depth;
+        }
+    }
+    return depth + shadow_at(along_ray(to_light, near));
 }
 
 // What a ray has met so far.
@@ -156,61 +218,114 @@ struct Trace {
     // How far it has come, and what is there.
     reached: f32,
     medium: Medium,
-    lighting: Lighting,
-    last_steepness: f32,
+    // How much of the pixel is hidden by smoke that is yet to be lit, where that began, and its moment about there.
+    unlit: f32,
+    unlit_from: f32,
+    unlit_moment: f32,
 }
 
 // Goes on through a stretch that is like the mean of its two ends.
-fn gather(in: Inputs, cosine: f32, trace: ptr<function, Trace>, far: Medium, lighting: Lighting, stretch: f32) {
-    let key = in.irradiance.rgb * scattered_share(in, cosine, lighting.shadow, trace.transmittance);
-    let scattered = in.scattering * lighting.tint * (key + lighting.ambient);
-    let smoke = 0.5 * (trace.medium.density + far.density) * stretch;
-    let source = scattered * smoke + 0.5 * (trace.medium.emission + far.emission) * stretch;
-    let depth = (in.absorption + in.scattering) * smoke;
-    trace.light += trace.transmittance * source * mean_transmittance(depth);
+fn gather(in: Inputs, trace: ptr<function, Trace>, far: Medium, stretch: f32) {
+    let both = trace.medium.density + far.density;
+    let depth = (in.absorption + in.scattering) * 0.5 * both * stretch;
+    // How far along it the smoke is seen: further if it thickens, and nearer if it hides itself.
+    let centroid = (1.0 + far.density / max(both, 1e-30)) / (3.0 + 0.5 * depth);
+    let seen = trace.transmittance * mean_transmittance(depth);
+    trace.light += seen * 0.5 * (trace.medium.emission + far.emission) * stretch;
     trace.transmittance *= exp(-depth);
+    trace.unlit_from = select(trace.reached, trace.unlit_from, trace.unlit > 0.0);
+    trace.unlit += seen * depth;
+    trace.unlit_moment += seen * depth * (trace.reached - trace.unlit_from + centroid * stretch);
+    trace.reached += stretch;
     trace.medium = far;
+}
+
+fn needs_light(in: Inputs, trace: Trace) -> bool {
+    let is_deep = trace.reached - trace.unlit_from > MOST_UNLIT.y * density_grid().cell_size;
+    return in.scattering > 0.0 && trace.unlit > select(MOST_UNLIT.x, 0.0, is_deep);
+}
+
+// Light changes more slowly than smoke, so the unlit smoke is all lit as at its centroid.
+fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
+    let position = along_ray(ray, trace.unlit_from + trace.unlit_moment / max(trace.unlit, 1e-30));
+    let share = scattered_share(in, key, shadow_on(in, key, position), trace.transmittance + 0.5 * trace.unlit);
+    let arriving = in.irradiance.rgb * share + ambient_at(position).rgb;
+    trace.light += trace.unlit * albedo_of(in) * tint_at(position).rgb * arriving;
+    trace.unlit = 0.0;
+    trace.unlit_moment = 0.0;
 }
 
 // How much a step's emission changes, as a share of itself, or else its optical depth; as far as either is seen.
 fn steepness_to(in: Inputs, trace: Trace, far: Medium, stretch: f32) -> f32 {
     let seen = trace.transmittance * stretch;
     let brighter = largest(max(abs(trace.medium.emission), abs(far.emission)));
-    let contrast = largest(abs(far.emission - trace.medium.emission)) / (seen * brighter + DIM);
+    let dim = DIM + OUTSHONE * largest(abs(trace.light));
+    let contrast = largest(abs(far.emission - trace.medium.emission)) / (seen * brighter + dim);
     return seen * max(contrast, (in.absorption + in.scattering) * abs(far.density - trace.medium.density));
 }
 
-// A step is cut into pieces where it is steep, or the last one was: a flame's skin may lie between two ends that are
-// alike. Their count is odd, so that staggered rays stay staggered. The far end is sampled first, to decide.
-fn step_to(in: Inputs, ray: Ray, trace: ptr<function, Trace>, end: f32) {
-    let position = along_ray(ray, end);
-    let cosine = -dot(direction_of(in.light), ray.direction);
-    let lighting = Lighting(shadow_at(position), ambient_at(position).rgb, tint_at(position).rgb);
-    let stretch = end - trace.reached;
-    var far = Medium();
-    var pieces = 1.0;
-    var piece = 0.0;
-    // The loops here end at their foot, since a CPU driver runs the rest of a body even after a `break`.
-    loop {
-        let point = along_ray(ray, select(trace.reached + stretch * piece / pieces, end, piece == 0.0));
-        let medium = Medium(max(density_at(point) - in.cutoff, 0.0), emission_at(point).rgb);
-        if piece == 0.0 {
-            let steepness = steepness_to(in, *trace, medium, stretch);
-            let steeper = max(steepness, trace.last_steepness);
-            pieces = select(select(1.0, 3.0, steeper > STEEP.x), 5.0, steeper > STEEP.y);
-            trace.last_steepness = steepness;
-            far = medium;
-        } else {
-            gather(in, cosine, trace, medium, lighting_between(trace.lighting, lighting, (piece - 0.5) / pieces), stretch / pieces);
-        }
-        piece += 1.0;
-        if piece >= pieces {
-            break;
-        }
+// A ray's steps end at `start` and at whole strides from there.
+struct Course {
+    ray: Ray,
+    start: f32,
+    stride: f32,
+    long_strides: f32,
+    // How far it is to the box's far side, and to that of the occupied part.
+    span: f32,
+    most: f32,
+}
+
+// The step that a ray is taking.
+struct Step {
+    // In strides from the start, and in units from where the ray comes in.
+    number: f32,
+    end: f32,
+    steepness: f32,
+    pieces_left: f32,
+    // The mask of solids at its end.
+    solid: f32,
+    is_last: bool,
+}
+
+// Picks the end of the next step. After empty blocks, it is the last before the ray leaves them.
+fn begin_step(in: Inputs, course: Course, trace: ptr<function, Trace>, step: ptr<function, Step>) {
+    let block = next_block(course.ray, step.end, course.most);
+    let strides = select(1.0, course.long_strides, block.occupancy * density_grid().cell_size < in.thin);
+    let next = strides * floor((step.number + 0.5) / strides + 1.0);
+    let cleared = floor((block.distance - course.start) / course.stride);
+    let end = clamp(course.start + max(next, cleared) * course.stride, 0.0, course.span);
+    trace.reached = max(trace.reached, end - strides * course.stride);
+    let solid = solid_at(along_ray(course.ray, end));
+    let open_share = select(1.0, (0.5 - step.solid) / (solid - step.solid), solid > 0.5);
+    let is_last = solid > 0.5 || max(block.distance, end) >= course.most;
+    *step = Step(max(next, cleared), mix(trace.reached, end, open_share), step.steepness, 0.0, solid, is_last);
+}
+
+// Takes one sample. A step's far end comes first, to decide whether it is cut into pieces: it is if it is steep, or
+// the last one was, since a flame's skin may lie between two ends that are alike. Their count is odd, so that
+// staggered rays stay staggered.
+fn advance(in: Inputs, course: Course, trace: ptr<function, Trace>, step: ptr<function, Step>) {
+    let is_new = step.pieces_left == 0.0;
+    if is_new {
+        begin_step(in, course, trace, step);
     }
-    gather(in, cosine, trace, far, lighting_between(lighting, trace.lighting, 0.5 / pieces), stretch / pieces);
-    trace.lighting = lighting;
-    trace.reached = end;
+    let stretch = (step.end - trace.reached) / max(step.pieces_left, 1.0);
+    let point = along_ray(course.ray, trace.reached + stretch);
+    let medium = Medium(smoke_at(in, point), emission_at(point).rgb);
+    if is_new {
+        let steepness = steepness_to(in, *trace, medium, stretch);
+        let steeper = max(steepness, step.steepness);
+        step.pieces_left = select(select(1.0, 3.0, steeper > STEEP.x), 5.0, steeper > STEEP.y);
+        step.steepness = steepness;
+    }
+    if !is_new || step.pieces_left == 1.0 {
+        gather(in, trace, medium, stretch);
+        step.pieces_left -= 1.0;
+    }
+}
+
+fn has_ended(trace: Trace, step: Step) -> bool {
+    return (step.is_last && step.pieces_left == 0.0) || !(trace.transmittance > OPAQUE);
 }
 
 fn value(cell: Cell, in: Inputs) -> vec4f {
@@ -218,36 +333,39 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
     let view = view_ray(cell);
     let crossing = max(box_crossing(view, box.origin, box.extent), vec2f(0.0));
     let ray = Ray(along_ray(view, crossing.x), view.direction);
-    let span = crossing.y - crossing.x;
+    let span = max(crossing.y - crossing.x, 0.0);
+    let occupied = clamp(box_crossing(ray, in.low, max(in.high - in.low, vec3f(0.0))), vec2f(0.0), vec2f(span));
+    let key = key_along(in, ray);
     let stride = in.step * box.cell_size;
-    let start = stride * pixel_jitter(cell.index.xy);
+    let jitter = pixel_jitter(cell.index.xy);
+    let long_strides = max(floor(LONG / in.step), 1.0);
+    // Long steps are staggered as well as short ones.
+    let start = stride * (jitter + floor(long_strides * fract(37.0 * jitter)));
+    let course = Course(ray, start, stride, long_strides, span, occupied.y);
 
-    var trace = Trace(vec3f(0.0), 1.0, 0.0, Medium(), Lighting(), 0.0);
-    var solid = 0.0;
-    var end = 0.0;
+    var trace = Trace(vec3f(0.0), 1.0, 0.0, Medium(), 0.0, 0.0, 0.0);
     // The first sample is where the ray comes in, unless that is empty.
-    var taken = -1.0;
-    var clear = clear_until(ray, 0.0, span);
-    if clear < span {
+    var step = Step(-2.0 * long_strides, occupied.x, 0.0, 0.0, 0.0, false);
+    if occupied.x < occupied.y {
         loop {
-            taken = max(taken, floor((clear - start) / stride));
-            end = clamp(start + taken * stride, 0.0, span);
-            trace.reached = max(trace.reached, end - stride);
-            let solid_before = solid;
-            solid = solid_at(along_ray(ray, end));
-            let open_share = select(1.0, (0.5 - solid_before) / (solid - solid_before), solid > 0.5);
-            step_to(in, ray, &trace, mix(trace.reached, end, open_share));
-            taken += 1.0;
-            clear = clear_until(ray, end, span);
-            if !(clear < span && solid <= 0.5 && trace.transmittance > OPAQUE) {
+            loop {
+                advance(in, course, &trace, &step);
+                if has_ended(trace, step) || needs_light(in, trace) {
+                    break;
+                }
+            }
+            light_smoke(in, ray, key, &trace);
+            if has_ended(trace, step) {
                 break;
             }
         }
     }
-    var behind = shade_ground(cell, in, view);
-    if solid > 0.5 {
-        behind = shade_solid(cell, in, Ray(along_ray(ray, end), ray.direction), stride);
+    if trace.transmittance <= OPAQUE {
+        return vec4f(trace.light, 1.0);
     }
-    let transmittance = select(0.0, trace.transmittance, trace.transmittance > OPAQUE);
-    return vec4f(trace.light, 1.0 - transmittance) + transmittance * behind;
+    var surface = ground_along(view);
+    if step.solid > 0.5 {
+        surface = solid_before(cell, in, Ray(along_ray(ray, min(start + step.number * stride, span)), ray.direction), stride);
+    }
+    return vec4f(trace.light, 1.0 - trace.transmittance) + trace.transmittance * shade(in, surface, ray, jitter);
 }

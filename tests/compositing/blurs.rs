@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_2, TAU};
 
 use super::{impulse, moment, results, speckle};
-use crate::harness::{assert_close, filter_error, largest_difference};
+use crate::harness::{assert_close, filter_error, graph, largest_difference, run};
 use crate::lattice::{Lattice, Point, along, dot};
 
 /// The middle of a box whose sides are all odd, which is the middle of a cell.
@@ -91,6 +91,23 @@ fn a_radial_blur_is_the_mean_over_its_zoom_or_its_spin() {
     let gains = [(2.0_f64.sqrt() - 0.5_f64.sqrt()) / LN_2, 0.5 / LN_2, 0.5 / 30.0_f64.to_radians()];
     for ((node, gain), found) in nodes.iter().zip(gains).zip(results(&lattice.scalars(|_| 0.0), &nodes)) {
         assert_close(&found, &lattice.scalars(|[x, ..]| gain * (x - 0.5)), 0.5 * lattice.cell_size(), node);
+    }
+}
+
+#[test]
+fn spreading_keeps_the_total_at_either_resolution() {
+    for size in [&[32, 32][..], &[16, 16, 16]] {
+        let lattice = Lattice::new(size);
+        for (output, factor) in [("field", 2_i32), ("coarse", 4)] {
+            let nodes = format!(
+                r#""it": grid(field: box(centre: 0.3, extent: 0.25, softness: 0), size: {}), "spread": spread(field: From("it"))"#,
+                lattice.ron()
+            );
+            let found = run(&graph(&nodes, &["it", &format!("spread.{output}")])).frame(0);
+            let [before, after] = [0, 1].map(|index| found[index].values.iter().sum::<f32>());
+            let after = after * factor.pow(size.len() as u32) as f32;
+            assert!((after / before - 1.0).abs() < 1e-3, "{after} of {before} is left in `{output}` at {size:?}");
+        }
     }
 }
 

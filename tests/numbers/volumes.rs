@@ -88,6 +88,16 @@ fn a_lit_slab_scatters_as_the_closed_form_says() {
 }
 
 #[test]
+fn the_occupied_corners_bound_the_cells_above_zero() {
+    let slab = "box(centre: (1.5, 0.5, -0.25), extent: (1, 0.5, 1.5), softness: 0)";
+    let field = format!("grid(field: {slab}, size: (16, 8, 12), width: 4, origin: (-1, 0, -2))");
+    for (corner, expected) in [("low", [1.0, 0.25, -1.0]), ("high", [2.0, 0.75, 0.5])] {
+        let found = run(&graph_of(&format!(r#"occupied_corner(field: {field}, corner: "{corner}")"#))).first(0);
+        assert_eq!(found.values, expected, "{corner}");
+    }
+}
+
+#[test]
 fn skipping_empty_space_loses_none_of_the_smoke_and_the_camera_orbits_it() {
     // A quarter of the cube along x, all of it along z, and the top half.
     let slab = "box(centre: (0.625, 1, 0.5), extent: (0.25, 1, 4), softness: 0)";

@@ -3,6 +3,7 @@
 mod light_maps;
 mod motion;
 mod pictures;
+mod precision;
 mod surfaces;
 
 use eddyline_compile::{Encoding, Target, Wanted};

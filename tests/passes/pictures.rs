@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{MIDDLE, PIXELS, VIEWS, View, assert_near, outputs, pixels};
+use super::{MIDDLE, PIXELS, STRAIGHT, VIEWS, View, assert_near, outputs, pixels};
 use crate::harness::{assert_close, graph_of, run};
 use crate::lattice::along;
 
@@ -44,6 +44,53 @@ fn what_is_too_thin_for_any_step_leaves_no_weave() {
         // By Parseval's theorem, the shares of all the waves add up to 1. An ordered jitter puts most in a few.
         let share = (sines * sines + cosines * cosines) / (total * light.len() as f64);
         assert!(share < 0.015, "wave {wave} has {share} of the noise");
+    }
+}
+
+#[test]
+fn faint_smoke_hides_by_beers_law_though_steps_through_it_are_long() {
+    // A Gaussian of deviation 0.1 along the rays, through which they gather 0.1 · √τ.
+    let offset = "subtract(a: dot(a: position(), b: (0.1, 0.05, 1)), b: 0.575)";
+    let smoke = format!("exponential(field: multiply(a: {offset}, b: {offset}), rate: -50)");
+    let inputs = format!("density: grid(field: {smoke}, size: (48, 48, 48)), thickness: 2");
+    let [linear] = outputs(&STRAIGHT.stage(&inputs), ["linear"]);
+    for (point, pixel) in STRAIGHT.on_ball(&linear) {
+        assert_near(&[pixel[3]], &[1.0 - (-2.0 * 0.1 * TAU.sqrt()).exp()], 0.002, point);
+    }
+}
+
+#[test]
+fn near_and_far_shadows_add_up_to_beers_law() {
+    // So little scatters that the bounces don't count.
+    let (thickness, whiteness, key) = (4.0, 0.001, 4.0 * PI / 0.001);
+    let inputs = format!(
+        "density: grid(field: 1, size: (32, 32, 32)), thickness: {thickness}, whiteness: {whiteness}, anisotropy: 0,
+        shadows: 1, light: (0, -1, 0), key: {key}, sky: 0, rim: 0"
+    );
+    let [linear] = outputs(&STRAIGHT.stage(&inputs), ["linear"]);
+    for ([x, y, _], pixel) in pixels(&linear).filter(|([x, ..], _)| (0.15..0.85).contains(x)) {
+        let expected = (1.0 - f64::exp(-thickness)) * (-thickness * (1.0 - y * View::WIDTH)).exp();
+        assert_near(&[pixel[0] / expected], &[1.0], 0.01, (x, y));
+    }
+}
+
+#[test]
+fn one_cell_of_smoke_fire_or_solid_is_seen_wherever_it_lies() {
+    // The rays go through the cells' centres, and these cover each place in a block that rays may skip.
+    for cell in 12..16 {
+        let centre = (f64::from(cell) + 0.5) / 32.0;
+        let speck = format!("box(centre: {centre}, extent: 0.03, softness: 0)");
+        let on_grid = format!("grid(field: {speck}, size: (32, 32, 32))");
+        let clear = "density: grid(size: (32, 32, 32))";
+        for (inputs, channel, expected) in [
+            (format!("density: {on_grid}, thickness: 32"), 3, 1.0 - f64::exp(-1.0)),
+            (format!("{clear}, emission: multiply(a: {on_grid}, b: (32, 0, 0, 0))"), 0, 1.0),
+            (format!("{clear}, solid: {speck}"), 3, 1.0),
+        ] {
+            let [linear] = outputs(&STRAIGHT.stage(&inputs), ["linear"]);
+            let most = pixels(&linear).map(|(_, pixel)| pixel[channel]).fold(0.0, f64::max);
+            assert_near(&[most], &[expected], 0.03, &inputs);
+        }
     }
 }
 

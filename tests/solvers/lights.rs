@@ -48,6 +48,17 @@ fn a_point_light_fades_by_beers_law_and_the_square_of_the_distance() {
 }
 
 #[test]
+fn lights_fade_by_beers_law_when_far_smoke_is_read_from_a_coarser_grid() {
+    let coarse = "extinction: 4, coarse: grid(field: 0.5, size: (12, 12, 12))";
+    for ([_, y, _], found) in lit("directional_light", "0.5", &format!("{coarse}, irradiance: 5, light: (0, -1, 0)")) {
+        let exact = 5.0 / (4.0 * PI) * (-2.0 * (1.0 - y)).exp();
+        // Where the four near cells end above the last coarse centre, the rest is taken from that centre.
+        let tolerance = if (4.0..5.0).contains(&((1.0 - y) * CELLS as f64)) { 0.05 } else { 2e-3 };
+        assert_near(found, exact, tolerance * exact, &format!("the light at a height of {y}"));
+    }
+}
+
+#[test]
 fn a_solid_casts_a_shadow_straight_behind_it() {
     let inputs = "irradiance: 5, light: (0, -1, 0), solid: box(centre: (0.5, 0.7, 0.5), extent: (0.5, 0.3, 0.5))";
     for ([x, y, z], found) in lit("directional_light", "0", inputs).into_iter().filter(|([_, y, _], _)| *y < 0.5) {
