@@ -26,7 +26,7 @@ pub fn graphs() -> impl Iterator<Item = (String, Effect)> {
 /// Those for all of a graph's outputs as numbers, and for its flat ones as pictures.
 pub fn kernels(effect: &Effect, target: &Target) -> Vec<Kernel> {
     let floats = plan(effect, target);
-    let flat = floats.outputs.iter().filter(|output| !floats.textures[output.texture].is_3d);
+    let flat = floats.outputs.iter().filter(|output| !floats.resources[output.resource].is_3d);
     let pictures = flat
         .filter(|output| output.shape.len() > 1)
         .map(|output| Wanted { name: output.name.clone(), encoding: Encoding::Picture });

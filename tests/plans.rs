@@ -133,9 +133,11 @@ fn a_pyramid_unrolls_into_its_levels() {
 
 #[test]
 fn a_deeper_pyramid_needs_no_more_kernels() {
-    let large = format!(r#""source": grid(field: Expr("time"), size: (1024, 1024)), {PYRAMID}"#);
-    let deep = plan(&effect(&graph(&large, &["levels"])), &Target::default());
-    assert_eq!(deep.kernels.len(), plan_of(PYRAMID, &["levels"]).kernels.len());
+    let [shallow, deep] = [512, 4096].map(|side| {
+        let nodes = format!(r#""source": grid(field: Expr("time"), size: ({side}, {side})), {PYRAMID}"#);
+        plan(&effect(&graph(&nodes, &["levels"])), &Target::default()).kernels.len()
+    });
+    assert_eq!(deep, shallow);
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn a_stroke_can_outgrow_its_texture_with_the_plan_changed_in_place() {
     };
     let (mut run, long) = (Run::new(&painted(100)), painted(2000));
     let (before, grown) = (run.first(0), Arc::new(plan(&long, &GPU.target())));
-    assert!(grown.textures != run.0.plan().textures && run.0.replan(&grown).or_show());
+    assert!(grown.resources != run.0.plan().resources && run.0.replan(&grown).or_show());
     let after = run.first(0);
     assert!(after.values != before.values && after.values == Run::new(&long).first(0).values);
 }

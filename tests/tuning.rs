@@ -1,6 +1,6 @@
 //! Each way that the compiler tunes a plan gives what the plain way does.
 
-use eddyline_compile::{Plan, Stage, Step, Target};
+use eddyline_compile::{Plan, Step, Storage, Target};
 use eddyline_render::Effect;
 
 use crate::harness::{GPU, LIBRARY, OrShow, Run, assert_close, effect, filter_error, graph, plan};
@@ -16,10 +16,6 @@ fn tuned() -> Target {
     GPU.target().tuned_for_cpu(true)
 }
 
-fn rendered() -> Target {
-    Target { renders_grids: true, ..plain() }
-}
-
 #[track_caller]
 fn assert_same_when_tuned(text: &str, tolerance: f64) -> Plan {
     let effect = effect(text);
@@ -29,7 +25,7 @@ fn assert_same_when_tuned(text: &str, tolerance: f64) -> Plan {
 }
 
 fn has_strips(plan: &Plan) -> bool {
-    plan.textures.iter().any(|texture| texture.is_packed)
+    plan.resources.iter().any(|resource| resource.storage == Storage::Strips)
 }
 
 /// State that starts from a plain texture, and is swept, reduced and differentiated.
@@ -53,64 +49,6 @@ fn strips_hold_what_plain_texels_do_at_any_width_and_boundary() {
     for size in SIZES {
         for edges in [r#"edges: "clamp""#, r#"edges: "wall", edge_value: 0.5, left: "constant", left_value: 2"#] {
             assert!(has_strips(&assert_same_when_tuned(&sweeping(size, edges), 1e-5)), "at {size}");
-        }
-    }
-}
-
-#[test]
-fn each_form_alone_gives_what_the_plain_one_does() {
-    let forms = [Target { is_cpu: true, ..plain() }, Target { packs_strips: true, ..plain() }, rendered()];
-    for size in ["(69, 19)", "(12, 5, 7)", "(37, 5, 3)"] {
-        let effect = effect(&sweeping(size, r#"edges: "wall", edge_value: 0.5"#));
-        let expected = Run::on(&effect, &plain()).frame(2);
-        for target in &forms {
-            for (found, expected) in Run::on(&effect, target).frame(2).iter().zip(&expected) {
-                assert_close(found, expected, 1e-5, &format!("{size} for {target:?}"));
-            }
-        }
-    }
-}
-
-/// A target that blended or clamped would lose the negative, the large and the transparent.
-#[test]
-fn render_passes_write_every_format_as_dispatches_do() {
-    let kinds = [("-300", "centres"), ("(-300, 2)", "centres"), ("(-300, 2)", "faces"), ("(-300, 2, 5, 0)", "centres")];
-    for (precision, tolerance) in [("f32", 1e-4), ("f16", 0.25)] {
-        let grid = |(index, (scale, location))| {
-            format!(
-                r#""g{index}": grid(field: multiply(a: noise(), b: {scale}), size: (65, 3), location: "{location}", precision: "{precision}"),"#
-            )
-        };
-        let effect =
-            effect(&graph(&kinds.into_iter().enumerate().map(grid).collect::<String>(), &["g0", "g1", "g2", "g3"]));
-        assert!(plan(&effect, &rendered()).kernels.iter().all(|kernel| matches!(kernel.stage, Stage::Render(_))));
-        let [found, expected] = [rendered(), plain()].map(|target| Run::on(&effect, &target).frame(0));
-        found.iter().zip(&expected).for_each(|(found, expected)| assert_close(found, expected, tolerance, precision));
-    }
-}
-
-#[test]
-fn a_volume_whose_slices_are_too_long_for_a_line_stays_plain() {
-    let effect = effect(&sweeping("(12, 5, 7)", ""));
-    let is_packed = |line| has_strips(&plan(&effect, &Target { longest_side: [line, 2048], ..tuned() }));
-    assert_eq!([14, 15].map(is_packed), [false, true]);
-}
-
-#[test]
-fn a_reduction_works_out_a_cheap_input_itself_and_stores_a_dear_one() {
-    let nodes = r#""cells": grid(field: noise(), size: (69, 19)),
-        "cheap": reduce(field: multiply(a: From("cells"), b: From("cells"))),
-        "dear": reduce(field: multiply(a: From("cells"), b: noise()))"#;
-    for target in [plain(), tuned()] {
-        let grids = |output| {
-            let plan = plan(&effect(&graph(nodes, &["cells", output])), &target);
-            plan.passes.iter().filter(|pass| plan.textures[pass.writes].size == [69, 19, 1]).count()
-        };
-        assert_eq!(["cheap", "dear"].map(grids), [1, 2]);
-        let cells = Run::on(&effect(&graph(nodes, &["cells"])), &target).first(0);
-        let squares: f64 = cells.values.iter().map(|&value| f64::from(value).powi(2)).sum();
-        for sum in Run::on(&effect(&graph(nodes, &["cheap", "dear"])), &target).numbers(0) {
-            assert!((f64::from(sum) / squares - 1.0).abs() < 1e-5, "{sum} against {squares}");
         }
     }
 }
@@ -193,7 +131,7 @@ fn state_that_goes_through_an_odd_number_of_passes_trades_two_textures() {
     )})"#;
     let plan = plan(&effect(&graph(nodes, &["zone"])), &plain());
     let steps = plan.programs.advance[0].flattened();
-    assert_eq!(plan.textures.len(), 2, "{plan}");
+    assert_eq!(plan.resources.len(), 2, "{plan}");
     assert!(matches!(steps.last(), Some(Step::Move { .. })), "{plan}");
 }
 
@@ -203,7 +141,7 @@ fn the_plume_plans_at_most_64_bytes_a_cell_in_2d_and_80_in_3d() {
         for (solver, target) in [("jacobi", tuned()), ("multigrid", tuned()), ("multigrid", plain())] {
             let mut plume = Effect::open("reference/plume".as_ref(), &LIBRARY).or_show();
             plume.set("size", size).and_then(|()| plume.set("solver", solver)).unwrap();
-            let bytes = plan(&plume, &target).memory_bytes();
+            let bytes: u64 = plan(&plume, &target).resources.iter().map(|resource| resource.bytes()).sum();
             assert!(bytes <= most * cells, "{solver} at {size} takes {} bytes a cell", bytes / cells);
         }
     }

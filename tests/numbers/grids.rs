@@ -106,7 +106,7 @@ fn half_precision_keeps_eleven_bits_in_half_the_memory() {
         effect(&graph_of(&format!(r#"grid(field: Expr("(1, 2, 4, 8) / 3"), size: (3, 3), precision: "{precision}")"#)))
     };
     let [half, full] = ["f16", "f32"].map(|precision| plan(&thirds(precision), &Target::default()));
-    assert_eq!((half.textures[0].format, 2 * half.memory_bytes()), (Format::F16(4), full.memory_bytes()));
+    assert_eq!((half.resources[0].format, 2 * half.memory_bytes()), (Format::F16(4), full.memory_bytes()));
     // A third is 1365⅓ steps of 2⁻¹², so rounding down and rounding to the nearest agree.
     assert_eq!(Run::new(&thirds("f16")).first(0).values[..4], [1.0, 2.0, 4.0, 8.0].map(|n| n * 1365.0 / 4096.0));
 }

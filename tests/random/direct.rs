@@ -27,7 +27,11 @@ enum Phase {
 
 impl<'a> Direct<'a> {
     pub fn new(document: &'a Document, plan: &'a Plan) -> Self {
-        Self { document, timing: plan.timing, fused: plan.passes.iter().flat_map(|pass| &pass.fused).collect() }
+        Self {
+            document,
+            timing: plan.timing,
+            fused: plan.passes.iter().flat_map(|pass| &pass.parts).flat_map(|part| &part.fused).collect(),
+        }
     }
 
     /// The outputs of a frame, worked out from the beginning.

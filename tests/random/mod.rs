@@ -16,6 +16,11 @@ fn fusing_targets() -> [Target; 2] {
     [true, false].map(|fuses| Target { fuses, ..GPU.target() })
 }
 
+/// The same graph with a large grid as its first output, beside which its own are small enough to be chained.
+fn dwarfed(text: &str) -> String {
+    text.replace("outputs: {", r#"outputs: {"large": (value: grid(size: (192, 192))), "#)
+}
+
 /// The largest difference between the outputs of two ways of compiling a graph, a few frames in.
 fn disagreement(text: &str, targets: [Target; 2]) -> f64 {
     let [a, b] = targets.map(|target| Run::on(&effect(text), &target).frame(2));
@@ -26,14 +31,15 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn no_pass_reads_a_texture_that_was_reused(graph in graphs::any_graph(), fuses: bool, packs_strips: bool) {
+    fn no_pass_reads_a_resource_that_was_reused(graph in graphs::any_graph(), fuses: bool, is_cpu: bool, is_dwarfed: bool) {
+        let text = if is_dwarfed { dwarfed(&graph.0) } else { graph.0.clone() };
+        let plan = plan(&effect(&text), &Target { fuses, is_cpu, ..Target::default() });
         let effect = effect(&graph.0);
-        let plan = plan(&effect, &Target { fuses, packs_strips, ..Target::default() });
         let direct = Direct::new(&effect.document, &plan);
         let mut machine = Machine::new(&plan);
         // On by one, the same again, over a frame that isn't shown, and back.
         for frame in [0, 1, 1, 3, 2] {
-            prop_assert_eq!(machine.render(frame), direct.frame(frame), "frame {} of\n{}", frame, plan);
+            prop_assert_eq!(&machine.render(frame)[usize::from(is_dwarfed)..], &direct.frame(frame)[..], "frame {} of\n{}", frame, plan);
         }
     }
 
@@ -62,6 +68,12 @@ proptest! {
         prop_assume!(effect.compile(&effect.all_outputs(), &GPU.target()).is_ok_and(|plan| plan.assertions.is_empty()));
         let error = disagreement(&graph.0, fusing_targets());
         prop_assert!(error < 1e-3, "they differ by {}", error);
+    }
+
+    #[test]
+    fn chained_equals_dispatched(graph in graphs::any_graph()) {
+        let error = disagreement(&dwarfed(&graph.0), [true, false].map(|is_cpu| GPU.target().tuned_for_cpu(is_cpu)));
+        prop_assert!(error < 10.0 * filter_error(), "they differ by {}", error);
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! Runs a plan on symbols in place of numbers. A symbol is a digest of the whole history of a
-//! value, so a pass that reads the wrong texture, or runs at the wrong time, makes another symbol.
+//! value, so a pass that reads the wrong resource, or runs at the wrong time, makes another symbol.
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use eddyline_compile::{Clock, Count, Pass, Plan, Step, TextureId};
+use eddyline_compile::{Clock, Count, Pass, Plan, ResourceId, Source, Step};
 
 pub type Symbol = u64;
 
@@ -38,17 +38,17 @@ pub fn substep_clocks(step: Clock, count: u32) -> Vec<Clock> {
     clocks
 }
 
-/// A device whose textures hold symbols.
+/// A device whose resources hold symbols.
 pub struct Machine<'a> {
     plan: &'a Plan,
-    textures: Vec<Option<Symbol>>,
+    resources: Vec<Option<Symbol>>,
     /// The frame that the state is at.
     frame: u64,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, textures: vec![None; plan.textures.len()], frame: u64::MAX }
+        Self { plan, resources: vec![None; plan.resources.len()], frame: u64::MAX }
     }
 
     pub fn render(&mut self, frame: u64) -> Vec<Symbol> {
@@ -58,23 +58,35 @@ impl<'a> Machine<'a> {
             self.run(&programs.start, timing.after(0));
             self.frame = 0;
         }
-        (self.frame..frame).for_each(|step| self.run(&programs.advance, timing.after(step)));
+        for step in self.frame..frame {
+            if step == 0 {
+                self.run(&programs.prepare, timing.after(0));
+            }
+            self.run(&programs.advance, timing.after(step));
+        }
         self.frame = frame;
         self.run(&programs.present, timing.after(frame));
-        outputs.iter().map(|output| self.read(output.texture)).collect()
+        outputs.iter().map(|output| self.read(output.resource)).collect()
     }
 
-    fn read(&self, texture: TextureId) -> Symbol {
-        self.textures[texture].unwrap_or_else(|| panic!("t{texture} is read before it is written in\n{}", self.plan))
+    fn read(&self, resource: ResourceId) -> Symbol {
+        self.resources[resource].unwrap_or_else(|| panic!("t{resource} is read before it is written in\n{}", self.plan))
     }
 
     fn run(&mut self, steps: &[Step], clock: Clock) {
         for step in steps {
             match step {
                 Step::Pass(index) => self.pass(&self.plan.passes[*index], &clock),
-                Step::Copy { from, to } => self.textures[*to] = Some(self.read(*from)),
-                Step::Move { from, to } => (self.textures[*to], self.textures[*from]) = (Some(self.read(*from)), None),
-                Step::Repeat { count, depth, swaps, body, .. } => self.repeat(*count, *depth, swaps, body, clock),
+                Step::Copy { from, to } => self.resources[*to] = Some(self.read(*from)),
+                Step::Move { from, to } => {
+                    (self.resources[*to], self.resources[*from]) = (Some(self.read(*from)), None)
+                }
+                Step::Repeat { count, depth, swaps, kept, body, .. } => {
+                    let runs = self.repeat(*count, *depth, swaps, body, clock);
+                    for &(first, second) in kept.iter().filter(|_| runs % 2 == 1) {
+                        self.resources[first] = self.resources[second];
+                    }
+                }
                 Step::Simulate { count, body, .. } => {
                     let count = count.control.map_or(count.most, |wanted| substeps(self.read(wanted), count.most));
                     substep_clocks(clock, count).into_iter().for_each(|clock| self.run(body, clock));
@@ -84,34 +96,49 @@ impl<'a> Machine<'a> {
     }
 
     fn pass(&mut self, pass: &Pass, clock: &Clock) {
-        assert!(!pass.reads.contains(&pass.writes), "`{}` writes what it reads in\n{}", pass.name, self.plan);
-        let changing = pass.uniforms.iter().filter(|uniform| uniform.value.constant().is_none());
-        let readings = changing.map(|uniform| reading(uniform.value.evaluate(clock)[0]));
-        let inputs = pass.reads.iter().map(|&texture| self.read(texture)).chain(readings).collect();
-        self.textures[pass.writes] = Some(made_by(&pass.name, &inputs));
+        let plan = self.plan;
+        let mut made = Vec::new();
+        for (index, part) in pass.parts.iter().enumerate() {
+            // Only the stages of a chain are in order, and what they pass on lies in the arena.
+            let is_passed_on = |id: ResourceId| {
+                plan.resources[id].is_in_arena() && pass.parts[..index].iter().any(|part| part.writes == Some(id))
+            };
+            let read = |source: &Source| match *source {
+                Source::Part(earlier) => made[earlier],
+                Source::Resource(id) => {
+                    let is_safe = is_passed_on(id) || pass.writes().all(|written| written != id);
+                    assert!(is_safe, "`{}` writes what it reads in\n{plan}", pass.name);
+                    self.read(id)
+                }
+            };
+            let is_own = |node: &String| *node == part.name || part.fused.contains(node);
+            let changing =
+                pass.uniforms.iter().filter(|uniform| is_own(&uniform.node) && uniform.value.constant().is_none());
+            let readings = changing.map(|uniform| reading(uniform.value.evaluate(clock)[0]));
+            made.push(made_by(&part.name, &part.reads.iter().map(read).chain(readings).collect()));
+            part.writes.iter().for_each(|&id| self.resources[id] = Some(made[index]));
+        }
     }
 
     fn repeat(
         &mut self,
         count: Count,
         depth: usize,
-        swaps: &[(TextureId, TextureId)],
+        swaps: &[(ResourceId, ResourceId)],
         body: &[Step],
         mut clock: Clock,
-    ) {
+    ) -> u32 {
         let mut runs = 0;
         let mut is_done = false;
         while runs < count.most && !is_done {
             clock.iterations[depth] = runs;
             let swapped = if runs % 2 == 1 { swaps } else { &[] };
-            swapped.iter().for_each(|&(a, b)| self.textures.swap(a, b));
+            swapped.iter().for_each(|&(a, b)| self.resources.swap(a, b));
             self.run(body, clock);
             is_done = count.control.is_some_and(|until| stops(self.read(until)));
-            swapped.iter().for_each(|&(a, b)| self.textures.swap(a, b));
+            swapped.iter().for_each(|&(a, b)| self.resources.swap(a, b));
             runs += 1;
         }
-        if count.control.is_some() && runs % 2 == 1 {
-            swaps.iter().for_each(|&(first, second)| self.textures[first] = self.textures[second]);
-        }
+        runs
     }
 }

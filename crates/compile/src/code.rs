@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use eddyline_graph::{Kind, Library, Manifest, Primitive};
 use include_dir::{Dir, include_dir};
 
-use crate::emit::significant_tokens;
 use crate::implicit::{CONVERT, DISPLAY};
+use crate::namespace::significant_tokens;
 
 /// The text of each part, by its name: a kind's, `lib/` and a module's, or `kernels` for the compiler's own WGSL.
 pub type Code = BTreeMap<String, String>;
@@ -43,5 +43,6 @@ pub(crate) fn behaviour(manifest: &Manifest, wgsl: &[&str]) -> String {
     let inputs: Vec<_> =
         inputs.iter().map(|(name, port)| (name, &port.ty, &port.reads, port.location, port.edges)).collect();
     let uniforms: Vec<_> = uniforms.keys().collect();
-    format!("{:?}", (inputs, uniforms, &output.item, axes, spatial, per_component, forwards, draws, masked_by, wgsl))
+    let rules = (inputs, uniforms, &output.item, axes, spatial, per_component, forwards, draws, masked_by, wgsl);
+    manifest.kernel.iter().fold(format!("{rules:?}"), |text, kernel| format!("{text} {kernel:?}"))
 }

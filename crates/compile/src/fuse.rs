@@ -1,18 +1,17 @@
-//! Fusion: decides which values get a pass of their own.
+//! Fusion: decides which values are stored.
 //!
-//! A grid is written to a texture unless its one reader reads only its own cell, in which case it is
-//! worked out inside that reader's pass. Gridless values are always worked out where they are read.
+//! A grid is stored unless its one reader reads only its own cell, in which case it is worked out
+//! inside that reader's pass. Gridless values are always worked out where they are read.
 
-use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use eddyline_graph::{Diagnostic, Edge, Primitive, Read};
+use eddyline_graph::{Diagnostic, Edge, Port, Read};
 
 use crate::Target;
-use crate::emit::has_loops;
+use crate::cost::{self, Cost};
 use crate::hoist::Placement;
 use crate::split;
-use crate::typed::{Loop, Typed, Value, ValueId};
+use crate::typed::{Field, Loop, Typed, Value, ValueId};
 use crate::types::FieldType;
 
 /// Longer kernels compile slowly and run out of registers, for little more gain.
@@ -24,9 +23,20 @@ pub(crate) struct Fusion {
     /// Whether each value is worked out inside its readers' passes.
     pub is_inlined: Vec<bool>,
     /// The stored values that working out each value reads.
-    pub textures: Vec<BTreeSet<ValueId>>,
-    /// Whether working out each value samples, loops or calls a module, so that its code shouldn't be repeated.
-    pub is_dear: Vec<bool>,
+    pub reads: Vec<Reads>,
+    /// What working out each value costs, with all that is inlined in it.
+    pub costs: Vec<Cost>,
+}
+
+pub(crate) type Reads = BTreeMap<ValueId, Reach>;
+
+/// The most that a reader asks of a stored value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    /// Only the point that is being worked out, so that one pass could make both.
+    OwnCell,
+    AnyCell,
+    BetweenCells,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,72 +50,81 @@ enum Readers {
 pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Result<Fusion, Diagnostic> {
     let readers = readers(typed);
     let is_inlined = typed.values.iter().map(|value| value.ty.is_gridless()).collect();
-    let mut fusion = Fusion { is_inlined, textures: Vec::new(), is_dear: dear_nodes(typed) };
+    let mut fusion = Fusion { is_inlined, reads: Vec::new(), costs: cost::own_costs(typed) };
     let (mut sizes, mut weights) = (Vec::<usize>::new(), split::weights(typed));
     for (id, value) in typed.values.iter().enumerate() {
         let inputs: BTreeSet<_> = value.reads().map(|(_, field)| field.id).collect();
-        let mut textures = fusion.read_through(&inputs);
         let mut size = 1;
         for &input in &inputs {
-            // On a CPU, only a pass of its own can leave cells out. A reduction has too few invocations for dear work.
-            let is_candidate = readers[input] == Readers::OwnCell(id)
+            let is_candidate = target.fuses
+                && readers[input] == Readers::OwnCell(id)
                 && placement.values[input] == placement.values[id]
-                && !(target.is_cpu && typed.values[input].is_sparse())
-                && !(value.is_reduction() && fusion.is_dear[input]);
-            let fits = size + sizes[input] <= MOST_FUSED && weights[id] + weights[input] <= HEAVIEST_FUSED;
-            if !(target.fuses && is_candidate && share_cells(typed, input, id) && fits) {
+                && can_inline(&typed.values[input], fusion.costs[input], value);
+            if !is_candidate || size + sizes[input] > MOST_FUSED || weights[id] + weights[input] > HEAVIEST_FUSED {
                 continue;
             }
-            let together: BTreeSet<_> =
-                textures.union(&fusion.textures[input]).copied().filter(|&read| read != input).collect();
-            if together.len() <= target.textures_per_pass {
-                (textures, size) = (together, size + sizes[input]);
+            fusion.is_inlined[input] = true;
+            if fusion.read_through(value, value.reads()).len() <= target.textures_per_pass {
+                size += sizes[input];
                 weights[id] += weights[input];
-                fusion.is_inlined[input] = true;
+            } else {
+                fusion.is_inlined[input] = false;
             }
         }
-        if textures.len() > target.textures_per_pass {
-            let error = Diagnostic::new(format!(
-                "it reads {} grids at once, over the limit of {}",
-                textures.len(),
-                target.textures_per_pass
-            ));
+        let reads = fusion.read_through(value, value.reads());
+        if reads.len() > target.textures_per_pass {
+            let limit = target.textures_per_pass;
+            let error = Diagnostic::new(format!("it reads {} grids at once, over the limit of {limit}", reads.len()));
             return Err(value.origin.blame(error.help("combine some of them on a `grid` first"), None));
         }
-        fusion.is_dear[id] |= inputs.iter().any(|&input| fusion.is_inlined[input] && fusion.is_dear[input]);
-        fusion.textures.push(textures);
+        let inlined = inputs.iter().filter(|&&input| fusion.is_inlined[input]);
+        fusion.costs[id] = inlined.fold(fusion.costs[id], |cost, &input| cost + fusion.costs[input]);
+        fusion.reads.push(reads);
         sizes.push(size);
     }
     Ok(fusion)
 }
 
 impl Fusion {
-    fn read_through(&self, inputs: &BTreeSet<ValueId>) -> BTreeSet<ValueId> {
-        let (inlined, stored): (Vec<_>, Vec<_>) = inputs.iter().copied().partition(|&input| self.is_inlined[input]);
-        inlined.into_iter().flat_map(|input| self.textures[input].iter().copied()).chain(stored).collect()
+    /// The stored values behind some of a value's inputs.
+    pub fn read_through<'a>(&self, reader: &Value, inputs: impl Iterator<Item = (&'a Port, &'a Field)>) -> Reads {
+        let mut reads = Reads::new();
+        let mut note = |id, reach: Reach| _ = reads.insert(id, reach.max(*reads.get(&id).unwrap_or(&reach)));
+        for (port, field) in inputs {
+            let reach = reach(reader, port, field);
+            if self.is_inlined[field.id] {
+                self.reads[field.id].iter().for_each(|(&id, &inner)| note(id, inner.max(reach.min(Reach::AnyCell))));
+            } else {
+                note(field.id, reach);
+            }
+        }
+        reads
     }
 }
 
-/// Whether each value's own node is dear.
-fn dear_nodes(typed: &Typed) -> Vec<bool> {
-    let mut kinds = HashMap::new();
-    let mut is_dear_kind = |kind: &Arc<Primitive>| {
-        *kinds.entry(Arc::as_ptr(kind)).or_insert_with(|| !kind.manifest.uses.is_empty() || has_loops(&kind.wgsl.text))
-    };
-    let is_dear = |value: &Value| {
-        value.is_reduction()
-            || value.reads().any(|(port, _)| port.reads.contains(&Read::Sample))
-            || value.call().is_some_and(|call| is_dear_kind(&call.primitive))
-    };
-    typed.values.iter().map(is_dear).collect()
+fn reach(reader: &Value, port: &Port, field: &Field) -> Reach {
+    let (Some(call), Some(layout)) = (reader.call(), field.ty.layout()) else { return Reach::AnyCell };
+    let is_regridded =
+        port.reads.contains(&Read::Cell) && port.ty.takes_wires() && layout.grid != reader.points().grid();
+    if port.reads.contains(&Read::Sample) || is_regridded {
+        return Reach::BetweenCells;
+    }
+    // What waits behind a mask, or goes into a reduction's join, is worked out in a function of its own.
+    let is_in_line = call.first_input().is_none_or(|(_, first, _)| std::ptr::eq(first, port));
+    let is_own = is_own_cell(port, &field.ty) && shares_points(&field.ty, reader);
+    if is_own && is_in_line && call.axes(layout.grid.axes) == layout.grid.axes {
+        Reach::OwnCell
+    } else {
+        Reach::AnyCell
+    }
 }
 
 fn readers(typed: &Typed) -> Vec<Readers> {
     let mut readers = vec![Readers::None; typed.values.len()];
     for (id, value) in typed.values.iter().enumerate() {
         for (port, field) in value.reads() {
-            let is_own_cell = port.reads == [Read::Cell] && !wraps_faces(&field.ty);
-            let is_only = is_own_cell && [Readers::None, Readers::OwnCell(id)].contains(&readers[field.id]);
+            let is_only =
+                is_own_cell(port, &field.ty) && [Readers::None, Readers::OwnCell(id)].contains(&readers[field.id]);
             readers[field.id] = if is_only { Readers::OwnCell(id) } else { Readers::Other };
         }
     }
@@ -115,21 +134,28 @@ fn readers(typed: &Typed) -> Vec<Readers> {
 }
 
 /// Where a side repeats, the last face is read from the first, which is another cell's.
-fn wraps_faces(ty: &FieldType) -> bool {
-    ty.is_on_faces() && ty.layout().is_some_and(|layout| layout.boundary.any(|side| side.edge == Edge::Repeat))
+fn is_own_cell(port: &Port, ty: &FieldType) -> bool {
+    let repeats = ty.layout().is_some_and(|layout| layout.boundary.any(|side| side.edge == Edge::Repeat));
+    port.reads == [Read::Cell] && !(ty.is_on_faces() && repeats)
 }
 
-/// Whether two calls run at the same points. At a face only one component is worked out, so there
-/// the reader must want no other.
-fn share_cells(typed: &Typed, producer: ValueId, reader: ValueId) -> bool {
-    let (producer, reader) = (&typed.values[producer], &typed.values[reader]);
-    let (Some(made_by), Some(call), Some(from), Some(to)) =
-        (producer.call(), reader.call(), producer.ty.layout(), reader.points().layout())
-    else {
+/// A masked grid keeps a pass that can leave cells out. Long work keeps one that can be cut into pieces, and in
+/// which an invocation takes only one cell.
+fn can_inline(producer: &Value, cost: Cost, reader: &Value) -> bool {
+    let is_by_cells = producer.call().is_some_and(|call| call.drawn().is_none() && call.kernel().is_none());
+    let needs_short_work = reader.is_reduction() || reader.call().is_some_and(|call| call.is_display);
+    is_by_cells
+        && !producer.is_sparse()
+        && !(needs_short_work && cost.peak >= cost::TRACING)
+        && shares_points(&producer.ty, reader)
+}
+
+/// Whether a reader is worked out at the points of `ty`. At a face only one component is, so there it must want no other.
+fn shares_points(ty: &FieldType, reader: &Value) -> bool {
+    let (Some(call), Some(from), Some(to)) = (reader.call(), ty.layout(), reader.points().layout()) else {
         return false;
     };
-    let manifest = &call.primitive.manifest;
-    let components_fit = !reader.ty.is_on_faces() || manifest.per_component;
-    let is_drawn = call.is_display || call.drawn().or(made_by.drawn()).is_some();
-    (from.grid, from.location) == (to.grid, to.location) && components_fit && !is_drawn
+    let is_on_faces = reader.ty.is_on_faces();
+    let components_fit = !is_on_faces || call.primitive.manifest.per_component;
+    (from.grid, ty.is_on_faces()) == (to.grid, is_on_faces) && components_fit && call.drawn().is_none()
 }

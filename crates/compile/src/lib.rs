@@ -1,4 +1,4 @@
-//! Compiles a document into a [`Plan`]: passes, textures and generated WGSL.
+//! Compiles a document into a [`Plan`]: passes, resources and generated WGSL.
 //!
 //! Each pass is a plain function from one value to the next; [`compile`] lists them. Nothing here
 //! touches a device or a file: limits and the headers of assets come in as data.
@@ -8,11 +8,13 @@
 mod allocate;
 mod anticipate;
 mod code;
+mod cost;
 mod cull;
 mod emit;
 mod expand;
 mod expanded;
 mod footage;
+mod form;
 mod fuse;
 mod hoist;
 mod implicit;
@@ -20,12 +22,16 @@ mod infer;
 mod lineage;
 mod list;
 mod live;
+mod lower;
+mod merge;
+mod namespace;
 mod order;
 mod origin;
 mod pack;
 mod plan;
 mod print;
 mod request;
+mod schedule;
 mod split;
 mod survey;
 mod typed;
@@ -37,12 +43,13 @@ use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 
 pub use code::{Code, built_in_code};
 pub use eddyline_graph::{Clock, FrameIndex, Live, Pointer};
+pub use emit::copy;
 pub use footage::{Clip, footage};
 pub use lineage::{Lineage, Lineages};
 pub use live::{Assumptions, live_value, parameter_value};
 pub use plan::{
-    Assertion, Binding, Count, Format, Kernel, Output, Pass, Plan, Programs, Sampler, Stage, State, Step, Texture,
-    TextureId, Timing, Uniform, Workgroup,
+    Assertion, Binding, Count, Format, Kernel, Output, Part, Pass, Piece, Plan, Programs, Resource, ResourceId,
+    Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
 pub use print::readable_bytes;
 pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Target, Wanted};
@@ -59,10 +66,13 @@ pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {
     let typed = split::split(analyse(request, Diagnostics(unset.collect()))?);
     let placement = hoist::hoist(&typed)?;
     let fusion = fuse::fuse(&typed, &placement, request.target)?;
-    let textures = pack::pack(&typed, &placement, &fusion, request.target);
-    let schedule = order::order(&typed, &placement, &fusion, &textures, request);
-    let allocation = allocate::allocate(&schedule);
-    let plan = emit::emit(&typed, &fusion, &textures, &schedule, allocation, request)?;
+    let mut packing = pack::pack(&typed, &fusion, request.target);
+    if request.target.is_cpu {
+        packing = lower::lower(packing, &typed, &placement, &fusion, request.target);
+    }
+    let schedule = order::order(&typed, &placement, &fusion, &packing, request);
+    let schedule = merge::merge(schedule, &typed, &fusion, request.target);
+    let plan = emit::emit(&typed, &fusion, &schedule, allocate::allocate(&schedule), request)?;
     check_memory(&plan, request.target)?;
     Ok(plan)
 }
@@ -78,8 +88,6 @@ pub fn check(request: &Request<'_>) -> Result<(), Diagnostics> {
 
 /// Traces what the states and the outputs of a request's plan are made from.
 pub fn lineages(request: &Request<'_>) -> Result<Lineages, Diagnostics> {
-    // A CPU reduces in larger blocks, which must not make it another simulation.
-    let request = &Request { target: &Target { is_cpu: false, ..request.target.clone() }, ..*request };
     Ok(lineage::trace(&analyse(request, Diagnostics::default())?, Timing::new(request.settings), request.library))
 }
 
@@ -98,6 +106,16 @@ fn analyse(request: &Request<'_>, mut errors: Diagnostics) -> Result<typed::Type
 }
 
 fn check_memory(plan: &Plan, target: &Target) -> Result<(), Diagnostic> {
+    let in_arena = plan.resources.iter().filter(|resource| resource.is_in_arena());
+    let arena = in_arena.map(|resource| resource.bytes().next_multiple_of(16)).sum();
+    let buffers = plan.resources.iter().filter(|resource| resource.storage == Storage::Buffer);
+    let largest = buffers.map(|resource| resource.bytes()).fold(arena, u64::max);
+    if largest > target.largest_buffer {
+        let (needed, limit) = (readable_bytes(largest), readable_bytes(target.largest_buffer));
+        let error =
+            Diagnostic::new(format!("the graph needs a buffer of {needed}, over this device's limit of {limit}"));
+        return Err(error.help("use smaller grids for the nodes that add into one, such as `scatter`"));
+    }
     if plan.memory_bytes() <= target.memory_budget {
         return Ok(());
     }

@@ -9,7 +9,6 @@ use eddyline_graph::{Asset, Expr, Library, Manifest};
 use indexmap::IndexSet;
 
 use crate::code::{self, Code};
-use crate::expanded::LoopKind;
 use crate::typed::{Bound, Call, LoopId, Op, Typed, Value, ValueId};
 use crate::types::FieldType;
 use crate::{Contents, Timing};
@@ -44,9 +43,9 @@ pub(crate) fn trace(typed: &Typed, timing: Timing, library: &Library) -> Lineage
         let tracer = Tracer { typed, library, values, loops, assets, code, revised };
         tracer.trace(&roots, format!("{timing:?} {heading}\n"))
     };
-    let simulations = typed.loops.iter().filter(|looped| looped.kind == LoopKind::Simulation);
-    let states =
-        simulations.flat_map(|looped| &looped.carries).map(|carry| lineage(vec![carry.carried], String::new()));
+    let states = typed.states().map(|state| {
+        lineage(vec![state.carry.carried], if state.is_earlier_pace { "a frame before".into() } else { String::new() })
+    });
     let forms: Vec<_> = typed.outputs.iter().map(|output| (output.encoding, output.role)).collect();
     let outputs = lineage(typed.outputs.iter().map(|output| output.value).collect(), format!("{forms:?}"));
     let assertions = typed.outputs.iter().filter(|output| output.is_assertion);

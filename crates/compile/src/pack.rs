@@ -1,49 +1,92 @@
-//! Packing: picks the texture that each value is stored in.
+//! Packing: picks the resource that each value is stored in, and the form of the pass that makes it.
 //!
-//! A driver on the CPU pays for each texel that it touches, almost whatever its width. So there the
-//! scalars that a repeat works on lie in strips, four cells of a row to a texel, and one invocation
-//! makes a strip. A five-point stencil then reads six texels for four cells, and not twenty.
+//! Small values lie in the arena and are made by chains, since a dispatch costs more than they do.
+//! Any other is a texture, or a buffer where that takes fewer bytes and nothing filters it.
 
 use std::collections::HashSet;
 
-use eddyline_graph::{Edge, Read};
+use eddyline_graph::{Port, Read};
 use petgraph::unionfind::UnionFind;
 
+use crate::cost::{self, Cost};
 use crate::expanded::LoopKind;
-use crate::fuse::Fusion;
-use crate::hoist::{Placement, Rate};
-use crate::typed::{Typed, ValueId};
-use crate::types::FieldType;
-use crate::{Format, Target, Texture};
+use crate::form::{Form, Walk};
+use crate::fuse::{Fusion, Reach};
+use crate::typed::{Field, Typed, Value, ValueId};
+use crate::{Contents, Format, Resource, Storage, Target};
 
-/// The texture of each value.
-pub(crate) fn pack(typed: &Typed, placement: &Placement, fusion: &Fusion, target: &Target) -> Vec<Texture> {
-    let plain = typed.values.iter().map(|value| match value.ty.texture(target) {
-        texture if value.call().is_some_and(|call| call.is_display) => Texture { format: Format::Rgba8, ..texture },
-        texture => texture,
-    });
-    let mut textures: Vec<_> = plain.collect();
-    if !target.packs_strips {
-        return textures;
-    }
-    let is_scalar_grid =
-        |id: &ValueId| textures[*id].format == Format::F32(1) && typed.values[*id].ty.layout().is_some();
-    let fits = |id: &ValueId| Texture { is_packed: true, ..textures[*id] }.texels().size[0] <= target.longest_side[0];
-    let scalars: Vec<_> = (0..textures.len()).filter(is_scalar_grid).filter(fits).collect();
-    // Those outside the repeat are packed too, so that all of one size can share textures.
-    let swept: HashSet<_> =
-        scalars.iter().filter(|&&id| is_repeated(typed, placement, id)).map(|&id| textures[id]).collect();
-    let families = families(typed);
-    let kept_plain: HashSet<_> = unsuited(typed, fusion).into_iter().map(|id| families[id]).collect();
-    for id in scalars {
-        textures[id].is_packed = swept.contains(&textures[id]) && !kept_plain.contains(&families[id]);
-    }
-    textures
+/// One workgroup goes through this many cells in about the time that a dispatch and its barrier take.
+const MOST_CHAINED_CELLS: u64 = 4096;
+const MOST_CHAINED_WORK: u64 = 1 << 21;
+/// A smaller grid stays in a device's cache, whatever its padding.
+const FEWEST_BUFFERED_CELLS: u64 = 1 << 18;
+/// The cells that an invocation of a reduction takes before its workgroup joins them.
+const REDUCED_RUN: u32 = 4;
+
+/// By value.
+pub(crate) struct Packing {
+    pub resources: Vec<Resource>,
+    pub forms: Vec<Form>,
 }
 
-/// For each value, one that stands for all those that a loop hands it to or from. They share a layout.
+pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
+    // Where every grid is small, there is nothing that they hold up.
+    let largest = typed.values.iter().map(|value| value.ty.grid().cells()).max().unwrap_or(1);
+    let small = (largest / 8).clamp(1, MOST_CHAINED_CELLS);
+    let forms: Vec<_> =
+        typed.values.iter().zip(&fusion.costs).map(|(value, &cost)| form(typed, value, cost, small)).collect();
+
+    let families = families(typed);
+    let in_textures: HashSet<_> = needing_textures(typed, fusion, &forms).map(|id| families[id]).collect();
+    // Where a texture of a kind is needed anyway, others can take turns in it and cost no more memory.
+    let needed = seen_outside(typed).chain(in_textures.iter().copied());
+    let padded: HashSet<_> = needed.map(|id| typed.values[id].ty.texture(target)).collect();
+    let resource = |(value, family): (&Value, &ValueId)| {
+        let texture = value.ty.texture(target);
+        let unpadded = Resource { format: Format::F32(3), storage: Storage::Buffer, ..texture };
+        let suits_buffer = (value.ty.channels(), texture.format) == (3, Format::F32(4))
+            && (FEWEST_BUFFERED_CELLS * 12..=target.largest_buffer).contains(&unpadded.bytes())
+            && !padded.contains(&texture);
+        match value.call() {
+            Some(call) if call.is_display => Resource { format: Format::Rgba8, ..texture },
+            _ if in_textures.contains(family) => texture,
+            _ if value.ty.grid().cells() <= small => {
+                Resource { format: Format::F32(texture.format.channels()), storage: Storage::Arena, ..texture }
+            }
+            _ if suits_buffer => unpadded,
+            _ => texture,
+        }
+    };
+    let mut resources: Vec<_> = typed.values.iter().zip(&families).map(resource).collect();
+    keep_to_bindings(typed, fusion, &mut resources, target);
+    Packing { resources, forms }
+}
+
+fn form(typed: &Typed, value: &Value, cost: Cost, small: u64) -> Form {
+    let Some(call) = value.call() else { return Form::of(Walk::Chain) };
+    let points = value.points().grid();
+    let loads_much = |(port, field): (&Port, &Field)| {
+        port.reads.contains(&Read::Load) && field.ty.grid().cells() > 8 * small && field.ty.grid() != points
+    };
+    let is_slight = points.cells() <= small
+        && cost.peak < cost::MARCHING
+        && cost.work.saturating_mul(points.cells()) <= MOST_CHAINED_WORK
+        && !value.reads().any(loads_much);
+    Form::of(match (call.drawn().and_then(|rows| typed.values[rows.id].contents()), call.kernel()) {
+        (Some(Contents::Mesh { header, .. }), _) => Walk::Draw(header.triangles as u32),
+        (_, Some(kernel)) => Walk::Whole { threads: kernel.threads, block: kernel.block.unwrap_or(kernel.threads) },
+        _ if call.is_display => Walk::Picture,
+        _ if is_slight => Walk::Chain,
+        _ => {
+            let run = if value.is_reduction() { REDUCED_RUN } else { 1 };
+            return Form { run, ..Form::of(Walk::Tiles(Form::tile(points.axes == 3))) };
+        }
+    })
+}
+
+/// For each value, one that stands for all those that a loop hands it to or from. They are best stored alike.
 /// A simulation takes its initial value only once, so that may as well be converted.
-fn families(typed: &Typed) -> Vec<ValueId> {
+pub(crate) fn families(typed: &Typed) -> Vec<ValueId> {
     let mut families = UnionFind::new(typed.values.len());
     for looped in &typed.loops {
         for carry in &looped.carries {
@@ -57,26 +100,27 @@ fn families(typed: &Typed) -> Vec<ValueId> {
     families.into_labeling()
 }
 
-fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {
-    matches!(placement.values[id], Rate::Within(looped) if typed.loops[looped].kind == LoopKind::Repeat)
+/// What is uploaded or drawn, is wanted in halves, or is filtered by more cells than a chain has.
+fn needing_textures<'a>(typed: &'a Typed, fusion: &'a Fusion, forms: &'a [Form]) -> impl Iterator<Item = ValueId> {
+    let stored = (0..typed.values.len()).filter(|&id| !fusion.is_inlined[id]);
+    let filtered = stored.clone().filter(|&id| forms[id].walk != Walk::Chain).flat_map(|id| &fusion.reads[id]);
+    let filtered = filtered.filter(|(_, reach)| **reach == Reach::BetweenCells).map(|(&id, _)| id);
+    let is_filled = |&id: &ValueId| typed.values[id].contents().is_some() || matches!(forms[id].walk, Walk::Draw(_));
+    let in_halves = seen_outside(typed).filter(|&id| typed.values[id].ty.is_f16());
+    stored.filter(is_filled).chain(filtered).chain(in_halves)
 }
 
-/// The values that strips would slow: those that are filtered, wrapped round or sparse, and those
-/// whose kernels are too dear to compile four times over.
-fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
-    let mut unsuited = Vec::new();
-    for (id, value) in typed.values.iter().enumerate() {
-        for (port, field) in value.reads() {
-            let is_regridded = port.reads.contains(&Read::Cell) && field.ty.grid() != value.points().grid();
-            if port.reads.contains(&Read::Sample) || is_regridded || wraps(&field.ty) {
-                unsuited.push(field.id);
-            }
+/// The outputs and the state, whose entries have the same channels on every adapter.
+fn seen_outside(typed: &Typed) -> impl Iterator<Item = ValueId> {
+    typed.outputs.iter().map(|output| output.value).chain(typed.states().map(|state| state.carry.carried))
+}
+
+/// Puts grids back in textures where a pass would have more buffers than a device can bind beside its own few.
+fn keep_to_bindings(typed: &Typed, fusion: &Fusion, resources: &mut [Resource], target: &Target) {
+    for reads in &fusion.reads {
+        let buffered: Vec<_> = reads.keys().copied().filter(|&id| resources[id].storage == Storage::Buffer).collect();
+        for id in buffered.into_iter().skip(target.buffers_per_pass.saturating_sub(2)) {
+            resources[id] = typed.values[id].ty.texture(target);
         }
-        unsuited.extend((fusion.is_dear[id] || value.is_sparse()).then_some(id));
     }
-    unsuited
-}
-
-fn wraps(ty: &FieldType) -> bool {
-    ty.layout().is_some_and(|layout| layout.boundary.any(|side| matches!(side.edge, Edge::Repeat | Edge::Mirror)))
 }

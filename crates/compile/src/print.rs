@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::{Format, Plan, Stage, Step, Texture, TextureId};
+use crate::{Format, Pass, Plan, Resource, Source, Stage, Step, Storage, Workgroups};
 
 /// A size such as `3.5 MiB`.
 pub fn readable_bytes(bytes: u64) -> String {
@@ -24,25 +24,32 @@ impl fmt::Display for Format {
         let numbers = match self {
             Self::F32(_) => "32float",
             Self::F16(_) => "16float",
+            Self::U32(words) => return write!(f, "{words}×u32"),
             Self::Rgba8 => "8unorm",
         };
         write!(f, "{}{numbers}", &"rgba"[..self.channels()])
     }
 }
 
-impl fmt::Display for Texture {
+impl fmt::Display for Resource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sides: Vec<_> = self.size.iter().take(2 + usize::from(self.is_3d)).map(u32::to_string).collect();
-        write!(f, "{} {}{}", sides.join("×"), self.format, if self.is_packed { " in strips" } else { "" })
+        let storage = match self.storage {
+            Storage::Texture => "",
+            Storage::Strips => " in strips",
+            Storage::Buffer => " in a buffer",
+            Storage::Arena => " in the arena",
+        };
+        write!(f, "{} {}{storage}", sides.join("×"), self.format)
     }
 }
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "textures")?;
-        let uploads: HashMap<_, _> = self.uploads.iter().map(|upload| (upload.texture, upload)).collect();
-        for (id, texture) in self.textures.iter().enumerate() {
-            write!(f, "  t{id:<3} {:<28} {}", texture.to_string(), readable_bytes(texture.bytes()))?;
+        writeln!(f, "resources")?;
+        let uploads: HashMap<_, _> = self.uploads.iter().map(|upload| (upload.resource, upload)).collect();
+        for (id, resource) in self.resources.iter().enumerate() {
+            write!(f, "  t{id:<3} {:<36} {}", resource.to_string(), readable_bytes(resource.bytes()))?;
             if let Some(upload) = uploads.get(&id) {
                 write!(f, "  from {}", upload.contents)?;
             }
@@ -54,12 +61,12 @@ impl fmt::Display for Plan {
         }
         writeln!(f, "outputs")?;
         for output in &self.outputs {
-            writeln!(f, "  {} = t{}", output.name, output.texture)?;
+            writeln!(f, "  {} = t{}", output.name, output.resource)?;
         }
-        let (passes, kernels, textures) = (self.passes.len(), self.kernels.len(), self.textures.len());
+        let (passes, kernels, resources) = (self.passes.len(), self.kernels.len(), self.resources.len());
         write!(
             f,
-            "passes: {passes}, kernels: {kernels}, textures: {textures}, memory: {}",
+            "passes: {passes}, kernels: {kernels}, resources: {resources}, memory: {}",
             readable_bytes(self.memory_bytes())
         )
     }
@@ -70,22 +77,7 @@ impl Plan {
         for step in steps {
             f.write_str(indent)?;
             let body = match step {
-                Step::Pass(index) => {
-                    let pass = &self.passes[*index];
-                    let is_render = !matches!(self.kernels[pass.kernel].stage, Stage::Compute(_));
-                    write!(
-                        f,
-                        "t{} = {}{}({})",
-                        pass.writes,
-                        if is_render { "render " } else { "" },
-                        pass.name,
-                        list(&pass.reads)
-                    )?;
-                    if !pass.fused.is_empty() {
-                        write!(f, "  with {}", pass.fused.join(", "))?;
-                    }
-                    None
-                }
+                Step::Pass(index) => self.print_pass(f, &self.passes[*index], indent).map(|()| None)?,
                 Step::Copy { from, to } => write!(f, "t{to} = t{from}").map(|()| None)?,
                 Step::Move { from, to } => write!(f, "t{to} ⇄ t{from}").map(|()| None)?,
                 Step::Repeat { name, count, swaps, body, .. } => {
@@ -94,7 +86,7 @@ impl Plan {
                     swaps.iter().try_for_each(|(a, b)| write!(f, ", t{a} ⇄ t{b}"))?;
                     Some(body)
                 }
-                Step::Simulate { name, count, body } => {
+                Step::Simulate { name, count, body, .. } => {
                     write!(f, "simulation {name} ×{}", count.most)?;
                     let steering = if count.is_paced { "at the pace of" } else { "or" };
                     count.control.iter().try_for_each(|control| write!(f, " {steering} t{control}"))?;
@@ -106,8 +98,27 @@ impl Plan {
         }
         Ok(())
     }
-}
 
-fn list(textures: &[TextureId]) -> String {
-    textures.iter().map(|id| format!("t{id}")).collect::<Vec<_>>().join(", ")
+    fn print_pass(&self, f: &mut fmt::Formatter<'_>, pass: &Pass, indent: &str) -> fmt::Result {
+        let is_render = self.kernels[pass.kernel].stage != Stage::Compute;
+        for (index, part) in pass.parts.iter().enumerate() {
+            if index > 0 {
+                write!(f, "\n{indent}& ")?;
+            }
+            let reads = part.reads.iter().map(|source| match *source {
+                Source::Resource(id) => format!("t{id}"),
+                Source::Part(earlier) => pass.parts[earlier].name.clone(),
+            });
+            part.writes.iter().try_for_each(|id| write!(f, "t{id} = "))?;
+            let reads = reads.collect::<Vec<_>>().join(", ");
+            write!(f, "{}{}({reads})", if is_render { "render " } else { "" }, part.name)?;
+            if let Workgroups::Counted(list) = pass.workgroups {
+                write!(f, " over t{list}")?;
+            }
+            if !part.fused.is_empty() {
+                write!(f, "  with {}", part.fused.join(", "))?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -123,21 +123,23 @@ pub struct Target {
     pub longest_side: [u32; 2],
     /// The most textures that one pass can read.
     pub textures_per_pass: usize,
-    /// Whether it is a driver that runs on the CPU.
+    /// The most textures that one pass can write.
+    pub outputs_per_pass: usize,
+    /// The most buffers that one pass can bind.
+    pub buffers_per_pass: usize,
+    /// The most bytes of a buffer that a pass can bind, or that can be read back at once.
+    pub largest_buffer: u64,
+    /// Whether the plan is lowered for a driver that runs on the CPU.
     pub is_cpu: bool,
     /// Whether its samplers can filter 32-bit floats.
     pub filters_f32: bool,
     /// Whether it can store to 16-bit textures of one or two channels.
     pub stores_narrow_f16: bool,
-    /// Whether the scalars that repeats work on lie four to a texel.
-    pub packs_strips: bool,
-    /// Whether flat textures are written by render passes, and not by dispatches.
-    pub renders_grids: bool,
     /// The most bytes of textures that a plan may ask for.
     pub memory_budget: u64,
     /// The most bytes that sheets and volumes may take as they are written. With none, they share the textures' budget.
     pub file_budget: Option<u64>,
-    /// Whether own-cell nodes share passes. Off, every node's result can be looked at.
+    /// Whether nodes share passes. Off, every node's result can be looked at.
     pub fuses: bool,
 }
 
@@ -145,20 +147,13 @@ impl Target {
     /// The same limits, with all the forms that suit a CPU driver or with none of them.
     #[must_use]
     pub fn tuned_for_cpu(self, is_cpu: bool) -> Self {
-        Self { is_cpu, packs_strips: is_cpu, renders_grids: is_cpu, ..self }
+        Self { is_cpu, ..self }
     }
 
     /// The same adapter, with this many bytes for textures and files together.
     #[must_use]
     pub fn with_memory_budget(self, memory_budget: u64) -> Self {
         Self { memory_budget, file_budget: None, ..self }
-    }
-
-    /// The side of the blocks that a reduction makes one cell of. One invocation goes through a block
-    /// alone: a GPU has many to keep busy, and a CPU dear passes.
-    pub(crate) fn block_side(&self, axes: usize) -> u32 {
-        let [flat, deep] = if self.is_cpu { [32, 8] } else { [8, 4] };
-        if axes == 2 { flat } else { deep }
     }
 }
 
@@ -168,11 +163,12 @@ impl Default for Target {
         Self {
             longest_side: [16384, 2048],
             textures_per_pass: 16,
+            outputs_per_pass: 8,
+            buffers_per_pass: 8,
+            largest_buffer: 1 << 30,
             is_cpu: false,
             filters_f32: true,
             stores_narrow_f16: true,
-            packs_strips: false,
-            renders_grids: false,
             memory_budget: 6 << 30,
             file_budget: None,
             fuses: true,

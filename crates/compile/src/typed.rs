@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{ClockUse, Element, Expr, GridRule, Numbers, Port, Primitive, Role};
+use eddyline_graph::{ClockUse, Element, Expr, GridRule, KernelRule, Numbers, Port, Primitive, Role};
 
 use crate::expanded::LoopKind;
 use crate::origin::Origin;
@@ -102,7 +102,25 @@ pub(crate) struct Output {
     pub origin: Arc<Origin>,
 }
 
+/// Something that outlives a frame.
+pub(crate) struct State<'a> {
+    pub carry: &'a Carry,
+    /// Whether it is what that value, which is a simulation's pace, was a frame before.
+    pub is_earlier_pace: bool,
+}
+
 impl Typed {
+    /// What each simulation carries, and then the earlier pace of each that has one and lies in no other loop.
+    pub fn states(&self) -> impl Iterator<Item = State<'_>> {
+        let simulations = self.loops.iter().filter(|looped| looped.kind == LoopKind::Simulation);
+        let paced = simulations.clone().filter(|looped| looped.is_paced && looped.within.is_none());
+        let paces =
+            paced.flat_map(|looped| looped.carries.iter().filter(|carry| Some(carry.carried) == looped.control));
+        let carried =
+            simulations.flat_map(|looped| &looped.carries).map(|carry| State { carry, is_earlier_pace: false });
+        carried.chain(paces.map(|carry| State { carry, is_earlier_pace: true }))
+    }
+
     /// A loop and those around it, innermost first.
     pub fn enclosing(&self, innermost: Option<LoopId>) -> impl Iterator<Item = LoopId> + '_ {
         std::iter::successors(innermost, |&id| self.loops[id].within)
@@ -114,20 +132,23 @@ impl Value {
         if let Op::Call(call) = &self.op { Some(call) } else { None }
     }
 
-    /// Whether it makes one cell, or one value, of each block of another grid.
+    /// Whether it makes one value of a grid.
     pub fn is_reduction(&self) -> bool {
         self.call().and_then(Call::reduced).is_some()
     }
 
-    /// The type whose cells its node is worked out at: its own, unless it is a reduction.
+    /// The type whose cells its node is worked out at: its own, unless it goes through an input's.
     pub fn points(&self) -> &FieldType {
-        self.call().and_then(Call::reduced).map_or(&self.ty, |field| &field.ty)
+        self.call().and_then(Call::walked).map_or(&self.ty, |field| &field.ty)
     }
 
     /// Whether a pass that makes it can leave out some of the cells.
     pub fn is_sparse(&self) -> bool {
         let has_wired_mask = matches!(self.call().and_then(Call::mask), Some((.., Bound::Field(_))));
-        has_wired_mask && self.ty.layout().is_some() && !self.ty.is_on_faces() && !self.is_reduction()
+        has_wired_mask
+            && self.ty.layout().is_some()
+            && !self.ty.is_on_faces()
+            && self.call().and_then(Call::kernel).is_none()
     }
 
     /// What fills it, if no pass does.
@@ -176,11 +197,27 @@ impl Call {
         if let Bound::List(rows) = input { Some(rows) } else { None }
     }
 
-    /// The grid that it goes through, if it is a stage of a reduction.
+    /// The grid that it makes one value of, if it is a reduction.
     pub fn reduced(&self) -> Option<&Field> {
+        self.walked().filter(|_| matches!(self.primitive.manifest.output.grid, GridRule::Reduced(_)))
+    }
+
+    /// The grid that it goes through, if that isn't its output's.
+    fn walked(&self) -> Option<&Field> {
         let manifest = &self.primitive.manifest;
-        let GridRule::Reduced(name) = &manifest.output.grid else { return None };
-        if let Bound::Field(field) = &self.inputs[manifest.inputs.get_index_of(name)?] { Some(field) } else { None }
+        let input = &self.inputs[manifest.inputs.get_index_of(manifest.walked()?)?];
+        if let Bound::Field(field) = input { Some(field) } else { None }
+    }
+
+    /// How it is dispatched, if it supplies a whole kernel.
+    pub fn kernel(&self) -> Option<&KernelRule> {
+        self.primitive.manifest.kernel.as_ref()
+    }
+
+    /// The one input that is worked out ahead of the others, if there is one: what it reduces, or else its mask.
+    pub fn first_input(&self) -> Option<(&String, &Port, &Bound)> {
+        let GridRule::Reduced(reduced) = &self.primitive.manifest.output.grid else { return self.mask() };
+        self.ports().find(|(name, ..)| *name == reduced)
     }
 
     /// The input outside which its result is zero, if it has one.

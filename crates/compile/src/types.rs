@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{ClockUse, Edge, Element, Expr, Location, Precision};
 
-use crate::{Format, Target, Texture};
+use crate::{Format, Resource, Storage, Target};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FieldType {
@@ -71,23 +71,26 @@ impl FieldType {
         self.layout().is_some_and(|layout| layout.location == Location::Faces)
     }
 
+    pub fn is_f16(&self) -> bool {
+        self.layout().is_some_and(|layout| layout.precision == Precision::F16)
+    }
+
     pub fn channels(&self) -> usize {
         self.element.channels(self.grid().axes)
     }
 
     /// The texture that holds it. Faces need one more texel than there are cells.
-    pub fn texture(&self, target: &Target) -> Texture {
+    pub fn texture(&self, target: &Target) -> Resource {
         let grid = self.grid();
         let channels = self.channels().next_power_of_two();
-        let wants_f16 = self.layout().is_some_and(|layout| layout.precision == Precision::F16);
-        let format = if wants_f16 && (channels == 4 || target.stores_narrow_f16) {
+        let format = if self.is_f16() && (channels == 4 || target.stores_narrow_f16) {
             Format::F16(channels)
         } else {
             Format::F32(channels)
         };
         let size =
             std::array::from_fn(|axis| grid.resolution[axis] + u32::from(self.is_on_faces() && axis < grid.axes));
-        Texture { size, is_3d: self.layout().is_some() && grid.axes == 3, format, is_packed: false }
+        Resource { size, is_3d: self.layout().is_some() && grid.axes == 3, format, storage: Storage::Texture }
     }
 
     /// Whether a texture of type `self` can be read as `other` as it is.
@@ -130,6 +133,10 @@ impl Grid {
         let resolution =
             std::array::from_fn(|axis| if axis < self.axes { self.resolution[axis].saturating_mul(factor) } else { 1 });
         Self { resolution, cell_size: self.cell_size / f64::from(factor), ..self }
+    }
+
+    pub fn cells(self) -> u64 {
+        self.resolution.into_iter().map(u64::from).product()
     }
 
     pub fn longest_side(self) -> u32 {

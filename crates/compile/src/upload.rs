@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{Asset, Clock, Settings};
 
-use crate::{ClipHeader, FileHeader, MeshHeader, TextureId};
+use crate::{ClipHeader, FileHeader, MeshHeader, ResourceId};
 
 /// A texture that no pass writes.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Upload {
     /// The numbers that those have for each texel. The texture takes as many as fit.
     pub channels: usize,
     /// The texture.
-    pub texture: TextureId,
+    pub resource: ResourceId,
 }
 
 /// What fills a texture. Each header is the one that the plan was made for.

@@ -7,10 +7,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eddyline_graph::{Diagnostic, Diagnostics, Element, Library, Place, Primitive};
+use naga::AddressSpace;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::emit::{Interface, PRELUDE, wgsl_type};
 use crate::typed::Typed;
+
+/// What every device has.
+const MOST_WORKGROUP_BYTES: u64 = 16384;
 
 /// Checks each of the user's kinds, once for each way that it is used. Tests cover the built-in ones.
 pub(crate) fn validate(typed: &Typed, library: &Library, errors: &mut Diagnostics) {
@@ -42,19 +46,26 @@ pub fn validate_kind(
         let Ok((declarations, _)) = interface.declare(|input, accessor| {
             Ok::<_, Infallible>(accessor.placeholder(interface.element(&primitive.manifest.inputs[input])))
         });
-        let text = format!(
-            "{}\n{declarations}{PRELUDE}{modules}fn output_grid() -> Grid {{ return Grid(); }}\n\
-             fn checked_result() -> {} {{ return value(Cell(), Inputs()); }}\n",
-            primitive.wgsl.text,
-            wgsl_type(output),
-        );
-        check(&text).map_err(|(message, spans)| blame(primitive, message, spans, output))?;
+        let (ty, text) = (wgsl_type(output), &primitive.wgsl.text);
+        let around = match primitive.manifest.kernel {
+            Some(_) => format!(
+                "fn written_grid() -> Grid {{ return Grid(); }}\nfn write_cell(index: vec3i, value: {ty}) {{}}\n\
+                 fn checked_kernel() {{ run(Thread(), Inputs()); }}\n"
+            ),
+            None => format!(
+                "fn output_grid() -> Grid {{ return Grid(); }}\n\
+                 fn checked_result() -> {ty} {{ return value(Cell(), Inputs()); }}\n"
+            ),
+        };
+        let text = format!("{text}\n{declarations}{PRELUDE}{modules}{around}");
+        check(&text, primitive.manifest.kernel.is_some())
+            .map_err(|(message, spans)| blame(primitive, message, spans, output))?;
     }
     Ok(())
 }
 
 /// A message, and the spans that it is about, most exact first.
-fn check(text: &str) -> Result<(), (String, Vec<Range<usize>>)> {
+fn check(text: &str, is_whole_kernel: bool) -> Result<(), (String, Vec<Range<usize>>)> {
     let module = naga::front::wgsl::parse_str(text).map_err(|error| {
         (error.message().to_owned(), error.labels().filter_map(|(span, _)| span.to_range()).collect())
     })?;
@@ -64,12 +75,26 @@ fn check(text: &str) -> Result<(), (String, Vec<Range<usize>>)> {
         spans.reverse();
         (causes.last().map(ToString::to_string).unwrap_or_default(), spans)
     })?;
-    let is_shared = module.global_variables.iter().any(|(_, global)| global.space != naga::AddressSpace::Private);
+    let spaces = || module.global_variables.iter().map(|(_, global)| global.space);
+    let whole = || vec![Range { start: 0, end: 0 }];
+    if !is_whole_kernel && spaces().any(|space| space == AddressSpace::WorkGroup) {
+        return Err(("only a node whose manifest has a `kernel` can declare workgroup memory".into(), whole()));
+    }
+    let mut layouter = naga::proc::Layouter::default();
+    layouter.update(module.to_ctx()).map_err(|error| (error.to_string(), whole()))?;
+    let shared = module.global_variables.iter().filter(|(_, global)| global.space == AddressSpace::WorkGroup);
+    let bytes: u64 = shared.map(|(_, global)| u64::from(layouter[global.ty].size.next_multiple_of(16))).sum();
+    if bytes > MOST_WORKGROUP_BYTES {
+        return Err((
+            format!("it has {bytes} bytes of workgroup memory, over the limit of {MOST_WORKGROUP_BYTES}"),
+            whole(),
+        ));
+    }
+    let is_shared = spaces().any(|space| ![AddressSpace::Private, AddressSpace::WorkGroup].contains(&space));
     if is_shared || !module.entry_points.is_empty() || !module.overrides.is_empty() {
-        let whole = 0..0;
         return Err((
             "a node can't declare bindings, overrides or entry points: the compiler writes those".into(),
-            vec![whole],
+            whole(),
         ));
     }
     Ok(())
@@ -80,11 +105,12 @@ fn blame(primitive: &Primitive, message: String, spans: Vec<Range<usize>>, outpu
     let own = spans.into_iter().find(|span| span.end <= source.text.len());
     let end = source.text.trim_end().len();
     let error = Diagnostic::new(message).at(Some(&Place { span: own.clone().unwrap_or(end..end), source }));
+    let needed = match primitive.manifest.kernel {
+        Some(_) => "fn run(thread: Thread, in: Inputs)".into(),
+        None => format!("fn value(cell: Cell, in: Inputs) -> {}", wgsl_type(output)),
+    };
     match own {
         Some(_) => error,
-        None => error.help(format!(
-            "it needs `fn value(cell: Cell, in: Inputs) -> {}`, all its brackets closed, and inputs whose names WGSL allows",
-            wgsl_type(output)
-        )),
+        None => error.help(format!("it needs `{needed}`, all its brackets closed, and inputs whose names WGSL allows")),
     }
 }

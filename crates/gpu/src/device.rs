@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use eddyline_compile::{Kernel, Target};
+use eddyline_compile::{Kernel, Resource, Target};
 use wgpu::{AddressMode, Features, FilterMode, TextureFormat, TextureUsages};
 
+use crate::dispatcher::Dispatcher;
 use crate::pipeline::Pipeline;
-use crate::recorder::Recorder;
-use crate::texture::Texture;
+use crate::store::{self, Store};
 use crate::{Adapter, Error, Host, memory};
 
 /// A device and its queue. Clones share them, and their compiled pipelines.
@@ -152,14 +152,19 @@ impl Gpu {
         self.target.clone()
     }
 
-    /// A way to copy such a texture some number of times, and wait for that: the pace to hold passes against.
-    pub fn copier(&self, like: eddyline_compile::Texture) -> Result<impl FnMut(u64) -> Result<(), Error>, Error> {
-        let [from, to] = self.allocate(2 * like.bytes(), || [(); 2].map(|()| Texture::new(self, like)))?;
-        let mut recorder = Recorder::new(self);
+    /// A way to copy such a resource some number of times, and wait for that: the pace to hold passes against.
+    pub fn copier(&self, like: Resource) -> Result<impl FnMut(u64) -> Result<(), Error>, Error> {
+        let [from, to] = self.allocate(2 * like.bytes(), || [(); 2].map(|()| Store::new(self, like)))?;
+        let mut dispatcher = Dispatcher::new(self, store::buffer(self, "arena", store::ARENA_UNIT));
         Ok(move |copies| {
-            (0..copies).try_for_each(|_| recorder.copy(0, &from, &to))?;
-            self.wait(recorder.submit()?)
+            (0..copies).try_for_each(|_| dispatcher.copy(&from, &to))?;
+            self.wait(dispatcher.recorder.submit()?)
         })
+    }
+
+    /// The most bytes that go to the device or come from it in one buffer.
+    pub(crate) fn largest_transfer(&self) -> u64 {
+        self.target.largest_buffer.min(1 << 28)
     }
 
     /// Fails if anything has gone wrong so far.
@@ -185,6 +190,9 @@ fn target(adapter: &Adapter, device: &wgpu::Device) -> Target {
     Target {
         longest_side: [limits.max_texture_dimension_2d, limits.max_texture_dimension_3d],
         textures_per_pass: limits.max_sampled_textures_per_shader_stage.min(32) as usize,
+        outputs_per_pass: limits.max_storage_textures_per_shader_stage.min(8) as usize,
+        buffers_per_pass: limits.max_storage_buffers_per_shader_stage.min(16) as usize,
+        largest_buffer: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
         filters_f32: features.contains(Features::FLOAT32_FILTERABLE),
         stores_narrow_f16: features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
             && [TextureFormat::R16Float, TextureFormat::Rg16Float].into_iter().all(stores),

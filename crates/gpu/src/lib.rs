@@ -5,7 +5,9 @@
 mod adapter;
 mod canvas;
 mod device;
+mod dispatcher;
 mod error;
+mod gates;
 mod host;
 mod memory;
 mod pipeline;
@@ -14,13 +16,13 @@ mod readback;
 mod recorder;
 mod runtime;
 mod stopwatch;
+mod store;
 mod tally;
-mod texture;
 
 pub use adapter::Adapter;
 pub use device::Gpu;
 pub use error::Error;
 pub use host::Host;
-pub use readback::Capture;
-pub use runtime::{Checkpoint, Created, Frame, Frames, Runtime, Snapshot};
+pub use recorder::Counts;
+pub use runtime::{Capture, Checkpoint, Created, Frame, Frames, Runtime, Snapshot};
 pub use stopwatch::Spent;

@@ -1,21 +1,24 @@
 //! Compiles a kernel for a device.
 
-use eddyline_compile::{Binding, Kernel, Sampler, Stage, Workgroup};
+use std::sync::Arc;
+
+use eddyline_compile::{Binding, Format, Kernel, Sampler, Stage};
 use wgpu::{BindingType, ShaderStages, TextureViewDimension};
 
 use crate::canvas::Canvas;
-use crate::texture;
+use crate::store;
 
 #[derive(Clone)]
 pub(crate) struct Pipeline {
     pub layout: wgpu::BindGroupLayout,
+    pub bindings: Arc<[Binding]>,
     pub program: Program,
 }
 
 #[derive(Clone)]
 pub(crate) enum Program {
-    Compute(wgpu::ComputePipeline, Workgroup),
-    Render(wgpu::RenderPipeline),
+    Compute(wgpu::ComputePipeline),
+    Picture(wgpu::RenderPipeline),
     /// With the number of its triangles.
     Draw(wgpu::RenderPipeline, u32),
 }
@@ -24,8 +27,8 @@ impl Pipeline {
     pub fn new(device: &wgpu::Device, kernel: &Kernel, label: &str, cache: Option<&wgpu::PipelineCache>) -> Self {
         let label = Some(label);
         let visibility = match kernel.stage {
-            Stage::Compute(_) => ShaderStages::COMPUTE,
-            Stage::Render(_) => ShaderStages::FRAGMENT,
+            Stage::Compute => ShaderStages::COMPUTE,
+            Stage::Picture => ShaderStages::FRAGMENT,
             Stage::Draw(_) => ShaderStages::VERTEX,
         };
         let entries: Vec<_> = (0..)
@@ -49,24 +52,27 @@ impl Pipeline {
             render_pipeline(device, label, &pipeline_layout, module, format.into(), depth, cache)
         };
         let program = match kernel.stage {
-            Stage::Compute(workgroup) => {
+            Stage::Compute => {
                 let descriptor = wgpu::ComputePipelineDescriptor {
                     label,
                     layout: Some(&pipeline_layout),
                     module,
                     entry_point: None,
-                    compilation_options: Default::default(),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        zero_initialize_workgroup_memory: kernel.needs_zeroed_memory,
+                        ..Default::default()
+                    },
                     cache,
                 };
-                Program::Compute(device.create_compute_pipeline(&descriptor), workgroup)
+                Program::Compute(device.create_compute_pipeline(&descriptor))
             }
-            Stage::Render(format) => Program::Render(render(texture::format(format), None)),
+            Stage::Picture => Program::Picture(render(store::format(Format::Rgba8), None)),
             Stage::Draw(triangles) => {
                 let depth = Canvas::depth_state(true, wgpu::CompareFunction::Less);
                 Program::Draw(render(Canvas::COLOUR, Some(depth)), triangles)
             }
         };
-        Self { layout, program }
+        Self { layout, bindings: kernel.bindings.as_slice().into(), program }
     }
 }
 
@@ -127,14 +133,14 @@ fn binding_type(binding: Binding) -> BindingType {
             view_dimension: dimension(is_3d),
             multisampled: false,
         },
-        Binding::Alarm => BindingType::StorageTexture {
-            access: wgpu::StorageTextureAccess::ReadWrite,
-            format: wgpu::TextureFormat::R32Float,
-            view_dimension: dimension(false),
+        Binding::Arena { is_written } | Binding::Buffer { is_written } => BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Storage { read_only: !is_written },
+            has_dynamic_offset: false,
+            min_binding_size: None,
         },
         Binding::Write { is_3d, format } => BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
-            format: texture::format(format),
+            format: store::format(format),
             view_dimension: dimension(is_3d),
         },
     }

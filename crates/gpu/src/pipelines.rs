@@ -56,13 +56,20 @@ impl Index<usize> for Pipelines {
 impl Gpu {
     pub(crate) fn pipelines(&self, plan: &Arc<Plan>) -> Pipelines {
         let puts_off = self.defers_stepping && plan.timing.steps_to(0) == 0;
-        let stepping = plan.programs.advance.iter().filter(|_| puts_off).flat_map(Step::flattened);
+        let stepping =
+            plan.programs.prepare.iter().chain(&plan.programs.advance).filter(|_| puts_off).flat_map(Step::flattened);
         let later: HashSet<_> =
             stepping.filter_map(|step| if let Step::Pass(pass) = step { Some(*pass) } else { None }).collect();
         let ready = vec![OnceLock::new(); plan.kernels.len()];
         let pipelines = Pipelines { gpu: self.clone(), plan: plan.clone(), ready };
         pipelines.prepare((0..plan.passes.len()).filter(|pass| !later.contains(pass)));
         pipelines
+    }
+
+    /// The pipeline of one of the runtime's own kernels.
+    pub(crate) fn pipeline(&self, kernel: &Kernel, label: &str) -> Pipeline {
+        let mut known = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(kernel.clone()).or_insert_with(|| self.compile(kernel, label)).clone()
     }
 
     /// Each kernel has a cache to itself, so that the host can drop the ones that are no longer used.

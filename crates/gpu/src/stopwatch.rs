@@ -20,8 +20,8 @@ pub(crate) struct Stopwatch {
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
     readable: wgpu::Buffer,
-    /// Each lap in this submission: the account that it is charged to, and its stamps.
-    laps: Vec<(usize, RangeInclusive<u32>)>,
+    /// Each lap in this submission: the account that it is charged to, if not the last, and its stamps.
+    laps: Vec<(Option<usize>, RangeInclusive<u32>)>,
     /// Whether the last lap has yet to be stopped by a pass of its own.
     is_bracketing: bool,
     accounts: Vec<Spent>,
@@ -77,7 +77,7 @@ impl Stopwatch {
     }
 
     /// Times a pass by stamps that it writes itself. Metal gives zeros for those of an empty pass.
-    pub fn lap(&mut self, account: usize) -> Stamps {
+    pub fn lap(&mut self, account: Option<usize>) -> Stamps {
         let first = self.stamps();
         self.laps.push((account, first..=first + 1));
         Stamps(self.queries.clone(), Some(first), first + 1)
@@ -85,7 +85,7 @@ impl Stopwatch {
 
     /// Times whatever comes before [`Stopwatch::stop`], between two empty passes. Mesa's CPU driver takes a
     /// timestamp only once another follows it, so the start has a spare one.
-    pub fn bracket(&mut self, encoder: &mut wgpu::CommandEncoder, account: usize) {
+    pub fn bracket(&mut self, encoder: &mut wgpu::CommandEncoder, account: Option<usize>) {
         let first = self.stamps();
         Stamps(self.queries.clone(), Some(first), first + 1).write_alone(encoder);
         self.laps.push((account, first..=first + 2));
@@ -116,6 +116,7 @@ impl Stopwatch {
         self.readable.unmap();
         let seconds_per_tick = f64::from(gpu.queue.get_timestamp_period()) / 1e9;
         for (account, stamps) in self.laps.drain(..) {
+            let account = account.unwrap_or(self.accounts.len() - 1);
             let [start, end] = [stamps.start(), stamps.end()].map(|&stamp| ticks[stamp as usize]);
             let taken = if start == 0 { 0 } else { end.saturating_sub(start) };
             self.accounts[account].time += Duration::from_secs_f64(taken as f64 * seconds_per_tick);

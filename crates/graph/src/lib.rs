@@ -32,7 +32,7 @@ pub use files::{Entry, Files};
 pub use frames::{FrameIndex, FrameRange};
 pub use keyframes::{Ease, Key, Keyframes};
 pub use library::{Group, Kind, Library, Primitive, Shelf};
-pub use manifest::{BoundaryRule, ElementRule, GridRule, LocationRule, Manifest, OutputRule, Timing};
+pub use manifest::{BoundaryRule, ElementRule, GridRule, KernelRule, LocationRule, Manifest, OutputRule, Timing};
 pub use numbers::Numbers;
 pub use port::{Port, PortType, Read};
 pub use source::{Asset, Place, Source};

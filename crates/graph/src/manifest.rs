@@ -1,7 +1,7 @@
 //! A node kind's manifest: its inputs, and how its output's type follows from theirs.
 
 use indexmap::IndexMap;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::{Diagnostic, Diagnostics, Element, Place, Placed, Port, PortType, Read};
 
@@ -40,6 +40,29 @@ pub struct Manifest {
     pub rewinds: Option<String>,
     /// The moment of each step that it is worked out for.
     pub timing: Timing,
+    /// It supplies a whole kernel, and not a function of one cell.
+    pub kernel: Option<KernelRule>,
+}
+
+/// How a node's own kernel is dispatched, and how it writes.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KernelRule {
+    /// The invocations of a workgroup, along each axis.
+    pub threads: [u32; 3],
+    /// The cells that a workgroup is for, if not one for each invocation. A side of 0 spans the grid.
+    #[serde(default, deserialize_with = "given")]
+    pub block: Option<[u32; 3]>,
+    /// The input whose grid it is dispatched over, if not the output's.
+    #[serde(default, deserialize_with = "given")]
+    pub over: Option<String>,
+    /// It adds into its output, and this input's largest component bounds the size of any cell's sum.
+    #[serde(default, deserialize_with = "given")]
+    pub adds: Option<String>,
+}
+
+fn given<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(deserializer).map(Some)
 }
 
 /// The moment that a node is worked out for while the simulations take a step.
@@ -112,7 +135,7 @@ pub enum GridRule {
     Coarsened(String),
     /// This input's grid with each cell cut into `factor` along each axis.
     Refined(String),
-    /// One value. The node takes in this input cell by cell, in blocks, and then its own results, until one is left.
+    /// One value. The node takes in this input cell by cell, and then its own results, until one is left.
     Reduced(String),
 }
 
@@ -144,6 +167,14 @@ pub enum BoundaryRule {
 }
 
 impl Manifest {
+    /// The input whose cells it is worked out at, if those aren't its output's.
+    pub fn walked(&self) -> Option<&str> {
+        match &self.output.grid {
+            GridRule::Reduced(name) => Some(name),
+            _ => self.kernel.as_ref()?.over.as_deref(),
+        }
+    }
+
     /// Checks that the rules name inputs of the right types.
     pub(crate) fn check(&self, errors: &mut Diagnostics) {
         let place = self.output.place.as_ref();
@@ -182,6 +213,10 @@ impl Manifest {
         if let Some(name) = &self.rewinds {
             need(name, "a field", PortType::takes_wires);
         }
+        if let Some(KernelRule { over, adds, .. }) = &self.kernel {
+            over.iter().for_each(|name| need(name, "a field", PortType::takes_wires));
+            adds.iter().for_each(|name| need(name, "a field", PortType::takes_wires));
+        }
         if let Some(name) = &self.draws {
             need(name, "a mesh", |ty| *ty == PortType::Mesh);
             if (&self.output.element, &self.output.grid) != (&ElementRule::Channels(4), &GridRule::New) {
@@ -204,8 +239,26 @@ impl Manifest {
         if let Some(port) = mask.filter(|port| !port.reads.contains(&Read::Cell)) {
             errors.push(Diagnostic::new("a node's mask must be read by `Cell`").at(port.place.as_ref()));
         }
+        if let Some(fault) = self.kernel.as_ref().and_then(|kernel| self.fault_in(kernel)) {
+            errors.push(Diagnostic::new(fault).at(self.name.place.as_ref()));
+        }
         if self.axes.is_some_and(|axes| !(2..=3).contains(&axes)) {
             errors.push(Diagnostic::new("`axes` must be 2 or 3").at(self.name.place.as_ref()));
+        }
+    }
+
+    fn fault_in(&self, kernel: &KernelRule) -> Option<&'static str> {
+        let threads = kernel.threads.iter().fold(1, |all: u32, &side| all.saturating_mul(side));
+        let is_by_cells = [&self.draws, &self.masked_by, &self.forwards].iter().any(|rule| rule.is_some());
+        let bound = kernel.adds.as_ref().and_then(|name| self.inputs.get(name));
+        if !(1..=256).contains(&threads) || kernel.threads[2] > 64 {
+            Some("a kernel's `threads` must come to between 1 and 256, with at most 64 along z")
+        } else if is_by_cells || matches!(self.output.grid, GridRule::Reduced(_)) {
+            Some("a node with a `kernel` can't also have `draws`, `masked_by`, `forwards` or a `Reduced` grid")
+        } else {
+            bound
+                .filter(|port| port.reads != [Read::Cell])
+                .map(|_| "the bound that `adds` names must be read by `Cell`")
         }
     }
 

@@ -1,10 +1,11 @@
 //! Measures how long a graph's frames take, and where that time goes.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eddyline_compile::{Plan, Target, Texture};
-use eddyline_gpu::{Gpu, Runtime, Spent};
+use eddyline_compile::{Plan, Resource, Target, Workgroups};
+use eddyline_gpu::{Counts, Gpu, Runtime, Spent};
 use eddyline_graph::FrameRange;
 
 use crate::{Effect, Error, assets};
@@ -20,8 +21,12 @@ pub struct Bench {
     pub planning: Duration,
     /// From the document to the first frame, with the pre-roll and the compiling of shaders.
     pub start: Duration,
-    /// By the wall clock, with nothing read back but what steers loops.
+    /// By the wall clock, with no output read back.
     pub per_frame: Duration,
+    /// What was recorded for all the frames.
+    pub counts: Counts,
+    /// The bytes of each resource that each pass and copy touched in all the frames. A pass that was skipped touched none.
+    pub bytes: u64,
     /// Each pass's share of all the frames, in a second run with timestamps.
     pub passes: Vec<Spent>,
     /// The same for the plan's copies, together.
@@ -45,7 +50,9 @@ impl Bench {
         let first = || frames.first()..=frames.first();
         play(&mut runtime, first())?;
         let start = began.elapsed();
+        runtime.take_counts();
         play(&mut runtime, timed.clone())?;
+        let counts = runtime.take_counts();
         let count = timed.end() - timed.start() + 1;
         let per_frame = (began.elapsed() - start).div_f64(count as f64);
 
@@ -53,27 +60,35 @@ impl Bench {
         runtime.start_timing()?;
         play(&mut runtime, timed)?;
         let (passes, copies) = runtime.stop_timing()?;
-        let largest = plan.textures.iter().max_by_key(|texture| texture.bytes());
-        let copy_rate = largest.map_or(Ok(0.0), |&texture| copy_rate(gpu, texture))?;
-        Ok(Self { plan, frames: count, planning, start, per_frame, passes, copies, copy_rate })
+        let by_passes = (0..passes.len()).map(|pass| bytes_touched(&plan, pass, passes[pass]));
+        let bytes = by_passes.sum::<u64>() + counts.copied_bytes;
+        let largest = plan.resources.iter().max_by_key(|resource| resource.bytes());
+        let copy_rate = largest.map_or(Ok(0.0), |&resource| copy_rate(gpu, resource))?;
+        Ok(Self { plan, frames: count, planning, start, per_frame, counts, bytes, passes, copies, copy_rate })
     }
 
-    /// The bytes that a pass moves in a second, if it reads each of its textures once.
+    /// The bytes that a pass moves in a second, if it reads each of its resources once.
     pub fn rate(&self, pass: usize) -> f64 {
-        let (planned, spent) = (&self.plan.passes[pass], self.passes[pass]);
-        let bytes: u64 = planned.reads.iter().chain([&planned.writes]).map(|&id| self.plan.textures[id].bytes()).sum();
-        (bytes * spent.runs) as f64 / spent.time.as_secs_f64().max(1e-12)
+        bytes_touched(&self.plan, pass, self.passes[pass]) as f64 / self.passes[pass].time.as_secs_f64().max(1e-12)
     }
 
     /// The cells of the largest grid that are taken through a frame in a second.
     pub fn cells_per_second(&self) -> f64 {
-        let cells = self.plan.textures.iter().map(|texture| texture.size.map(f64::from).iter().product::<f64>());
+        let cells = self.plan.resources.iter().map(|resource| resource.entries() as f64);
         cells.fold(0.0, f64::max) / self.per_frame.as_secs_f64()
     }
 }
 
-/// The bytes read and written in a second by copies of such a texture.
-fn copy_rate(gpu: &Gpu, like: Texture) -> Result<f64, Error> {
+/// The pieces of one pass share its resources between them.
+fn bytes_touched(plan: &Plan, pass: usize, spent: Spent) -> u64 {
+    let pass = &plan.passes[pass];
+    let touched: HashSet<_> = pass.reads().chain(pass.writes()).collect();
+    let pieces = if let Workgroups::Pieces(pieces) = &pass.workgroups { pieces.len().max(1) } else { 1 };
+    touched.into_iter().map(|id| plan.resources[id].bytes()).sum::<u64>() * spent.runs / pieces as u64
+}
+
+/// The bytes read and written in a second by copies of such a resource.
+fn copy_rate(gpu: &Gpu, like: Resource) -> Result<f64, Error> {
     const COPIES: u64 = 64;
     let mut copy = gpu.copier(like)?;
     copy(1)?;

@@ -88,7 +88,7 @@ impl Frames {
         };
         let fetched = captures.into_iter().enumerate().map(|(index, capture)| {
             let output = &runtime.plan().outputs[index];
-            let (shape, [width, height, _]) = (output.shape.clone(), runtime.plan().textures[output.texture].size);
+            let (shape, [width, height, _]) = (output.shape.clone(), runtime.plan().resources[output.resource].size);
             Ok(match output.encoding {
                 Encoding::Floats | Encoding::Pixels => {
                     Contents::Array(Array { shape, values: runtime.floats(capture)? })

@@ -78,7 +78,17 @@ fn test(arguments: &[OsString]) -> Result<(), Failure> {
     if !arguments.is_empty() {
         return Ok(());
     }
-    let skipped = ["back_ends::", "built_in::", "edits::", "errors::", "plans::", "random::", "tuning::"];
+    let skipped = [
+        "back_ends::",
+        "built_in::",
+        "edits::",
+        "errors::",
+        "merging::",
+        "plans::",
+        "random::",
+        "steering::",
+        "tuning::",
+    ];
     process::run(
         tuned_for("cpu").args(["--test", "end_to_end", "--"]).args(skipped.map(|name| format!("--skip={name}"))),
     )

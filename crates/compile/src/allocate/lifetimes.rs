@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::last_value;
 use crate::expanded::LoopKind;
-use crate::order::{Loop, Schedule, Slot, Task};
+use crate::schedule::{Loop, Schedule, Slot, Task};
 
 const EVER: usize = usize::MAX;
 
@@ -16,6 +16,10 @@ const EVER: usize = usize::MAX;
 pub(super) struct Lifetime(BTreeMap<usize, usize>);
 
 impl Lifetime {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn start(&self) -> usize {
         self.0.keys().next().copied().unwrap_or(EVER)
     }
@@ -54,10 +58,15 @@ impl Lifetime {
 pub(super) fn measure(schedule: &Schedule) -> Vec<Lifetime> {
     let count = schedule.slots.len();
     let lifetimes = vec![Lifetime::default(); count];
-    let mut walk = Walk { schedule, lifetimes, now: 1, written: vec![0; count], open: Vec::new() };
+    let mut walk = Walk { lifetimes, now: 1, written: vec![0; count], open: Vec::new() };
     let programs = &schedule.programs;
     walk.tasks(&programs.constant);
     walk.tasks(&programs.start);
+    // A frame may be presented before this has run, so what it reads from before must outlast the frames.
+    let prepare_start = walk.tick();
+    walk.open.push((prepare_start, Vec::new()));
+    walk.tasks(&programs.prepare);
+    walk.close(EVER);
     // Frames come round again and again, like the body of a loop that never ends.
     walk.now += 1;
     let frames_start = walk.now;
@@ -75,8 +84,7 @@ pub(super) fn measure(schedule: &Schedule) -> Vec<Lifetime> {
     walk.lifetimes
 }
 
-struct Walk<'a> {
-    schedule: &'a Schedule,
+struct Walk {
     lifetimes: Vec<Lifetime>,
     now: usize,
     /// When each slot was last written.
@@ -85,7 +93,7 @@ struct Walk<'a> {
     open: Vec<(usize, Vec<Slot>)>,
 }
 
-impl Walk<'_> {
+impl Walk {
     fn tick(&mut self) -> usize {
         self.now += 1;
         self.now
@@ -114,10 +122,9 @@ impl Walk<'_> {
         for task in tasks {
             let now = self.tick();
             match task {
-                Task::Pass(index) => {
-                    let pass = &self.schedule.passes[*index];
-                    pass.reads.values().for_each(|&slot| self.read(slot, now));
-                    self.write(pass.writes, now);
+                Task::Pass(pass) => {
+                    pass.reads().for_each(|slot| self.read(slot, now));
+                    pass.writes().for_each(|slot| self.write(slot, now));
                 }
                 Task::Copy { from, to } | Task::HandOn { from, to } => self.copy(*from, *to),
                 Task::Loop(looped) => self.iterate(looped),
@@ -148,7 +155,7 @@ impl Walk<'_> {
         }
         looped.carries.iter().map(|carry| carry.next).chain(looped.control).for_each(|slot| self.read(slot, end));
         self.close(end);
-        // Written apart from `next`, so that the two may still share a texture.
+        // Written apart from `next`, so that the two may still share a resource.
         let after = self.tick();
         for carry in &looped.carries {
             self.write(last_value(looped, carry), after);

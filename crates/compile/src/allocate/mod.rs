@@ -1,7 +1,7 @@
-//! Allocation: shares textures out among slots by their lifetimes, as a compiler does registers.
+//! Allocation: shares resources out among slots by their lifetimes, as a compiler does registers.
 //!
-//! The two ends of a copy get one texture when their lifetimes don't overlap, and the copy goes.
-//! A loop whose next value can't overwrite its current one gets two textures that trade places
+//! The two ends of a copy get one resource when their lifetimes don't overlap, and the copy goes.
+//! A loop whose next value can't overwrite its current one gets two resources that trade places
 //! after each run. That is all there is to ping-pong.
 
 mod lifetimes;
@@ -11,37 +11,41 @@ mod webs;
 use std::collections::{HashMap, HashSet};
 
 use crate::expanded::LoopKind;
-use crate::order::{Carry, Loop, Schedule, Slot, Task};
-use crate::{Count, Programs, Step, Texture, TextureId};
+use crate::form::Walk;
+use crate::schedule::{Carry, Loop, Pass, Schedule, Slot, Task};
+use crate::{Count, Programs, Resource, ResourceId, Step};
 
-pub(crate) struct Allocation {
-    pub textures: Vec<Texture>,
-    /// The texture of each slot.
-    pub texture_of: Vec<TextureId>,
+pub(crate) struct Allocation<'a> {
+    pub resources: Vec<Resource>,
+    /// The resource of each slot.
+    pub resource_of: Vec<ResourceId>,
+    /// The passes, by the numbers that the programs give them.
+    pub passes: Vec<&'a Pass>,
     pub programs: Programs<Step>,
 }
 
-pub(crate) fn allocate(schedule: &Schedule) -> Allocation {
+pub(crate) fn allocate(schedule: &Schedule) -> Allocation<'_> {
     let lifetimes = lifetimes::measure(schedule);
-    let share_out = |roaming: &HashSet<Texture>| webs::share_out(schedule, lifetimes.clone(), roaming);
-    // State that passes through an odd number of textures needs a third to end where it began, and
+    let share_out = |roaming: &HashSet<Resource>| webs::share_out(schedule, lifetimes.clone(), roaming);
+    // State that passes through an odd number of resources needs a third to end where it began, and
     // only two if it may end in the other. Kinds don't share, so each takes the way that needs fewer.
-    let (mut textures, mut texture_of) = share_out(&HashSet::new());
+    let (mut resources, mut resource_of) = share_out(&HashSet::new());
     let mut roaming: HashSet<_> = schedule.states.iter().map(|&slot| schedule.slots[slot]).collect();
     if !roaming.is_empty() {
-        let (settled, roamed) = (counts(&textures), counts(&share_out(&roaming).0));
+        let (settled, roamed) = (counts(&resources), counts(&share_out(&roaming).0));
         roaming.retain(|kind| roamed.get(kind) < settled.get(kind));
-        (textures, texture_of) = share_out(&roaming);
+        (resources, resource_of) = share_out(&roaming);
     }
-    let mut lowering = Lowering { texture_of: &texture_of, traded: HashSet::new() };
-    let programs = schedule.programs.map(|tasks| lowering.steps(tasks));
-    Allocation { textures, texture_of, programs }
+    let (readers, traded, passes) = (schedule.readers(), HashSet::new(), Vec::new());
+    let mut binder = Binder { schedule, resource_of: &resource_of, readers, traded, passes, gates: 0 };
+    let programs = schedule.programs.map(|tasks| binder.steps(tasks));
+    Allocation { passes: binder.passes, resources, resource_of, programs }
 }
 
 /// How many there are of each kind.
-fn counts(textures: &[Texture]) -> HashMap<Texture, usize> {
+fn counts(resources: &[Resource]) -> HashMap<Resource, usize> {
     let mut counts = HashMap::new();
-    textures.iter().for_each(|&kind| *counts.entry(kind).or_default() += 1);
+    resources.iter().for_each(|&kind| *counts.entry(kind).or_default() += 1);
     counts
 }
 
@@ -51,19 +55,26 @@ fn last_value(repeat: &Loop, carry: &Carry) -> Slot {
     if repeat.control.is_none() && repeat.count % 2 == 1 { carry.next } else { carry.carried }
 }
 
-/// Turns tasks on slots into steps on textures.
-struct Lowering<'a> {
-    texture_of: &'a [TextureId],
-    /// The textures that a simulation trades. Each has one partner, so a pass meets few sets of them.
-    traded: HashSet<TextureId>,
+/// Turns tasks on slots into steps on resources.
+struct Binder<'a, 'b> {
+    schedule: &'a Schedule,
+    resource_of: &'b [ResourceId],
+    readers: Vec<usize>,
+    passes: Vec<&'a Pass>,
+    gates: usize,
+    /// The resources that a simulation trades. Each has one partner, so a pass meets few sets of them.
+    traded: HashSet<ResourceId>,
 }
 
-impl Lowering<'_> {
-    fn steps(&mut self, tasks: &[Task]) -> Vec<Step> {
+impl<'a> Binder<'a, '_> {
+    fn steps(&mut self, tasks: &'a [Task]) -> Vec<Step> {
         let mut steps = Vec::new();
         for task in tasks {
             match task {
-                Task::Pass(index) => steps.push(Step::Pass(*index)),
+                Task::Pass(pass) => {
+                    steps.push(Step::Pass(self.passes.len()));
+                    self.passes.push(pass);
+                }
                 Task::Copy { from, to } => steps.extend(self.copy(*from, *to)),
                 Task::HandOn { from, to } => steps.extend(self.hand_on(*from, *to)),
                 Task::Loop(looped) => self.iterate(looped, &mut steps),
@@ -73,7 +84,7 @@ impl Lowering<'_> {
     }
 
     fn copy(&self, from: Slot, to: Slot) -> Option<Step> {
-        let (from, to) = (self.texture_of[from], self.texture_of[to]);
+        let (from, to) = (self.resource_of[from], self.resource_of[to]);
         (from != to).then_some(Step::Copy { from, to })
     }
 
@@ -87,16 +98,32 @@ impl Lowering<'_> {
         }
     }
 
-    fn iterate(&mut self, looped: &Loop, steps: &mut Vec<Step>) {
-        let (name, body, texture_of) = (looped.name.clone(), self.steps(&looped.body), self.texture_of);
-        let control = looped.control.map(|slot| texture_of[slot]);
+    fn iterate(&mut self, looped: &'a Loop, steps: &mut Vec<Step>) {
+        let (name, body, resource_of) = (looped.name.clone(), self.steps(&looped.body), self.resource_of);
+        let [control, earlier_pace] = [looped.control, looped.earlier_pace].map(|slot| Some(resource_of[slot?]));
         let count = Count { most: looped.count, control, is_paced: looped.is_paced };
         if looped.kind == LoopKind::Simulation {
-            return steps.push(Step::Simulate { name, count, body });
+            return steps.push(Step::Simulate { name, count, earlier_pace, body });
         }
-        let pairs = looped.carries.iter().map(|carry| (texture_of[carry.carried], texture_of[carry.next]));
-        let swaps = pairs.filter(|(carried, next)| carried != next).collect();
-        steps.push(Step::Repeat { name, count, depth: looped.depth, swaps, body });
-        steps.extend(looped.carries.iter().filter_map(|carry| self.copy(last_value(looped, carry), carry.result)));
+        let pair = |carry: &Carry| Some((resource_of[carry.carried], resource_of[carry.next])).filter(|(a, b)| a != b);
+        let wanted = looped.carries.iter().filter(|carry| self.readers[carry.result] > 0);
+        let swaps = looped.carries.iter().filter_map(pair).collect();
+        let kept = wanted.clone().filter_map(pair).filter(|_| control.is_some()).collect();
+        let gate = (control.is_some() && self.can_skip(looped)).then_some(self.gates);
+        steps.push(Step::Repeat { name, count, depth: looped.depth, swaps, kept, gate, body });
+        steps.extend(wanted.filter_map(|carry| self.copy(last_value(looped, carry), carry.result)));
+        self.gates += usize::from(gate.is_some());
+    }
+
+    /// Whether zeroing the counts of its dispatches leaves a loop nothing to do, and the CPU nothing to decide.
+    fn can_skip(&self, looped: &Loop) -> bool {
+        let is_skippable = |task: &Task| match task {
+            Task::Pass(pass) => !matches!(pass.form.walk, Walk::ListedTiles(_) | Walk::Picture | Walk::Draw(_)),
+            Task::Loop(inner) => self.can_skip(inner),
+            Task::Copy { .. } | Task::HandOn { .. } => true,
+        };
+        looped.kind == LoopKind::Repeat
+            && looped.control.is_none_or(|control| self.schedule.slots[control].is_in_arena())
+            && looped.body.iter().all(is_skippable)
     }
 }

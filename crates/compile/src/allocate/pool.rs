@@ -1,4 +1,4 @@
-//! The textures of one kind, and the search for the first that can take a claim.
+//! The resources of one kind, and the search for the first that can take a claim.
 //!
 //! A tree says how long each stays free, so a search passes over those that can't fit without looking at them.
 
@@ -6,12 +6,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use super::lifetimes::Lifetime;
-use crate::order::Slot;
+use crate::schedule::Slot;
 
-/// A texture that is free at first may still clash later on, so the search gives up after this many.
+/// A resource that is free at first may still clash later on, so the search gives up after this many.
 const MOST_TRIES: usize = 64;
 
-/// What some slots ask of a texture.
+/// What some slots ask of a resource.
 #[derive(Clone, Default)]
 pub(super) struct Claim {
     pub lifetime: Lifetime,
@@ -42,7 +42,7 @@ impl Claim {
 
 #[derive(Default)]
 pub(super) struct Pool {
-    /// What each texture has been granted to.
+    /// What each resource has been granted to.
     granted: Vec<Claim>,
     /// When the span that each is in, or else its next, begins.
     next_use: Maxima,
@@ -51,7 +51,7 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    /// The index of the first texture that doesn't clash, which may be a new one. Claims must come in order of their starts.
+    /// The index of the first resource that doesn't clash, which may be a new one. Claims must come in order of their starts.
     pub fn grant(&mut self, claim: Claim) -> usize {
         let (now, first_end) = claim.lifetime.span_from(0).expect("every slot is written or read");
         while let Some(&Reverse((_, index))) = self.reviews.peek().filter(|Reverse((end, _))| *end < now) {
@@ -68,7 +68,7 @@ impl Pool {
         index
     }
 
-    /// The first few textures that are free until after `end`, and then the first that is free for good.
+    /// The first few resources that are free until after `end`, and then the first that is free for good.
     fn candidates(&self, end: usize) -> impl Iterator<Item = usize> {
         let after = move |index: &usize| self.next_use.first_over(end, index + 1);
         let free_for_now = std::iter::successors(self.next_use.first_over(end, 0), after);
@@ -126,7 +126,7 @@ mod tests {
     }
 
     #[test]
-    fn a_claim_gets_the_texture_that_trying_each_in_turn_would_find() {
+    fn a_claim_gets_the_resource_that_trying_each_in_turn_would_find() {
         let scattered = |key: usize, most: usize| (key * key * 7919 + key * 104_729) % 10_007 % most;
         let (mut pool, mut granted) = (Pool::default(), Vec::<Claim>::new());
         for key in 0..600 {
@@ -141,7 +141,7 @@ mod tests {
     }
 
     #[test]
-    fn textures_that_are_in_use_or_soon_will_be_are_not_tried() {
+    fn resources_that_are_in_use_or_soon_will_be_are_not_tried() {
         // As a simulation's states are: each is read in turn, and all are written at the end of the step.
         let (mut pool, count) = (Pool::default(), 1000);
         (0..count).for_each(|state| _ = pool.grant(claim([(0, state), (2 * count, 3 * count)])));

@@ -1,4 +1,4 @@
-//! Gathers slots into webs, which are the sets that copies would join, and gives each web a texture.
+//! Gathers slots into webs, which are the sets that copies would join, and gives each web a resource.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,28 +6,28 @@ use super::last_value;
 use super::lifetimes::Lifetime;
 use super::pool::{Claim, Pool};
 use crate::expanded::LoopKind;
-use crate::order::{Loop, Schedule, Slot, Task};
-use crate::{Programs, Texture, TextureId};
+use crate::schedule::{Loop, Schedule, Slot, Task};
+use crate::{Programs, Resource, ResourceId};
 
-/// The textures, and that of each slot. State of a kind in `roaming` needn't end a step where it began.
+/// The resources, and that of each slot. State of a kind in `roaming` needn't end a step where it began.
 pub(super) fn share_out(
     schedule: &Schedule,
     lifetimes: Vec<Lifetime>,
-    roaming: &HashSet<Texture>,
-) -> (Vec<Texture>, Vec<TextureId>) {
+    roaming: &HashSet<Resource>,
+) -> (Vec<Resource>, Vec<ResourceId>) {
     let claims = lifetimes.into_iter().map(|lifetime| Claim { lifetime, ..Claim::default() }).collect();
     let mut webs = Webs { slots: &schedule.slots, roaming, leader: (0..schedule.slots.len()).collect(), claims };
     // A copy in every step costs the most, so it has the first claim.
-    let Programs { constant, start, advance, check, present } = &schedule.programs;
-    [advance, check, present, start, constant].into_iter().for_each(|program| webs.coalesce(program));
-    webs.textures()
+    let Programs { constant, start, prepare, advance, check, present } = &schedule.programs;
+    [advance, check, present, prepare, start, constant].into_iter().for_each(|program| webs.coalesce(program));
+    webs.resources()
 }
 
 struct Webs<'a> {
-    slots: &'a [Texture],
-    roaming: &'a HashSet<Texture>,
+    slots: &'a [Resource],
+    roaming: &'a HashSet<Resource>,
     leader: Vec<Slot>,
-    /// By leader.
+    /// By leader. Any other slot's is empty, as is that of one which is never stored.
     claims: Vec<Claim>,
 }
 
@@ -41,7 +41,7 @@ impl Webs<'_> {
         slot
     }
 
-    /// Joins two slots' webs if they can share a texture.
+    /// Joins two slots' webs if they can share a resource.
     fn join(&mut self, a: Slot, b: Slot) {
         let (a, b) = (self.find(a), self.find(b));
         let (a, b) = (a.min(b), a.max(b));
@@ -81,22 +81,23 @@ impl Webs<'_> {
         repeat.carries.iter().for_each(|carry| self.join(last_value(repeat, carry), carry.result));
     }
 
-    /// Gives each web the first texture of its kind that is free for all of its lifetime.
-    fn textures(mut self) -> (Vec<Texture>, Vec<TextureId>) {
-        let mut leaders: Vec<_> = (0..self.slots.len()).filter(|&slot| self.leader[slot] == slot).collect();
+    /// Gives each web the first resource of its kind that is free for all of its lifetime.
+    fn resources(mut self) -> (Vec<Resource>, Vec<ResourceId>) {
+        let mut leaders: Vec<_> =
+            (0..self.slots.len()).filter(|&slot| !self.claims[slot].lifetime.is_empty()).collect();
         leaders.sort_by_key(|&slot| self.claims[slot].lifetime.start());
-        let mut textures = Vec::new();
-        let mut of_kind: HashMap<Texture, (Pool, Vec<TextureId>)> = HashMap::new();
+        let mut resources = Vec::new();
+        let mut of_kind: HashMap<Resource, (Pool, Vec<ResourceId>)> = HashMap::new();
         let mut of_leader = vec![0; self.slots.len()];
         for slot in leaders {
             let (pool, ids) = of_kind.entry(self.slots[slot]).or_default();
             let index = pool.grant(std::mem::take(&mut self.claims[slot]));
             if index == ids.len() {
-                ids.push(textures.len());
-                textures.push(self.slots[slot]);
+                ids.push(resources.len());
+                resources.push(self.slots[slot]);
             }
             of_leader[slot] = ids[index];
         }
-        (textures, (0..self.slots.len()).map(|slot| of_leader[self.find(slot)]).collect())
+        (resources, (0..self.slots.len()).map(|slot| of_leader[self.find(slot)]).collect())
     }
 }

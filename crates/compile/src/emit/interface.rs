@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use eddyline_graph::{Element, GridRule, Port, PortType, Primitive, Read};
 
 use super::elements::wgsl_type;
-use super::namespace::identifiers;
+use crate::namespace::identifiers;
 
 /// One kind, as it is used in one place.
 pub(crate) struct Interface<'a> {
@@ -136,6 +136,16 @@ impl<'a> Interface<'a> {
     ) -> Result<(String, Vec<String>), E> {
         let (prefix, manifest) = (self.prefix, &self.primitive.manifest);
         let (mut code, mut names) = (self.inputs_struct(), vec!["Inputs".to_owned()]);
+        if let Some(kernel) = &manifest.kernel {
+            // The kernel that it is put in has the two functions that these call.
+            let (write, ty) = (if kernel.adds.is_some() { "add" } else { "store" }, wgsl_type(self.output));
+            code += &format!(
+                "struct {prefix}Thread {{ cell: Cell, workgroup: vec3i, local: vec3i, index: i32 }}\n\
+                 fn {prefix}{write}(index: vec3i, value: {ty}) {{ write_cell(index, value); }}\n\
+                 fn {prefix}output_grid() -> Grid {{ return written_grid(); }}\n"
+            );
+            names.extend(["Thread", write, "output_grid"].map(String::from));
+        }
         let mut offer = |name: String, declare: &mut dyn FnMut(&str) -> Result<String, E>| {
             if self.mentioned.contains(name.as_str()) {
                 code += &declare(&format!("{prefix}{name}"))?;

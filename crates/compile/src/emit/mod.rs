@@ -4,63 +4,59 @@
 //! kernel's text, and the levels of a pyramid share their kernels. Choices and small counts are
 //! written into the text, so that the driver can drop branches and unroll loops.
 
+mod bindings;
+mod copy;
 mod elements;
 mod entry;
 mod interface;
 mod kernel;
-mod namespace;
-mod textures;
+mod stage;
 mod uniforms;
-mod workgroup;
+mod views;
 
 use eddyline_graph::Diagnostic;
 use indexmap::IndexSet;
 
 use crate::allocate::Allocation;
-use crate::expanded::LoopKind;
 use crate::fuse::Fusion;
-use crate::order::Schedule;
-use crate::typed::{Op, Typed, Value};
-use crate::{Assertion, Output, Pass, Plan, Request, State, Texture, Timing, Upload};
+use crate::schedule::Schedule;
+use crate::typed::{self, Op, Typed, Value};
+use crate::{Assertion, Format, Output, Plan, Request, Resource, State, Storage, Timing, Upload};
+pub use copy::copy;
 pub(crate) use elements::wgsl_type;
 pub(crate) use interface::Interface;
-pub(crate) use namespace::{has_loops, significant_tokens};
 
+const INDEXING: &str = include_str!("wgsl/indexing.wgsl");
 pub(crate) const PRELUDE: &str = include_str!("wgsl/prelude.wgsl");
 
 pub(crate) fn emit(
     typed: &Typed,
     fusion: &Fusion,
-    stored: &[Texture],
     schedule: &Schedule,
-    allocation: Allocation,
+    allocation: Allocation<'_>,
     request: &Request<'_>,
 ) -> Result<Plan, Diagnostic> {
-    let Allocation { textures, texture_of, programs } = allocation;
-    let mut kernels = IndexSet::new();
-    let mut passes = Vec::new();
-    for pass in &schedule.passes {
-        let written = kernel::write(pass.value, typed, fusion, stored, request)?;
-        passes.push(Pass {
-            name: typed.values[pass.value].origin.path(),
-            fused: written.fused,
-            kernel: kernels.insert_full(written.kernel).0,
-            reads: written.reads.iter().map(|value| texture_of[pass.reads[value]]).collect(),
-            sources: written.reads.iter().map(|&value| typed.values[value].origin.path()).collect(),
-            writes: texture_of[pass.writes],
-            uniforms: written.uniforms,
-        });
+    let Allocation { mut resources, resource_of, passes: scheduled, programs } = allocation;
+    let context = stage::Context { typed, fusion, resource_of: &resource_of, request };
+    let (mut kernels, mut passes) = (IndexSet::new(), Vec::new());
+    for pass in scheduled {
+        let alarm = resources.len();
+        resources.push(Resource::list(1, Format::F32(1), Storage::Arena));
+        let (kernel, mut pass) = kernel::write(pass, context, &resources, alarm)?;
+        resources.truncate(alarm + usize::from(pass.alarm.is_some()));
+        pass.kernel = kernels.insert_full(kernel).0;
+        passes.push(pass);
     }
     let uploads = schedule.uploads.iter().map(|&(value, slot)| {
         let Op::Upload { contents, channels } = &typed.values[value].op else {
             unreachable!("only files and lists are uploaded")
         };
-        Upload { contents: contents.clone(), channels: *channels, texture: texture_of[slot] }
+        Upload { contents: contents.clone(), channels: *channels, resource: resource_of[slot] }
     });
     let (assertions, outputs): (Vec<_>, Vec<_>) =
         typed.outputs.iter().zip(&schedule.outputs).partition(|(output, _)| output.is_assertion);
     let assertions = assertions.into_iter().map(|(output, &slot)| Assertion {
-        texture: texture_of[slot],
+        resource: resource_of[slot],
         failure: Diagnostic {
             help: Some(output.complaint.clone()).filter(|complaint| !complaint.is_empty()),
             ..output.origin.blame(Diagnostic::new("the assertion failed"), None)
@@ -77,20 +73,19 @@ pub(crate) fn emit(
             role: output.role,
             element: ty.element,
             space: ty.layout().map(|layout| layout.grid.into()),
-            texture: texture_of[slot],
+            resource: resource_of[slot],
             channels,
             shape,
             is_on_faces: ty.is_on_faces(),
         }
     });
-    let simulations = typed.loops.iter().filter(|looped| looped.kind == LoopKind::Simulation);
-    let states = simulations.flat_map(|looped| &looped.carries).zip(&schedule.states).map(|(carry, &slot)| {
+    let states = typed.states().zip(&schedule.states).map(|(typed::State { carry, is_earlier_pace }, &slot)| {
         let Value { ty, origin, .. } = &typed.values[carry.carried];
         let sources = [carry.initial, carry.next].map(|value| typed.values[value].origin.path());
         State {
-            name: origin.path(),
+            name: origin.path() + if is_earlier_pace { ", a frame before" } else { "" },
             sources,
-            texture: texture_of[slot],
+            resource: resource_of[slot],
             space: ty.layout().map(|layout| layout.grid.into()),
             element: ty.element,
             is_on_faces: ty.is_on_faces(),
@@ -99,7 +94,7 @@ pub(crate) fn emit(
     Ok(Plan {
         states: states.collect(),
         timing: Timing::new(request.settings),
-        textures,
+        resources,
         kernels: kernels.into_iter().collect(),
         passes,
         uploads: uploads.collect(),

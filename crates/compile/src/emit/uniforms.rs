@@ -2,36 +2,61 @@
 
 use eddyline_graph::{Element, Expr, Numbers};
 
-use crate::Uniform;
 use crate::types::Grid;
+use crate::{ResourceId, Uniform};
 
 #[derive(Default)]
 pub(super) struct Uniforms {
     /// The path of the node whose numbers are being added.
     pub node: String,
-    entries: Vec<Uniform>,
+    pub entries: Vec<Uniform>,
+    /// The entries that say where a resource lies in the arena.
+    pub places: Vec<(usize, ResourceId)>,
+    /// Whether they are one stage's rows of a chain's table, and not the members of a struct.
+    are_rows: bool,
     members: String,
     grids: Vec<Grid>,
     /// A function for each grid.
-    grid_code: String,
+    pub grid_code: String,
 }
 
 impl Uniforms {
+    /// Those of a whole kernel, which start with the corner of the piece that is dispatched.
+    pub fn of_kernel() -> Self {
+        let mut uniforms = Self::default();
+        uniforms.add_numbers("first_workgroup", &[0.0]);
+        uniforms
+    }
+
+    pub fn of_stage() -> Self {
+        Self { are_rows: true, ..Self::default() }
+    }
+
     /// Adds a `vec4f`, and gives the WGSL that reads it. `name` must be a WGSL identifier.
     pub fn add(&mut self, name: &str, value: Expr, element: Element) -> String {
-        let member = format!("{name}_{}", self.entries.len());
-        self.members += &format!("    {member}: vec4f,\n");
+        let index = self.entries.len();
+        self.members += &format!("    {name}_{index}: vec4f,\n");
         self.entries.push(Uniform {
             node: self.node.clone(),
             name: name.rsplit("__").next().unwrap_or(name).into(),
             value,
             element,
         });
-        format!("uniforms.{member}")
+        if self.are_rows { format!("uniforms[first_row + {index}]") } else { format!("uniforms.{name}_{index}") }
     }
 
     pub fn add_numbers(&mut self, name: &str, numbers: &[f64]) -> String {
         self.add(name, Numbers::new(numbers).expect("a uniform has at most four numbers").into(), Element::Data(4))
+    }
+
+    /// The WGSL that gives a size as a `vec3i`.
+    pub fn add_size(&mut self, name: &str, size: [u32; 3]) -> String {
+        format!("vec3i({}.xyz)", self.add_numbers(name, &size.map(f64::from)))
+    }
+
+    pub fn place(&mut self, resource: ResourceId) -> String {
+        self.places.push((self.entries.len(), resource));
+        self.add_numbers("place", &[0.0])
     }
 
     /// The WGSL that gives `grid` as a `Grid`.
@@ -53,12 +78,21 @@ impl Uniforms {
         format!("grid_{index}()")
     }
 
-    /// The declarations, with the buffer at binding 0, and the entries to fill it with.
-    pub fn finish(self) -> (String, Vec<Uniform>) {
-        let code = format!(
-            "struct Uniforms {{\n{}}}\n\n@group(0) @binding(0) var<uniform> uniforms: Uniforms;\n\n{}",
-            self.members, self.grid_code
-        );
-        (code, self.entries)
+    /// Adds a stage's rows to a chain's table.
+    pub fn append(&mut self, stage: Self) {
+        self.places.extend(stage.places.iter().map(|&(row, resource)| (self.entries.len() + row, resource)));
+        self.entries.extend(stage.entries);
+    }
+
+    /// Declares them at binding 0. A table is padded, so that chains of about one length have one text.
+    pub fn declare(&mut self) -> String {
+        const BINDING: &str = "@group(0) @binding(0) var<uniform> uniforms";
+        if !self.are_rows {
+            return format!("struct Uniforms {{\n{}}}\n\n{BINDING}: Uniforms;\n", self.members);
+        }
+        while !self.entries.len().is_power_of_two() {
+            self.add_numbers("padding", &[0.0]);
+        }
+        format!("{BINDING}: array<vec4f, {}>;\n", self.entries.len())
     }
 }

@@ -1,12 +1,9 @@
 //! Types one use of a node kind.
 
-use std::sync::Arc;
-
-use eddyline_graph::{Diagnostic, Element, ElementRule, GridRule, Manifest, Numbers, Port, PortType, Read};
+use eddyline_graph::{Diagnostic, Element, ElementRule, GridRule, KernelRule, Manifest, Numbers, Port, PortType, Read};
 
 use super::{Inferrer, check_axes, check_element, layout, needs_grid};
 use crate::expanded::{self, Argument};
-use crate::origin::Origin;
 use crate::typed::{Bound, Call, Field, Op};
 use crate::types::{Boundary, Domain, FieldType, Layout};
 
@@ -66,10 +63,11 @@ impl Inferrer<'_> {
             inputs.bounds[index] = self.rewind(&inputs.bounds[index]).map_err(|error| inputs.blame(name, error))?;
         }
 
-        let mut reduced = None;
-        if let GridRule::Reduced(name) = &manifest.output.grid {
+        let mut points = None;
+        if let Some(name) = manifest.walked() {
             match inputs.get(name).expect("the manifest has been checked") {
-                Bound::Field(field) if field.ty.layout().is_some() => reduced = Some(field.ty.clone()),
+                Bound::Field(field) if field.ty.layout().is_some() => points = Some(field.ty.clone()),
+                _ if manifest.kernel.is_some() => return Err(inputs.blame(name, needs_grid())),
                 // One value is its own sum, least and most.
                 one => {
                     return self.stored(one.clone(), &call.origin).map(Some).map_err(|error| inputs.blame(name, error));
@@ -88,10 +86,11 @@ impl Inferrer<'_> {
         if manifest.draws.is_some() && ty.grid().axes != 2 {
             return Err(inputs.blame("size", Diagnostic::new("a mesh is drawn on a 2D grid, so it has two numbers")));
         }
+        manifest.kernel.iter().try_for_each(|kernel| check_kernel(kernel, &inputs, &ty))?;
         for index in 0..inputs.bounds.len() {
             let (name, port) = manifest.inputs.get_index(index).expect("there is a bound for each input");
             let wanted = port.ty.element().unwrap_or(generic);
-            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, reduced.as_ref().unwrap_or(&ty), call);
+            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, points.as_ref().unwrap_or(&ty), call);
             inputs.bounds[index] = fitted.map_err(|error| inputs.blame(name, error))?;
         }
 
@@ -107,12 +106,7 @@ impl Inferrer<'_> {
             generic,
             is_display: false,
         };
-        Ok(Some(match &manifest.output.grid {
-            GridRule::Reduced(name) => {
-                self.reduce(typed, manifest.inputs.get_index_of(name).unwrap_or_default(), ty, &call.origin)
-            }
-            _ => self.push(ty, Op::Call(typed), &call.origin),
-        }))
+        Ok(Some(self.push(ty, Op::Call(typed), &call.origin)))
     }
 
     /// Checks one input against the way that it is read, and converts it where that is implicit.
@@ -154,18 +148,19 @@ impl Inferrer<'_> {
         let ty = FieldType { element: field.ty.element, domain: Domain::Grid(wanted) };
         self.convert(bound, ty, &call.origin).map(Bound::Field)
     }
+}
 
-    /// Runs `call` on ever coarser grids, each a block of the last to a cell, down to one value.
-    fn reduce(&mut self, mut call: Call, input: usize, single: FieldType, origin: &Arc<Origin>) -> Field {
-        while let Bound::Field(Field { ty: FieldType { domain: Domain::Grid(layout), .. }, .. }) = &call.inputs[input] {
-            let grid = layout.grid.coarsened(self.request.target.block_side(layout.grid.axes));
-            if grid.longest_side() == 1 {
-                break;
-            }
-            let partial = FieldType { element: single.element, domain: Domain::Grid(Layout::plain(grid)) };
-            call.inputs[input] = Bound::Field(self.push(partial, Op::Call(call.clone()), origin));
+/// A whole kernel writes at a grid's centres, and the bound on what it adds is the same for all of them.
+fn check_kernel(kernel: &KernelRule, inputs: &Inputs<'_>, output: &FieldType) -> Result<(), Diagnostic> {
+    if output.layout().is_none() || output.is_on_faces() {
+        let error = Diagnostic::new("it supplies a whole kernel, so its result must lie at the centres of a grid");
+        return Err(inputs.call.origin.blame(error, None));
+    }
+    match kernel.adds.as_deref().and_then(|name| Some((name, inputs.get(name)?))) {
+        Some((name, Bound::Field(bound))) if !matches!(bound.ty.domain, Domain::Value | Domain::Single) => {
+            Err(inputs.blame(name, Diagnostic::new("expected one value, but this varies from place to place")))
         }
-        self.push(single, Op::Call(call), origin)
+        _ => Ok(()),
     }
 }
 

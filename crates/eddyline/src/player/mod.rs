@@ -168,7 +168,7 @@ impl Player {
     pub fn picture(&mut self, name: &str) -> Result<Picture, Error> {
         let output = self.rendered(name, Some(Encoding::Picture))?;
         let plan = self.runtime.plan();
-        let [width, height, _] = plan.textures[plan.outputs[output].texture].size;
+        let [width, height, _] = plan.resources[plan.outputs[output].resource].size;
         let rgba = self.runtime.capture(output).and_then(|capture| self.runtime.bytes(capture));
         Ok(Picture { width, height, rgba: rgba.map_err(Error::new)? })
     }

@@ -400,10 +400,15 @@ impl Worker {
         let Some(Driver { runtime, .. }) = &mut self.driver else { return Ok(()) };
         let (spent, _) = runtime.stop_timing()?;
         let plan = runtime.plan();
-        let costs = plan.passes.iter().zip(spent).map(|(pass, spent)| Cost {
-            path: pass.name.clone(),
-            milliseconds: 1e3 * spent.time.as_secs_f32(),
-            texture: (pass.writes, plan.textures[pass.writes].bytes()),
+        // The parts of a pass can't be timed apart, so they share its time equally.
+        let costs = plan.passes.iter().zip(spent).flat_map(|(pass, spent)| {
+            let stored = pass.parts.iter().filter_map(|part| Some((part, part.writes?)));
+            let milliseconds = 1e3 * spent.time.as_secs_f32() / stored.clone().count() as f32;
+            stored.map(move |(part, id)| Cost {
+                path: part.name.clone(),
+                milliseconds,
+                texture: (id, plan.resources[id].bytes()),
+            })
         });
         if is_whole_frame || self.report.costs.is_empty() {
             self.report.costs = Arc::new(costs.collect());

@@ -1,51 +1,75 @@
 //! The runtime: a plan's clock, state and resources on one device.
 
-mod alarms;
+mod journal;
+mod repeats;
 mod state;
 mod substeps;
 mod uploads;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 
-use eddyline_compile::{Binding, Clock, Count, Format, FrameIndex, Live, Pass, Plan, Pointer, Step, TextureId};
-use wgpu::BindingResource;
+use eddyline_compile::{Clock, Format, FrameIndex, Live, Pass, Plan, Pointer, ResourceId, Step};
 
+use crate::dispatcher::{Dispatcher, Run};
+use crate::gates::Gates;
 use crate::pipelines::Pipelines;
-use crate::readback::{Capture, Readback};
-use crate::recorder::{MOST_PASSES, Recorder};
+use crate::readback::{Readback, Transfer};
+use crate::recorder::{Counts, MOST_PASSES};
 use crate::stopwatch::{Spent, Stopwatch};
-use crate::texture::Texture;
+use crate::store::Store;
 use crate::{Error, Gpu};
+pub use journal::Capture;
+use journal::{Deed, Entry, Question};
+use repeats::Repeat;
 pub use state::{Checkpoint, Snapshot};
-use substeps::Pace;
+use substeps::Simulation;
 use uploads::Feed;
 pub use uploads::{Frame, Frames};
 
 /// Makes the frames of one plan. Frame N depends on the plan, its uploads and N alone.
+///
+/// Stepping and rendering only record and submit. A failure that the device finds is returned up to two steps later,
+/// and always before anything is fetched that was made since.
 pub struct Runtime {
     gpu: Gpu,
     plan: Arc<Plan>,
     pipelines: Pipelines,
-    textures: Vec<Texture>,
-    /// Which texture stands for each of the plan's now. They differ only inside a repeat.
-    current: Vec<TextureId>,
-    /// For each pass, a bind group for each set of textures that it has run on.
-    bind_groups: Vec<HashMap<Vec<wgpu::TextureView>, wgpu::BindGroup>>,
-    alarms: Vec<(usize, Texture)>,
+    stores: Vec<Store>,
+    /// Which store stands for each of the plan's resources now. They differ only inside a repeat.
+    current: Vec<ResourceId>,
     /// The copies of outputs that another program reads.
-    lent: HashMap<usize, Texture>,
+    lent: HashMap<usize, Store>,
     feeds: Vec<Feed>,
-    recorder: Recorder,
+    dispatcher: Dispatcher,
+    gates: Option<Gates>,
     readback: Readback,
     /// Whether every pass's result is read back and searched for NaNs.
     finds_nans: bool,
     pointer: [Pointer; 2],
     live: [Live; 2],
-    /// Each `pace` as it was read at the end of the last frame, so that the next needn't wait for it.
-    paces: HashMap<TextureId, Pace>,
     /// The steps that the state has taken, once it has been started.
     steps: Option<u64>,
+    /// Whether `prepare` has run since `constant` last did.
+    is_prepared: bool,
+
+    journal: VecDeque<Entry>,
+    /// The questions of the deed that is being recorded, and those that it is to ask at its end.
+    asked: Vec<(Question, Transfer)>,
+    unasked: Vec<Question>,
+    /// The passes with alarms that have run since those were last asked about.
+    alarmed: BTreeSet<usize>,
+    /// Copies of the state that no entry holds.
+    spare_states: Vec<Vec<Store>>,
+    /// Whether the plan has anything to guess, whether the step that is being recorded may, and whether the next may not.
+    guesses: bool,
+    is_guessing: bool,
+    is_wary: bool,
+    stepping_from: u64,
+    /// By earlier pace: the pace that is to set the step from so many steps.
+    paces: HashMap<(ResourceId, u64), f64>,
+    /// The runs that each gated loop has lately needed.
+    needed_runs: HashMap<usize, u32>,
 }
 
 /// How many of the objects that are made on first use exist. A steady frame adds none.
@@ -58,26 +82,36 @@ pub struct Created {
 }
 
 impl Runtime {
-    /// Allocates the plan's textures and compiles its kernels.
+    /// Allocates the plan's resources and compiles its kernels.
     pub fn new(gpu: &Gpu, plan: Arc<Plan>) -> Result<Self, Error> {
+        let pipelines = gpu.pipelines(&plan);
+        let (stores, arena) = gpu.allocate(plan.memory_bytes(), || Store::all(gpu, &plan.resources))?;
         let mut runtime = Self {
             gpu: gpu.clone(),
-            pipelines: gpu.pipelines(&plan),
-            textures: gpu.allocate(plan.memory_bytes(), || {
-                plan.textures.iter().map(|&texture| Texture::new(gpu, texture)).collect()
-            })?,
-            current: (0..plan.textures.len()).collect(),
-            bind_groups: vec![HashMap::new(); plan.passes.len()],
-            alarms: alarms::alarms(gpu, &plan),
+            pipelines,
+            stores,
+            current: (0..plan.resources.len()).collect(),
             lent: HashMap::new(),
             feeds: Vec::new(),
-            recorder: Recorder::new(gpu),
+            dispatcher: Dispatcher::new(gpu, arena),
+            gates: Gates::new(gpu, &plan),
             readback: Readback::default(),
             finds_nans: false,
             pointer: Default::default(),
             live: Default::default(),
-            paces: HashMap::new(),
             steps: None,
+            is_prepared: false,
+            journal: VecDeque::new(),
+            asked: Vec::new(),
+            unasked: Vec::new(),
+            alarmed: BTreeSet::new(),
+            spare_states: Vec::new(),
+            guesses: plan.guesses(),
+            is_guessing: false,
+            is_wary: false,
+            stepping_from: 0,
+            paces: HashMap::new(),
+            needed_runs: HashMap::new(),
             plan,
         };
         runtime.fill_lists()?;
@@ -117,236 +151,184 @@ impl Runtime {
     /// Takes the state one step nearer to a frame, and says whether it is now there. An earlier frame
     /// is reached by starting again.
     pub fn approach(&mut self, frame: FrameIndex) -> Result<bool, Error> {
-        let plan = self.plan.clone();
-        let goal = plan.timing.steps_to(frame);
+        let goal = self.plan.timing.steps_to(frame);
+        if self.steps == Some(goal) {
+            return Ok(true);
+        }
+        self.settle_for_step()?;
         // A step that fails leaves no state to go on from.
         let steps = match self.steps.take() {
-            Some(steps) if steps == goal => {
-                self.steps = Some(goal);
-                return Ok(true);
-            }
-            Some(_) if !plan.has_state() => goal,
+            Some(_) if !self.plan.has_state() => self.carry_out(Deed::Check(self.clock(goal).into())).map(|()| goal)?,
             Some(steps) if steps < goal => {
-                self.run(&plan.programs.advance, self.clock(steps).stepping(steps == 0))?;
-                self.recorder.submit()?;
-                steps + 1
+                self.carry_out(Deed::Step(steps, self.clock(steps).into())).map(|()| steps + 1)?
             }
-            // The constants that only `start` reads have given up their textures, so they are made again.
             _ => {
-                self.paces.clear();
-                self.run(&plan.programs.constant, self.clock(0))?;
-                self.run(&plan.programs.start, self.clock(0))?;
-                if plan.has_state() { 0 } else { goal }
+                let steps = if self.plan.has_state() { 0 } else { goal };
+                self.start()?;
+                self.carry_out(Deed::Check(self.clock(steps).into()))?;
+                self.settle().map(|()| steps)?
             }
         };
-        self.check(&plan, self.clock(steps))?;
         self.steps = Some(steps);
         Ok(steps == goal)
     }
 
-    fn check(&mut self, plan: &Plan, clock: Clock) -> Result<(), Error> {
-        self.run(&plan.programs.check, clock)?;
-        self.heed_alarms(clock.frame)?;
-        for (index, assertion) in plan.assertions.iter().enumerate() {
-            let excess = self.read(assertion.texture, 1)?[0];
-            if excess > 0.0 || excess.is_nan() {
-                return Err(Error::Assertion { index, excess, frame: clock.frame });
-            }
-        }
-        Ok(())
+    /// The constants that only `start` reads have given up their resources, so they are made again.
+    fn start(&mut self) -> Result<(), Error> {
+        self.settle()?;
+        self.paces.clear();
+        self.make_constants()?;
+        self.run(&self.plan.clone().programs.start, &self.clock(0))
+    }
+
+    fn make_constants(&mut self) -> Result<(), Error> {
+        self.is_prepared = false;
+        self.run(&self.plan.clone().programs.constant, &self.clock(0))
     }
 
     /// Makes a frame's outputs.
     pub fn render(&mut self, frame: FrameIndex) -> Result<(), Error> {
         while !self.approach(frame)? {}
-        let plan = self.plan.clone();
-        let clock = self.clock(plan.timing.steps_to(frame));
-        self.run(&plan.programs.present, clock)?;
-        self.heed_alarms(clock.frame)?;
-        plan.outputs.iter().try_for_each(|output| self.play(&[output.texture], &clock))
+        self.carry_out(Deed::Present(self.clock(self.plan.timing.steps_to(frame)).into()))
     }
 
     /// Starts to read back an output of the frame that was last rendered.
     pub fn capture(&mut self, output: usize) -> Result<Capture, Error> {
-        let output = &self.plan.outputs[output];
-        self.readback.capture(&self.gpu, &mut self.recorder, &self.textures[output.texture], output.channels)
+        let capture = Capture { output, transfer: Arc::default() };
+        self.carry_out(Deed::Capture(capture.clone())).map(|()| capture)
     }
 
     /// Copies an output of the frame that was last rendered to a texture that stays its own, and submits the work.
     pub fn lend(&mut self, output: usize) -> Result<wgpu::Texture, Error> {
-        let from = self.textures[self.plan.outputs[output].texture].clone();
-        let to = match self.lent.get(&output) {
-            Some(to) => to.clone(),
-            None => self.gpu.allocate(from.planned.bytes(), || Texture::for_others(&self.gpu, from.planned))?,
-        };
-        self.lent.insert(output, to.clone());
-        self.transfer(&from, &to)?;
-        self.recorder.submit().map(|_| to.texture)
+        if !self.lent.contains_key(&output) {
+            let planned = self.plan.resources[self.plan.outputs[output].resource];
+            self.lent.insert(output, self.gpu.allocate(planned.bytes(), || Store::for_others(&self.gpu, planned))?);
+        }
+        self.carry_out(Deed::Lend(output)).map(|()| self.lent[&output].view().texture().clone())
     }
 
     /// Waits for a capture, and gives its numbers.
     pub fn floats(&mut self, capture: Capture) -> Result<Vec<f32>, Error> {
-        self.readback.floats(&self.gpu, capture)
+        let (channels, transfer) = (self.plan.outputs[capture.output].channels, self.fetch(&capture)?);
+        self.readback.floats(&self.gpu, transfer, channels)
     }
 
     /// Waits for a capture, and gives its texels as they are stored.
     pub fn bytes(&mut self, capture: Capture) -> Result<Vec<u8>, Error> {
-        self.readback.bytes(&self.gpu, capture)
+        let transfer = self.fetch(&capture)?;
+        self.readback.bytes(&self.gpu, transfer)
+    }
+
+    fn fetch(&mut self, capture: &Capture) -> Result<Transfer, Error> {
+        self.settle_for(capture)?;
+        capture.put(None).expect("a capture is fetched once")
     }
 
     /// Waits until all that has been asked for is done.
     pub fn finish(&mut self) -> Result<(), Error> {
-        let submission = self.recorder.submit()?;
+        self.settle()?;
+        let submission = self.dispatcher.recorder.submit()?;
         self.gpu.wait(submission)
     }
 
     /// From now on, times each pass. That makes frames slower.
     pub fn start_timing(&mut self) -> Result<(), Error> {
-        self.recorder.submit()?;
-        self.recorder.stopwatch = Some(Stopwatch::new(&self.gpu, self.plan.passes.len() + 1, MOST_PASSES)?);
+        self.dispatcher.recorder.submit()?;
+        self.dispatcher.recorder.stopwatch = Some(Stopwatch::new(&self.gpu, self.plan.passes.len() + 1, MOST_PASSES)?);
         Ok(())
     }
 
     /// What each pass has taken since [`Runtime::start_timing`], and then all the copies.
     pub fn stop_timing(&mut self) -> Result<(Vec<Spent>, Spent), Error> {
-        self.recorder.submit()?;
-        let mut passes = self.recorder.stopwatch.take().map_or(Ok(Vec::new()), Stopwatch::finish)?;
+        self.dispatcher.recorder.submit()?;
+        let mut passes = self.dispatcher.recorder.stopwatch.take().map_or(Ok(Vec::new()), Stopwatch::finish)?;
         let copies = passes.pop().unwrap_or_default();
         Ok((passes, copies))
     }
 
+    /// What it has recorded and waited for since this was last asked.
+    pub fn take_counts(&mut self) -> Counts {
+        std::mem::take(&mut self.dispatcher.recorder.counts)
+    }
+
     /// What it has made since [`Runtime::new`].
     pub fn created(&self) -> Created {
-        Created { bind_groups: self.bind_groups.iter().map(HashMap::len).sum(), buffers: self.readback.buffers_made }
+        Created { bind_groups: self.dispatcher.bind_groups.len(), buffers: self.readback.buffers_made }
     }
 
-    fn run(&mut self, steps: &[Step], clock: Clock) -> Result<(), Error> {
-        steps.iter().try_for_each(|step| match step {
-            Step::Pass(index) if self.finds_nans => {
-                self.pass(*index, &clock).and_then(|()| self.search(*index, &clock))
-            }
-            Step::Pass(index) => self.pass(*index, &clock),
-            Step::Copy { from, to } => self.play(&[*from], &clock).and_then(|()| self.copy(*from, *to)),
+    /// Whether each pass is looked at as it runs, so that none may be recorded that the device might skip.
+    fn is_watched(&self) -> bool {
+        self.finds_nans || self.dispatcher.recorder.stopwatch.is_some()
+    }
+
+    fn run(&mut self, steps: &[Step], clock: &Clock) -> Result<(), Error> {
+        steps.iter().try_for_each(|step| match *step {
+            Step::Pass(index) if self.finds_nans => self.pass(index, clock).and_then(|()| self.search(index, clock)),
+            Step::Pass(index) => self.pass(index, clock),
+            Step::Copy { from, to } => self.play(&[from], clock).and_then(|()| self.copy(from, to)),
             Step::Move { from, to } => {
-                self.textures.swap(self.current[*from], self.current[*to]);
+                self.stores.swap(self.current[from], self.current[to]);
                 Ok(())
             }
-            Step::Repeat { count, depth, swaps, body, .. } => self.repeat(*count, *depth, swaps, body, clock),
-            Step::Simulate { name, count, body } => self.simulate(name, *count, body, clock),
-        })
-    }
-
-    fn repeat(
-        &mut self,
-        count: Count,
-        depth: usize,
-        swaps: &[(TextureId, TextureId)],
-        body: &[Step],
-        mut clock: Clock,
-    ) -> Result<(), Error> {
-        let mut runs = 0;
-        while runs < count.most {
-            clock.iterations[depth] = runs;
-            let swapped = if runs % 2 == 1 { swaps } else { &[] };
-            swapped.iter().for_each(|&(a, b)| self.current.swap(a, b));
-            let until = self.run(body, clock).and_then(|()| self.control(count));
-            swapped.iter().for_each(|&(a, b)| self.current.swap(a, b));
-            runs += 1;
-            if until?.is_some_and(|until| until > 0.0) {
-                break;
+            Step::Repeat { count, depth, ref swaps, ref kept, gate, ref body, .. } => {
+                self.repeat(Repeat { count, depth, swaps, kept, gate, body }, *clock)
             }
-        }
-        if count.control.is_some() && runs % 2 == 1 {
-            swaps.iter().try_for_each(|&(first, second)| self.copy(second, first))?;
-        }
-        Ok(())
-    }
-
-    /// Waits for the value that steers a repeat, if it has one.
-    fn control(&mut self, count: Count) -> Result<Option<f32>, Error> {
-        count.control.map(|texture| Ok(self.read(texture, 1)?[0])).transpose()
-    }
-
-    fn read(&mut self, texture: TextureId, channels: usize) -> Result<Vec<f32>, Error> {
-        let texture = &self.textures[self.current[texture]];
-        let capture = self.readback.capture(&self.gpu, &mut self.recorder, texture, channels)?;
-        self.floats(capture)
-    }
-
-    /// Fails if what a pass has just written is not all finite.
-    fn search(&mut self, index: usize, clock: &Clock) -> Result<(), Error> {
-        let plan = self.plan.clone();
-        let (pass, texture) = (&plan.passes[index], plan.textures[plan.passes[index].writes]);
-        let (Format::F32(channels) | Format::F16(channels)) = texture.format else { return Ok(()) };
-        let values = self.read(pass.writes, channels)?;
-        let Some(at) = values.iter().position(|value| !value.is_finite()) else { return Ok(()) };
-        let (texel, [width, height, _]) = (at / channels, texture.size.map(|side| side as usize));
-        let cell = [texel % width, texel / width % height, texel / (width * height)];
-        Err(Error::Nan {
-            node: pass.name.clone(),
-            fused: pass.fused.clone(),
-            value: values[at],
-            cell: cell[..2 + usize::from(texture.is_3d)].into(),
-            frame: clock.frame,
+            Step::Simulate { ref name, count, earlier_pace, ref body } => {
+                self.simulate(Simulation { node: name, count, earlier_pace, body }, *clock)
+            }
         })
-    }
-
-    fn copy(&mut self, from: TextureId, to: TextureId) -> Result<(), Error> {
-        let [from, to] = [from, to].map(|texture| self.textures[self.current[texture]].clone());
-        self.transfer(&from, &to)
-    }
-
-    /// No device copies between strips and plain texels. But only a CPU has strips, and it reads back cheaply.
-    fn transfer(&mut self, from: &Texture, to: &Texture) -> Result<(), Error> {
-        if from.planned == to.planned {
-            return self.recorder.copy(self.plan.passes.len(), from, to);
-        }
-        let capture = self.readback.capture(&self.gpu, &mut self.recorder, from, 1)?;
-        to.fill(&self.gpu, &self.readback.floats(&self.gpu, capture)?, 1);
-        Ok(())
     }
 
     fn pass(&mut self, index: usize, clock: &Clock) -> Result<(), Error> {
         let plan = self.plan.clone();
         let pass = &plan.passes[index];
-        self.play(&pass.reads, clock)?;
-        let view = |&texture: &TextureId| self.textures[self.current[texture]].view.clone();
-        let textures: Vec<_> = pass.reads.iter().chain([&pass.writes]).map(view).collect();
-        if !self.bind_groups[index].contains_key(&textures) {
-            let bind_group = self.bind(index, &textures);
-            self.bind_groups[index].insert(textures.clone(), bind_group);
-        }
-        let (bind_group, target) = (&self.bind_groups[index][&textures], &self.textures[self.current[pass.writes]]);
-        self.recorder.pass(index, &self.pipelines[index].program, bind_group, &uniforms(pass, clock)?, target)
+        self.play(&pass.bound, clock)?;
+        self.alarmed.extend(pass.alarm.map(|_| index));
+        let store = |id: ResourceId| &self.stores[self.current[id]];
+        pass.writes().filter(|_| pass.clears).try_for_each(|id| self.dispatcher.clear(store(id)))?;
+        let (pipeline, uniforms) = (&self.pipelines[index], uniforms(pass, clock)?);
+        self.dispatcher.run(Run { account: Some(index), pass, pipeline, uniforms, store: &store })
     }
 
-    /// `textures` are those that the pass reads, then the one that it writes.
-    fn bind(&self, index: usize, textures: &[wgpu::TextureView]) -> wgpu::BindGroup {
-        let pass = &self.plan.passes[index];
-        let mut views = textures.iter();
-        let resources = self.plan.kernels[pass.kernel].bindings.iter().map(|binding| match *binding {
-            Binding::Uniforms => BindingResource::Buffer(wgpu::BufferBinding {
-                buffer: &self.recorder.uniform_buffer,
-                offset: 0,
-                size: wgpu::BufferSize::new((pass.uniforms.len() * size_of::<[f32; 4]>()) as u64),
-            }),
-            Binding::Sampler(sampler) => BindingResource::Sampler(&self.gpu.samplers[sampler as usize]),
-            Binding::Alarm => {
-                let (_, alarm) = self.alarms.iter().find(|(pass, _)| *pass == index).expect("each has been made");
-                BindingResource::TextureView(&alarm.view)
-            }
-            Binding::Read { .. } | Binding::Write { .. } => {
-                BindingResource::TextureView(views.next().expect("a pass has a texture for each binding"))
-            }
-        });
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-        let layout = &self.pipelines[index].layout;
-        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(&pass.name),
-            layout,
-            entries: &entries,
-        })
+    fn copy(&mut self, from: ResourceId, to: ResourceId) -> Result<(), Error> {
+        self.dispatcher.copy(&self.stores[self.current[from]], &self.stores[self.current[to]])
+    }
+
+    fn start_reading(&mut self, resource: ResourceId) -> Result<Transfer, Error> {
+        self.readback.start(&self.gpu, &mut self.dispatcher.recorder, &self.stores[self.current[resource]])
+    }
+
+    fn read(&mut self, resource: ResourceId, channels: usize) -> Result<Vec<f32>, Error> {
+        let transfer = self.start_reading(resource)?;
+        self.dispatcher.recorder.submit()?;
+        self.readback.floats(&self.gpu, transfer, channels)
+    }
+
+    /// Reads a value to learn what to record next.
+    fn wait_for(&mut self, resource: ResourceId, channels: usize) -> Result<Vec<f32>, Error> {
+        self.dispatcher.recorder.counts.waits += 1;
+        self.read(resource, channels)
+    }
+
+    /// Fails if what a pass has just written is not all finite.
+    fn search(&mut self, index: usize, clock: &Clock) -> Result<(), Error> {
+        let plan = self.plan.clone();
+        for (part, written) in plan.passes[index].parts.iter().filter_map(|part| Some((part, part.writes?))) {
+            let resource = plan.resources[written];
+            let (Format::F32(channels) | Format::F16(channels)) = resource.format else { continue };
+            let values = self.read(written, channels)?;
+            let Some(at) = values.iter().position(|value| !value.is_finite()) else { continue };
+            let (entry, [width, height, _]) = (at / channels, resource.size.map(|side| side as usize));
+            let cell = [entry % width, entry / width % height, entry / (width * height)];
+            return Err(Error::Nan {
+                node: part.name.clone(),
+                fused: part.fused.clone(),
+                value: values[at],
+                cell: cell[..2 + usize::from(resource.is_3d)].into(),
+                frame: clock.frame,
+            });
+        }
+        Ok(())
     }
 }
 

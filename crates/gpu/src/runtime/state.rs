@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use eddyline_compile::{Plan, State};
+use eddyline_compile::{Plan, State, Storage};
 
 use super::Runtime;
-use super::alarms::alarms;
 use crate::Error;
-use crate::texture::Texture;
+use crate::gates::Gates;
+use crate::store::Store;
 
 /// A copy of all that outlives a frame.
 pub struct Checkpoint {
     steps: u64,
-    states: Vec<(State, Texture)>,
+    states: Vec<(State, Store)>,
 }
 
 impl Checkpoint {
     /// The memory that it takes.
     pub fn bytes(&self) -> u64 {
-        self.states.iter().map(|(_, texture)| texture.planned.bytes()).sum()
+        self.states.iter().map(|(_, store)| store.planned.bytes()).sum()
     }
 }
 
@@ -27,7 +27,7 @@ impl Checkpoint {
 pub struct Snapshot {
     /// The steps taken, which is what sets the clock.
     pub steps: u64,
-    /// For each of the plan's states, every channel of its texture, with x varying fastest.
+    /// For each of the plan's states, every channel of its entries, with x varying fastest.
     pub states: Vec<Vec<f32>>,
 }
 
@@ -44,26 +44,30 @@ impl Runtime {
 
     /// Copies the state, if it has been started.
     pub fn checkpoint(&mut self) -> Result<Option<Checkpoint>, Error> {
+        self.settle()?;
         let Some(steps) = self.steps else { return Ok(None) };
-        let copies = self.plan.states.iter().map(|state| {
-            let from = &self.textures[state.texture];
-            let to = self.gpu.allocate(from.planned.bytes(), || Texture::new(&self.gpu, from.planned))?;
-            self.recorder.copy(self.plan.passes.len(), from, &to).map(|()| (state.clone(), to))
-        });
-        let states = copies.collect::<Result<_, _>>()?;
-        self.recorder.submit().map(|_| Some(Checkpoint { steps, states }))
+        let states: Vec<_> = self.plan.states.iter().cloned().zip(self.room_for_state()?).collect();
+        states.iter().try_for_each(|(state, copy)| self.dispatcher.copy(&self.stores[state.resource], copy))?;
+        self.dispatcher.recorder.submit().map(|_| Some(Checkpoint { steps, states }))
+    }
+
+    pub(super) fn room_for_state(&self) -> Result<Vec<Store>, Error> {
+        let planned = self.plan.states.iter().map(|state| self.plan.resources[state.resource]);
+        let bytes = planned.clone().map(|planned| planned.bytes()).sum();
+        self.gpu.allocate(bytes, || planned.map(|planned| Store::new(&self.gpu, planned)).collect())
     }
 
     /// Goes on from a checkpoint. State that it lacks starts from its initial value.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), Error> {
-        self.take_over(checkpoint.states.iter().map(|(state, texture)| (state, texture)), checkpoint.steps)
+        self.take_over(checkpoint.states.iter().map(|(state, store)| (state, store)), checkpoint.steps)
     }
 
     /// Reads the state back, if it has been started.
     pub fn snapshot(&mut self) -> Result<Option<Snapshot>, Error> {
+        self.settle()?;
         let Some(steps) = self.steps else { return Ok(None) };
         let plan = self.plan.clone();
-        let read = |state: &State| self.read(state.texture, plan.textures[state.texture].format.channels());
+        let read = |state: &State| self.read(state.resource, plan.resources[state.resource].format.channels());
         Ok(Some(Snapshot { steps, states: plan.states.iter().map(read).collect::<Result<_, _>>()? }))
     }
 
@@ -72,81 +76,80 @@ impl Runtime {
         // A write lands ahead of all the work that is not yet submitted, so this goes first.
         self.take_over(std::iter::empty(), snapshot.steps)?;
         for (state, values) in self.plan.states.iter().zip(&snapshot.states) {
-            let texture = &self.textures[state.texture];
-            texture.fill(&self.gpu, values, texture.planned.format.channels());
+            let store = &self.stores[state.resource];
+            store.fill(&self.gpu, values, store.planned.format.channels());
         }
-        self.recorder.submit().map(drop)
+        self.dispatcher.recorder.submit().map(drop)
     }
 
     /// Goes on from where another runtime is, with all the state that has the same name and size.
     pub fn adopt(&mut self, other: &mut Self) -> Result<(), Error> {
+        other.settle()?;
         let Some(steps) = other.steps else { return Ok(()) };
-        other.recorder.submit()?;
-        self.take_over(other.plan.states.iter().map(|state| (state, &other.textures[state.texture])), steps)
+        other.dispatcher.recorder.submit()?;
+        self.take_over(other.plan.states.iter().map(|state| (state, &other.stores[state.resource])), steps)
     }
 
     /// Takes the place of a runtime with the same outputs: its state, and the textures that it has lent.
     pub fn succeed(&mut self, other: &mut Self) -> Result<(), Error> {
         self.adopt(other)?;
-        let form = |plan: &Plan, output: usize| eddyline_compile::Texture {
-            is_packed: false,
-            ..plan.textures[plan.outputs[output].texture]
-        };
         self.lent = std::mem::take(&mut other.lent);
-        self.lent.retain(|&output, lent| lent.planned == form(&self.plan, output));
+        self.keep_what_fits_of_lent();
         Ok(())
     }
 
-    fn take_over<'a>(
-        &mut self,
-        states: impl Iterator<Item = (&'a State, &'a Texture)>,
-        steps: u64,
-    ) -> Result<(), Error> {
-        let plan = self.plan.clone();
+    fn keep_what_fits_of_lent(&mut self) {
+        let Plan { outputs, resources, .. } = &*self.plan;
+        let form = |output: usize| Some(resources[outputs.get(output)?.resource].stored_as(Storage::Texture));
+        self.lent.retain(|&output, lent| Some(lent.planned) == form(output));
+    }
+
+    fn take_over<'a>(&mut self, states: impl Iterator<Item = (&'a State, &'a Store)>, steps: u64) -> Result<(), Error> {
+        self.settle()?;
         self.paces.clear();
         if self.steps.take().is_none() {
-            self.run(&plan.programs.constant, self.clock(0))?;
-            self.run(&plan.programs.start, self.clock(0))?;
+            self.start()?;
         }
         for (theirs, from) in states {
-            let Some(ours) = plan.states.iter().find(|ours| ours.name == theirs.name) else { continue };
-            let to = &self.textures[ours.texture];
-            if to.planned == (eddyline_compile::Texture { is_packed: to.planned.is_packed, ..from.planned }) {
-                self.transfer(from, &to.clone())?;
+            let Some(ours) = self.plan.states.iter().find(|ours| ours.name == theirs.name) else { continue };
+            let to = &self.stores[ours.resource];
+            if to.planned == from.planned.stored_as(to.planned.storage) {
+                self.dispatcher.copy_in(from, to)?;
             }
         }
         self.steps = Some(steps);
-        self.recorder.submit().map(drop)
+        self.dispatcher.recorder.submit().map(drop)
     }
 
-    /// Changes to a plan that needs the same textures and files, keeping the state and allocating
+    /// Changes to a plan that needs the same resources and files, keeping the state and allocating
     /// nothing but room for a list whose length has changed. Says whether the plan was such a one.
     pub fn replan(&mut self, plan: &Arc<Plan>) -> Result<bool, Error> {
         let holdings = |plan: &Plan| {
-            let states: Vec<_> = plan.states.iter().map(|state| (state.name.clone(), state.texture)).collect();
+            let states: Vec<_> = plan.states.iter().map(|state| (state.name.clone(), state.resource)).collect();
             let files = plan.uploads.iter().map(|upload| upload.contents.asset().map(|_| upload.clone()));
             (states, files.collect::<Vec<_>>())
         };
-        let is_list =
-            |texture| plan.uploads.iter().any(|upload| upload.texture == texture && upload.contents.asset().is_none());
+        let is_list = |id| plan.uploads.iter().any(|upload| upload.resource == id && upload.contents.asset().is_none());
         let resized: Vec<_> =
-            (0..plan.textures.len()).filter(|&id| Some(&plan.textures[id]) != self.plan.textures.get(id)).collect();
-        let is_alike = plan.textures.len() == self.plan.textures.len() && resized.iter().copied().all(is_list);
+            (0..plan.resources.len()).filter(|&id| Some(&plan.resources[id]) != self.plan.resources.get(id)).collect();
+        let is_alike = plan.resources.len() == self.plan.resources.len() && resized.iter().copied().all(is_list);
         if !is_alike || holdings(plan) != holdings(&self.plan) {
             return Ok(false);
         }
-        resized.into_iter().for_each(|id| self.textures[id] = Texture::new(&self.gpu, plan.textures[id]));
-        self.pipelines = self.gpu.pipelines(plan);
-        self.bind_groups = vec![Default::default(); plan.passes.len()];
-        self.alarms = alarms(&self.gpu, plan);
-        self.lent.retain(|&output, _| {
-            let texture = |plan: &Plan| plan.outputs.get(output).map(|output| plan.textures[output.texture]);
-            texture(plan) == texture(&self.plan)
-        });
-        self.plan = plan.clone();
+        self.settle()?;
+        self.dispatcher.bind_groups.clear();
+        for id in resized {
+            let planned = plan.resources[id];
+            self.stores[id] = self.gpu.allocate(planned.bytes(), || Store::new(&self.gpu, planned))?;
+        }
+        (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan));
+        (self.plan, self.guesses) = (plan.clone(), plan.guesses());
+        self.needed_runs.clear();
+        self.alarmed.clear();
+        self.keep_what_fits_of_lent();
         self.fill_lists()?;
         if let Some(steps) = self.steps.take() {
-            self.run(&plan.programs.constant, self.clock(0))?;
+            self.make_constants()?;
             self.steps = Some(steps);
         }
         Ok(true)

@@ -1,28 +1,31 @@
 //! Cuts a simulation's frame into steps: by a count, or at the pace that its own state sets.
 
-use eddyline_compile::{Clock, Count, Step, TextureId};
+use eddyline_compile::{Clock, Count, ResourceId, Step};
 
 use super::Runtime;
+use super::journal::Question;
 use crate::Error;
 
-/// A pace is read again after this many steps, which bounds the work that a refusal wastes.
+/// Once steps have been refused, the pace is read again after this many, which bounds the work that more refusals waste.
 const LONGEST_ROUND: u32 = 32;
 
-/// What a simulation's `pace` holds.
+/// A [`Step::Simulate`].
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
-    steps_per_second: f64,
-    /// How many of the latest steps it left untaken, because they were too long.
-    refused: u32,
+pub(super) struct Simulation<'a> {
+    pub node: &'a str,
+    pub count: Count,
+    pub earlier_pace: Option<ResourceId>,
+    pub body: &'a [Step],
 }
 
 impl Runtime {
-    pub(super) fn simulate(&mut self, node: &str, count: Count, body: &[Step], frame: Clock) -> Result<(), Error> {
+    pub(super) fn simulate(&mut self, simulation: Simulation<'_>, frame: Clock) -> Result<(), Error> {
+        let Simulation { node, count, body, .. } = simulation;
         let substeps = match count.control {
             None => count.most,
-            Some(pace) if count.is_paced => return self.keep_pace(node, pace, count.most, body, frame),
+            Some(pace) if count.is_paced => return self.keep_pace(simulation, pace, frame),
             Some(wanted) => {
-                let wanted = f64::from(self.read(wanted, 1)?[0]);
+                let wanted = f64::from(self.wait_for(wanted, 1)?[0]);
                 // Fewer steps than were wanted still fill the frame, but only its author may ask for that.
                 let is_capped = count.most < Count::MOST_SUBSTEPS && wanted > f64::from(count.most);
                 if is_capped {
@@ -39,38 +42,57 @@ impl Runtime {
         });
         let values = passes.flat_map(|pass| &pass.uniforms).map(|uniform| &uniform.value);
         let watched: Vec<_> = values.filter(|value| value.is_ahead()).collect();
-        frame.substeps(substeps, &watched).into_iter().try_for_each(|step| self.run(body, step))
+        frame.substeps(substeps, &watched).iter().try_for_each(|step| self.run(body, step))
     }
 
-    /// Shares what is left of the frame among equal steps, and again after each round of them.
-    fn keep_pace(&mut self, node: &str, pace: TextureId, most: u32, body: &[Step], frame: Clock) -> Result<(), Error> {
-        let mut latest = self.paces.remove(&pace).map_or_else(|| self.read_pace(pace), Ok)?;
+    /// Cuts the frame into equal steps by the pace of a frame before, which is known without waiting. If some are
+    /// refused, what is left of the frame is shared out again, at the latest pace. A guess is that none will be.
+    fn keep_pace(&mut self, simulation: Simulation<'_>, pace: ResourceId, frame: Clock) -> Result<(), Error> {
+        let (Simulation { node, count, earlier_pace, body }, steps) = (simulation, self.stepping_from + 1);
+        let mut steps_per_second = match earlier_pace {
+            Some(earlier) => self.pass_pace_on(pace, earlier)?,
+            None => self.wait_for(pace, 1)?[0].into(),
+        };
         // What is left, and each step's length, are shares of the frame.
-        let (mut left, mut taken, mut fewest) = (1.0, 0, 1);
+        let (mut left, mut taken, mut fewest, mut longest_round) = (1.0, 0, 1, u32::MAX);
         loop {
-            let wanted = (latest.steps_per_second * left * frame.dt).ceil().clamp(f64::from(fewest), f64::MAX);
-            let planned = allowed(f64::from(taken) + wanted, most, node, frame)? - taken;
-            let (round, length) = (planned.min(LONGEST_ROUND), left / f64::from(planned));
+            let wanted = (steps_per_second * left * frame.dt).ceil().clamp(f64::from(fewest), f64::MAX);
+            let planned = allowed(f64::from(taken) + wanted, count.most, node, frame)? - taken;
+            let (round, length) = (planned.min(longest_round), left / f64::from(planned));
             for step in 0..round {
-                self.run(body, frame.part(1.0 - left + f64::from(step) * length, length))?;
+                self.run(body, &frame.part(1.0 - left + f64::from(step) * length, length))?;
+            }
+            if let Some(earlier) = earlier_pace.filter(|_| self.is_guessing) {
+                return self.ask_of(pace, Question::Pace { earlier, steps });
             }
 
-            latest = self.read_pace(pace)?;
-            let done = round.saturating_sub(latest.refused);
+            let latest = self.wait_for(pace, 2)?;
+            steps_per_second = latest[0].into();
+            let done = round.saturating_sub(latest[1] as u32);
             let undone = planned - done;
             if undone == 0 {
-                self.paces.insert(pace, latest);
+                self.paces.extend(earlier_pace.map(|earlier| ((earlier, steps + 1), steps_per_second)));
                 return Ok(());
             }
             (left, taken) = (f64::from(undone) * length, taken + done);
+            (longest_round, self.is_wary) = (LONGEST_ROUND, true);
             // Steps that were refused come back shorter, whatever the pace says, so that this ends.
             fewest = if done < round { undone + undone.div_ceil(8) } else { 1 };
         }
     }
 
-    fn read_pace(&mut self, pace: TextureId) -> Result<Pace, Error> {
-        let numbers = self.read(pace, 2)?;
-        Ok(Pace { steps_per_second: numbers[0].into(), refused: numbers[1] as u32 })
+    /// Gives the pace of a frame before, and puts the present one in its place.
+    fn pass_pace_on(&mut self, pace: ResourceId, earlier: ResourceId) -> Result<f64, Error> {
+        let steps = self.stepping_from;
+        if !self.paces.contains_key(&(earlier, steps)) {
+            for (resource, steps) in [(earlier, steps), (pace, steps + 1)] {
+                let reading = self.wait_for(resource, 1)?[0];
+                self.paces.insert((earlier, steps), reading.into());
+            }
+        }
+        self.paces.retain(|&(_, known), _| known + eddyline_compile::Plan::LAG as u64 >= steps);
+        self.copy(pace, earlier)?;
+        Ok(self.paces[&(earlier, steps)])
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use eddyline_compile::{Clock, Contents, TextureId};
+use eddyline_compile::{Clock, Contents, ResourceId};
 
 use super::Runtime;
 use crate::Error;
@@ -29,6 +29,7 @@ pub(super) struct Feed {
 impl Runtime {
     /// Supplies the numbers of the upload with this index, and starts again.
     pub fn upload(&mut self, index: usize, values: &[f32]) -> Result<(), Error> {
+        self.settle()?;
         self.steps = None;
         self.fill(index, values)
     }
@@ -53,13 +54,13 @@ impl Runtime {
         })
     }
 
-    /// Brings the clips among `textures` to this moment. One that nothing reads is never decoded.
-    pub(super) fn play(&mut self, textures: &[TextureId], clock: &Clock) -> Result<(), Error> {
+    /// Brings the clips among `resources` to this moment. One that nothing reads is never decoded.
+    pub(super) fn play(&mut self, resources: &[ResourceId], clock: &Clock) -> Result<(), Error> {
         for index in 0..self.feeds.len() {
             let feed = &mut self.feeds[index];
             let (number, upload) = (feed.upload, &self.plan.uploads[feed.upload]);
             let wanted = upload.contents.playback().map(|playback| playback.read_at(clock));
-            if let Some(frame) = wanted.filter(|_| wanted != feed.shown && textures.contains(&upload.texture)) {
+            if let Some(frame) = wanted.filter(|_| wanted != feed.shown && resources.contains(&upload.resource)) {
                 let Frame { values, warning } = (feed.frames)(frame).map_err(Error::Clip)?;
                 feed.warnings.extend(warning);
                 feed.shown = wanted;
@@ -71,16 +72,16 @@ impl Runtime {
 
     /// A write lands before the whole of the next submission, so what has been recorded goes first.
     fn fill(&mut self, index: usize, values: &[f32]) -> Result<(), Error> {
-        self.recorder.submit()?;
+        self.dispatcher.recorder.submit()?;
         let upload = &self.plan.uploads[index];
         // A list leaves the end of its texture unused.
-        let texture = &self.textures[upload.texture];
+        let texture = &self.stores[upload.resource];
         let mut values = Cow::from(values);
-        let length = texture.planned.size.iter().map(|&side| side as usize).product::<usize>() * upload.channels;
+        let length = texture.planned.entries() as usize * upload.channels;
         if values.len() < length {
             values.to_mut().resize(length, 0.0);
         }
         texture.fill(&self.gpu, &values, upload.channels);
-        self.recorder.submit().map(drop)
+        self.dispatcher.recorder.submit().map(drop)
     }
 }

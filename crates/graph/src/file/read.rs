@@ -293,6 +293,7 @@ impl<'a> Reader<'a> {
             masked_by: file.masked_by.0,
             rewinds: file.rewinds.0,
             timing: file.timing,
+            kernel: file.kernel.0,
         })
     }
 }

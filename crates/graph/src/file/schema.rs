@@ -85,6 +85,8 @@ pub(super) struct ManifestFile<'a> {
     pub rewinds: Given<String>,
     #[serde(default)]
     pub timing: Timing,
+    #[serde(default)]
+    pub kernel: Given<crate::KernelRule>,
 }
 
 #[derive(Deserialize)]

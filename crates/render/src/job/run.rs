@@ -110,7 +110,7 @@ fn render(
     for frame in schedule.map(Some).chain([None]) {
         let pending = frame.map(|frame| frames.make(frame, stepper));
         if let Some((frame, pending)) = previous {
-            let made = frames.fetch(pending)?;
+            let made = frames.fetch(pending).map_err(|error| explain(error, plan))?;
             if !has_warned && let Some(index) = made.contents.iter().position(Contents::has_nan) {
                 has_warned = true;
                 let name = &plan.outputs[index].name;

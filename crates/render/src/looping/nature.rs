@@ -28,7 +28,7 @@ impl Nature {
 
 /// The numbers that a snapshot has for each of its cells.
 pub(super) fn channels(state: &State, plan: &Plan) -> usize {
-    plan.textures[state.texture].format.channels()
+    plan.resources[state.resource].format.channels()
 }
 
 /// Whether a cell has little to do with the next: their correlation is under a half.

@@ -100,7 +100,10 @@ impl Checkpoints {
     pub fn keep(&self, runtime: &mut Runtime) -> Result<(), Error> {
         let frame = runtime.steps().and_then(|steps| steps.checked_sub(runtime.plan().timing.steps_to(0)));
         match frame {
-            Some(frame) if self.unproven.contains(&frame) => self.prove(frame),
+            Some(frame) if self.unproven.contains(&frame) => {
+                runtime.settle()?;
+                self.prove(frame)
+            }
             Some(frame) if frame.is_multiple_of(self.interval) && !self.pattern.at(frame).exists() => {
                 let Snapshot { states, .. } = runtime.snapshot()?.expect("it has been started");
                 let parts: Vec<_> = states.iter().map(|values| bytemuck::cast_slice(values)).collect();
@@ -130,8 +133,8 @@ impl Checkpoints {
         let (bundle, places) = self.find(frame)?;
         let parts = bundle.parts().map_err(unusable)?;
         let states = plan.states.iter().zip(places).map(|(state, place)| {
-            let texture = plan.textures[state.texture];
-            let count = texture.size.iter().map(|&side| side as usize).product::<usize>() * texture.format.channels();
+            let resource = plan.resources[state.resource];
+            let count = resource.entries() as usize * resource.format.channels();
             let part = parts.get(place).filter(|part| part.len() == count * size_of::<f32>());
             part.map(|part| bytemuck::pod_collect_to_vec(part))
                 .ok_or_else(|| stale(&self.pattern.at(frame), &format!("its `{}` has another size", state.name), ""))

@@ -3,7 +3,7 @@ const MOST_LOOP_RUNS = 1000000u;
 var<private> loop_runs: u32;
 
 fn start_counting_loops() {
-    loop_runs = select(0u, MOST_LOOP_RUNS, textureLoad(loop_alarm, vec2i()).x != 0.0);
+    loop_runs = select(0u, MOST_LOOP_RUNS, alarm(vec3i()).x != 0.0);
 }
 
 fn loop_overruns() -> bool {
@@ -11,15 +11,14 @@ fn loop_overruns() -> bool {
     return loop_runs > MOST_LOOP_RUNS;
 }
 
-// Mesa's CPU driver has a lower limit of its own, past which it leaves every loop after one run.
+// A driver may have a lower limit of its own, past which it leaves every loop after one run.
 // A short loop, whose length no compiler can know, finds that out.
 fn stop_counting_loops() {
-    let length = 4u * textureDimensions(loop_alarm).x;
-    var runs = 0u;
-    while runs < length {
-        runs += textureDimensions(loop_alarm).y;
+    var runs = 0;
+    while runs < 4 {
+        runs += unknown_one();
     }
-    if loop_runs > MOST_LOOP_RUNS || runs < length {
-        textureStore(loop_alarm, vec2i(), vec4f(1.0));
+    if loop_runs > MOST_LOOP_RUNS || runs < 4 {
+        raise_alarm(vec3i(), vec4f(1.0));
     }
 }

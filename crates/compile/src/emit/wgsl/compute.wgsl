@@ -1,7 +1,12 @@
-@compute @workgroup_size(WORKGROUP.x, WORKGROUP.y, WORKGROUP.z)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let place = vec3i(id);
-    if all(place < output_texels()) {
-        store(place, output_texel(place));
+fn take(place: vec3i) {
+    if all(place < extent()) {
+        work(place);
     }
+}
+
+@compute @workgroup_size(WORKGROUP.x, WORKGROUP.y, WORKGROUP.z)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+    let workgroup = vec3i(uniforms.first_workgroup_0.xyz) + vec3i(id);
+    take_run(workgroup, vec3i(local));
+    finish(entry_of(vec3i(local), WORKGROUP), number_of(workgroup));
 }

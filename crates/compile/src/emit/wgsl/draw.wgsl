@@ -9,7 +9,7 @@ struct Corner {
 @vertex
 fn vertex(@builtin(vertex_index) number: u32) -> Corner {
     let index = vec3i(i32(number / 3u), i32(number % 3u), 0);
-    let place = result(cell_of(index, CENTRE));
+    let place = results(cell_of(index, CENTRE), true).made_0;
     return Corner(place * vec4f(1.0, -1.0, 1.0, 1.0), vec3f(unit(index.y)), index.x);
 }
 

@@ -12,24 +12,17 @@ fn lane(index: vec3i) -> i32 {
     return (index - strip_start).x & 3;
 }
 
-fn read(strip: vec3i) -> vec4f {
-    if AXES == 3 {
-        return texel(vec3i(strip.x + strip.y * strips_across(grid().resolution), strip.z, 0));
-    }
-    return texel(strip);
-}
-
 fn at_index(index: vec3i) -> vec4f {
     let last = grid().resolution - 1;
     let last_strip = vec3i(last.x >> 2u, last.yz);
     let strip = strip_of(index);
-    let cells = read(clamp(strip, vec3i(0), last_strip));
+    let cells = texel(clamp(strip, vec3i(0), last_strip));
     let value = select(select(cells[lane(index)], cells.w, strip.x > last_strip.x), cells.x, strip.x < 0);
     return beyond(vec4f(value), vec3f(index - clamp(index, vec3i(0), last)), CENTRE, 2.0);
 }
 
 fn fetch(index: vec3i) -> vec4f {
-    return vec4f(read(strip_of(index))[lane(index)]);
+    return vec4f(texel(strip_of(index))[lane(index)]);
 }
 
 fn at_face(index: vec3i, face: i32) -> vec4f {

@@ -44,6 +44,10 @@ fn milliseconds(time: Duration, frames: u64) -> f64 {
     1e3 * time.as_secs_f64() / frames as f64
 }
 
+fn per_frame(bench: &Bench, count: u64) -> f64 {
+    count as f64 / bench.frames as f64
+}
+
 /// The passes that ran, slowest first.
 fn ranked(bench: &Bench) -> Vec<usize> {
     let mut passes: Vec<_> = (0..bench.passes.len()).filter(|&pass| bench.passes[pass].runs > 0).collect();
@@ -56,7 +60,7 @@ fn describe(bench: &Bench, adapter: &Adapter) -> Value {
         let (pass, spent) = (&bench.plan.passes[index], bench.passes[index]);
         json!({
             "name": pass.name,
-            "fused": pass.fused,
+            "fused": pass.others(),
             "ms_per_frame": milliseconds(spent.time, bench.frames),
             "runs_per_frame": spent.runs as f64 / bench.frames as f64,
             "bytes_per_second": bench.rate(index),
@@ -68,6 +72,9 @@ fn describe(bench: &Bench, adapter: &Adapter) -> Value {
         "plan_ms": milliseconds(bench.planning, 1),
         "start_ms": milliseconds(bench.start, 1),
         "ms_per_frame": milliseconds(bench.per_frame, 1),
+        "passes_per_frame": per_frame(bench, bench.counts.passes),
+        "waits_per_frame": per_frame(bench, bench.counts.waits),
+        "bytes_per_frame": per_frame(bench, bench.bytes),
         "cells_per_second": bench.cells_per_second(),
         "memory_bytes": bench.plan.memory_bytes(),
         "copy_bytes_per_second": bench.copy_rate,
@@ -81,12 +88,18 @@ fn table(bench: &Bench, adapter: &Adapter) -> String {
     let mut lines = vec![
         adapter.to_string(),
         format!(
-            "{:.2} ms a frame, {:.1} million cells a second, {}; {:.1} s to start; a plain copy moves {:.1} GB/s\n",
+            "{:.2} ms a frame, {:.1} million cells a second, {}; {:.1} s to start; a plain copy moves {:.1} GB/s",
             milliseconds(bench.per_frame, 1),
             bench.cells_per_second() / 1e6,
             readable_bytes(bench.plan.memory_bytes()),
             bench.start.as_secs_f64(),
             bench.copy_rate / 1e9,
+        ),
+        format!(
+            "each frame records {:.0} passes, touches {} and waits {:.1} times\n",
+            per_frame(bench, bench.counts.passes),
+            readable_bytes(bench.bytes / bench.frames),
+            per_frame(bench, bench.counts.waits),
         ),
         "ms/frame   runs  of copy  pass".into(),
     ];

@@ -47,17 +47,19 @@ pub fn run(Arguments { graph, json, wgsl, adapter, setup }: &Arguments) -> Resul
 
 fn describe(plan: &Plan) -> Value {
     let passes = plan.passes.iter().map(|pass| {
-        let stage = if matches!(plan.kernels[pass.kernel].stage, Stage::Compute(_)) { "compute" } else { "render" };
-        json!({"name": pass.name, "fused": pass.fused, "stage": stage, "reads": pass.reads, "writes": pass.writes})
+        let stage = if plan.kernels[pass.kernel].stage == Stage::Compute { "compute" } else { "render" };
+        let (reads, writes) = (Value::from_iter(pass.reads()), Value::from_iter(pass.writes()));
+        json!({"name": pass.name, "fused": pass.others(), "stage": stage, "reads": reads, "writes": writes})
     });
-    let textures = plan.textures.iter().map(|texture| {
+    let textures = plan.resources.iter().map(|texture| {
         let size = &texture.size[..2 + usize::from(texture.is_3d)];
-        json!({"size": size, "format": texture.format.to_string(), "bytes": texture.bytes()})
+        let storage = format!("{:?}", texture.storage).to_lowercase();
+        json!({"size": size, "format": texture.format.to_string(), "storage": storage, "bytes": texture.bytes()})
     });
     let outputs = plan
         .outputs
         .iter()
-        .map(|output| json!({"name": output.name, "texture": output.texture, "shape": output.shape}));
+        .map(|output| json!({"name": output.name, "texture": output.resource, "shape": output.shape}));
     json!({
         "passes": Value::from_iter(passes),
         "textures": Value::from_iter(textures),
@@ -75,7 +77,7 @@ fn steps(program: &[Step]) -> Value {
         Step::Repeat { name, count, swaps, body, .. } => {
             json!({"repeat": name, "count": count.most, "swaps": swaps, "body": steps(body)})
         }
-        Step::Simulate { name, count, body } => {
+        Step::Simulate { name, count, body, .. } => {
             json!({"simulation": name, "substeps": count.most, "body": steps(body)})
         }
     };

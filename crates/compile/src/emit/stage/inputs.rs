@@ -1,4 +1,4 @@
-//! Writes what a node is given for each input: a texture's accessor, a fused node's result, or numbers.
+//! Writes what a node is given for each input: a stored value's accessor, a fused node's result, or numbers.
 
 use eddyline_graph::{Diagnostic, Element, Numbers, Port, PortType};
 
@@ -6,13 +6,14 @@ use super::Writer;
 use crate::Contents;
 use crate::emit::elements::{converted, from_numbers, from_texel, trimmed};
 use crate::emit::interface::{Accessor, Interface};
+use crate::emit::views::{Tools, Views};
 use crate::typed::{Bound, Call, Field};
 use crate::types::{Domain, Grid};
 
 /// An integer whose limit is no more than this is taken to count a loop's runs.
 const LARGEST_COUNT: f64 = 64.0;
 
-impl Writer<'_> {
+impl<'c> Writer<'_, '_, 'c> {
     /// One member of `Inputs`.
     pub(super) fn own_cell(
         &mut self,
@@ -27,7 +28,7 @@ impl Writer<'_> {
             Bound::Choice(index) => return index.to_string(),
             _ => return self.numbers(interface, name, port, bound),
         };
-        if self.fusion.is_inlined[field.id] {
+        if self.is_inlined(field.id) {
             let value = format!("{}out", self.instances[&(field.id, interface.axes)].prefix);
             return as_input(&value, field, interface, port);
         }
@@ -57,7 +58,7 @@ impl Writer<'_> {
             Bound::Field(field) => Some(field),
             _ => None,
         };
-        let header = match field.and_then(|field| self.typed.values[field.id].contents()) {
+        let header = match field.and_then(|field| self.value(field.id).contents()) {
             Some(Contents::File { header, .. }) => Some(header),
             _ => None,
         };
@@ -103,7 +104,7 @@ impl Writer<'_> {
 
     /// What an accessor of a curve, strokes or a mesh gives.
     fn list(&mut self, rows: &Field, accessor: Accessor) -> String {
-        let (count, [low, high]) = match self.typed.values[rows.id].contents() {
+        let (count, [low, high]) = match self.value(rows.id).contents() {
             Some(Contents::Mesh { header, .. }) => (header.triangles, header.bounds),
             Some(Contents::Rows(rows)) => (rows.len(), Default::default()),
             _ => unreachable!("a list is a mesh or rows"),
@@ -114,14 +115,27 @@ impl Writer<'_> {
                 let [low, high] = [low, high].map(|corner| self.uniforms.add_numbers("bounds", &corner) + ".xyz");
                 format!("Grid(vec3i(1), {low}, {high} - {low}, 1.0, 1.0)")
             }
-            Accessor::Vertex => self.textures.list(rows, &mut self.prefixes) + "vertex_of(triangle, corner)",
-            _ => self.textures.list(rows, &mut self.prefixes) + "row(index)",
+            Accessor::Vertex => self.rows(rows) + "vertex_of(triangle, corner)",
+            _ => self.rows(rows) + "row(index)",
         }
     }
 
-    fn stored(&mut self, read: &str, field: &Field, interface: &Interface<'_>, port: &Port) -> String {
-        let (texture, target) = (self.stored[field.id], self.request.target);
-        let view = self.textures.view(field, texture, &mut self.prefixes, &mut self.uniforms, target);
+    fn views(&mut self) -> (&mut Views, Tools<'_, 'c>) {
+        let Self { views, prefixes, uniforms, bindings, context, form, .. } = self;
+        (
+            views,
+            Tools { prefixes, uniforms, bindings, target: context.request.target, samples_texels: form.samples_texels },
+        )
+    }
+
+    fn rows(&mut self, rows: &Field) -> String {
+        let (resource, (views, tools)) = (self.stored[&rows.id], self.views());
+        views.list(rows, resource, tools)
+    }
+
+    pub(super) fn stored(&mut self, read: &str, field: &Field, interface: &Interface<'_>, port: &Port) -> String {
+        let (resource, (views, tools)) = (self.stored[&field.id], self.views());
+        let view = views.view(field, resource, tools);
         let value = from_texel(&format!("{view}{read}"), field.ty.element, field.ty.grid().axes);
         let value =
             if field.ty.domain == Domain::Single { trimmed(&value, field.ty.element, interface.axes) } else { value };

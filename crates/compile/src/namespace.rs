@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 /// Hands out prefixes, such as `warp__`, made from the names of kinds: like work then has like text.
 #[derive(Default)]
-pub(super) struct Prefixes(HashMap<String, usize>);
+pub(crate) struct Prefixes(HashMap<String, usize>);
 
 impl Prefixes {
     /// Only letters and digits of `name` are kept, so no text of a user's becomes code.
@@ -21,19 +21,19 @@ impl Prefixes {
 }
 
 /// The identifiers in `source`, outside its comments.
-pub(super) fn identifiers(source: &str) -> HashSet<&str> {
+pub(crate) fn identifiers(source: &str) -> HashSet<&str> {
     tokens(source).filter(|token| is_identifier(token)).collect()
 }
 
 /// `source` with `prefix` on every name that it declares at the top level, and on those `provided`.
-pub(super) fn prefixed(source: &str, prefix: &str, provided: &[impl AsRef<str>]) -> String {
+pub(crate) fn prefixed(source: &str, prefix: &str, provided: &[impl AsRef<str>]) -> String {
     let mut own = declared(source);
     own.extend(provided.iter().map(AsRef::as_ref));
     let mut renamed = String::with_capacity(2 * source.len());
     let (mut last, mut in_struct) = ("", false);
     for token in tokens(source) {
         let is_member = last == "." || last == "@" || (in_struct && matches!(last, "{" | "," | ")"));
-        if !is_member && is_identifier(token) && own.contains(&token) {
+        if !is_member && is_identifier(token) && own.contains(token) {
             renamed.push_str(prefix);
         }
         renamed.push_str(token);
@@ -59,7 +59,7 @@ fn starts_loop(token: &str) -> bool {
 }
 
 /// `source` with a statement at the top of each loop's body, if it has any loops.
-pub(super) fn with_in_each_loop(source: &str, statement: &str) -> Option<String> {
+pub(crate) fn with_in_each_loop(source: &str, statement: &str) -> Option<String> {
     let (mut changed, mut awaits_body) = (String::new(), false);
     for token in tokens(source) {
         changed.push_str(token);
@@ -71,18 +71,17 @@ pub(super) fn with_in_each_loop(source: &str, statement: &str) -> Option<String>
     (changed.len() > source.len()).then_some(changed)
 }
 
-/// They are few, so a list is searched faster than a set.
-fn declared(source: &str) -> Vec<&str> {
-    let mut names = Vec::new();
+fn declared(source: &str) -> HashSet<&str> {
+    let mut names = HashSet::new();
     let (mut depth, mut awaits_name) = (0, false);
     for token in tokens(source).filter(|token| is_significant(token)) {
         match token {
             "{" => depth += 1,
             "}" => depth -= 1,
             "fn" | "const" | "struct" | "alias" | "var" if depth == 0 => awaits_name = true,
-            "private" => {}
+            "private" | "workgroup" => {}
             name if awaits_name && is_identifier(name) => {
-                names.push(name);
+                names.insert(name);
                 awaits_name = false;
             }
             _ => {}

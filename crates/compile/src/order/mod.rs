@@ -2,69 +2,20 @@
 //!
 //! Values are already in an order that runs, so this only picks those that each program needs and
 //! files them under their loops. Every hand-over to and from a loop is a copy here; allocation
-//! then removes the copies by giving both ends one texture.
+//! then removes the copies by giving both ends one resource.
+
+mod passes;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::expanded::LoopKind;
 use crate::fuse::Fusion;
 use crate::hoist::{Placement, Rate};
+use crate::pack::Packing;
+use crate::schedule::{Carry, Loop, Schedule, Slot, Task};
 use crate::typed::{LoopId, Op, Typed, ValueId};
-use crate::{Contents, Programs, Request, Texture};
-
-/// A place for a stored value, before textures are shared out.
-pub(crate) type Slot = usize;
-
-pub(crate) struct Schedule {
-    /// The texture that each slot needs.
-    pub slots: Vec<Texture>,
-    pub passes: Vec<Pass>,
-    pub programs: Programs<Task>,
-    /// Files and lists, and their slots.
-    pub uploads: Vec<(ValueId, Slot)>,
-    /// The slots of simulations' state.
-    pub states: Vec<Slot>,
-    /// The slot of each output, and then of each assertion.
-    pub outputs: Vec<Slot>,
-}
-
-pub(crate) struct Pass {
-    pub value: ValueId,
-    pub reads: BTreeMap<ValueId, Slot>,
-    pub writes: Slot,
-}
-
-pub(crate) enum Task {
-    Pass(usize),
-    Copy {
-        from: Slot,
-        to: Slot,
-    },
-    /// The copy that ends a simulation's step. Nothing reads its source again.
-    HandOn {
-        from: Slot,
-        to: Slot,
-    },
-    Loop(Loop),
-}
-
-pub(crate) struct Loop {
-    pub kind: LoopKind,
-    pub name: String,
-    pub count: u32,
-    pub depth: usize,
-    pub control: Option<Slot>,
-    pub is_paced: bool,
-    pub carries: Vec<Carry>,
-    pub body: Vec<Task>,
-}
-
-/// In a simulation, `result` is `carried`.
-pub(crate) struct Carry {
-    pub carried: Slot,
-    pub next: Slot,
-    pub result: Slot,
-}
+use crate::{Contents, Programs, Request, Resource};
+pub(crate) use passes::LIST_HEADER;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Work {
@@ -78,27 +29,31 @@ pub(crate) fn order(
     typed: &Typed,
     placement: &Placement,
     fusion: &Fusion,
-    textures: &[Texture],
+    packing: &Packing,
     request: &Request<'_>,
 ) -> Schedule {
     let mut orderer = Orderer {
         typed,
         placement,
         fusion,
-        textures,
+        packing,
         slots: Vec::new(),
         slot_of: HashMap::new(),
-        passes: Vec::new(),
+        earlier_paces: HashMap::new(),
         uploads: Vec::new(),
         constants: BTreeSet::new(),
     };
     let simulations: Vec<_> =
         (0..typed.loops.len()).filter(|&id| typed.loops[id].kind == LoopKind::Simulation).collect();
     let mut states = Vec::new();
-    for carry in simulations.iter().flat_map(|&id| &typed.loops[id].carries) {
-        let slot = orderer.new_slot(carry.carried);
-        orderer.slot_of.insert(carry.result, slot);
-        states.push(slot);
+    for state in typed.states() {
+        states.push(orderer.spare_slot(packing.resources[state.carry.carried]));
+        let slot = states[states.len() - 1];
+        if state.is_earlier_pace {
+            orderer.earlier_paces.insert(state.carry.carried, slot);
+        } else {
+            orderer.slot_of.extend([(state.carry.carried, slot), (state.carry.result, slot)]);
+        }
     }
 
     let follows = request.preview.is_some_and(|preview| preview.follows);
@@ -106,7 +61,6 @@ pub(crate) fn order(
     let starts =
         simulations.iter().flat_map(|&id| (0..typed.loops[id].carries.len()).map(move |index| Work::Start(id, index)));
     let start = orderer.needed(starts, false);
-    let advance = orderer.needed(simulations.iter().copied().map(Work::Loop), false);
     let values = |is_assertion| {
         typed.outputs.iter().filter(move |output| output.is_assertion == is_assertion).map(|output| output.value)
     };
@@ -114,23 +68,28 @@ pub(crate) fn order(
     let present = orderer.needed(values(false).map(Work::Value), false);
     let constants = std::mem::take(&mut orderer.constants);
     let constant = orderer.needed(constants, true);
+    let advance = orderer.needed(simulations.iter().copied().map(Work::Loop), false);
+    let constants = std::mem::take(&mut orderer.constants);
+    let prepare = &orderer.needed(constants, true) - &constant;
 
-    let [constant, start, advance, check] = [constant, start, advance, check].map(|needed| orderer.program(&needed));
+    let [constant, start, prepare, advance, check] =
+        [constant, start, prepare, advance, check].map(|needed| orderer.program(&needed));
     let assertions: Vec<_> = values(true).map(|value| orderer.slot_of[&value]).collect();
-    let programs = Programs { constant, start, advance, check, present: orderer.program(&present) };
+    let programs = Programs { constant, start, prepare, advance, check, present: orderer.program(&present) };
     let outputs = values(false).map(|value| orderer.slot_of[&value]).chain(assertions).collect();
-    Schedule { slots: orderer.slots, passes: orderer.passes, programs, uploads: orderer.uploads, states, outputs }
+    Schedule { slots: orderer.slots, programs, uploads: orderer.uploads, states, outputs }
 }
 
 struct Orderer<'a> {
     typed: &'a Typed,
     placement: &'a Placement,
     fusion: &'a Fusion,
-    textures: &'a [Texture],
-    slots: Vec<Texture>,
+    packing: &'a Packing,
+    slots: Vec<Resource>,
     /// Where each value was last made. A value that two programs need is made in both.
     slot_of: HashMap<ValueId, Slot>,
-    passes: Vec<Pass>,
+    /// For each pace that has one, the slot of what it was a frame before.
+    earlier_paces: HashMap<ValueId, Slot>,
     uploads: Vec<(ValueId, Slot)>,
     /// What the other programs need of the constant one.
     constants: BTreeSet<Work>,
@@ -174,7 +133,7 @@ impl Orderer<'_> {
             }
             Work::Value(id) => match self.typed.values[id].op {
                 Op::Carried(id) | Op::Result(id) if loops[id].kind == LoopKind::Repeat => vec![Work::Loop(id)],
-                _ => self.fusion.textures[id].iter().copied().map(Work::Value).collect(),
+                _ => self.fusion.reads[id].keys().copied().map(Work::Value).collect(),
             },
         }
     }
@@ -199,21 +158,18 @@ impl Orderer<'_> {
     }
 
     fn tasks(&mut self, within: Option<LoopId>, filed: &Filed) -> Vec<Task> {
-        let mut tasks = Vec::new();
+        let (mut tasks, mut lists) = (Vec::new(), Vec::new());
         for &work in filed.get(&within).into_iter().flat_map(BTreeMap::values) {
             match work {
-                Work::Value(id) if self.typed.values[id].call().is_some() => {
-                    let reads = self.fusion.textures[id].iter().map(|read| (*read, self.slot_of[read])).collect();
-                    let writes = self.new_slot(id);
-                    tasks.push(Task::Pass(self.passes.len()));
-                    self.passes.push(Pass { value: id, reads, writes });
-                }
+                Work::Value(id) if self.typed.values[id].call().is_some() => self.make(id, &mut lists, &mut tasks),
                 // A clip is met in each program that reads it.
                 Work::Value(file) if self.slot_of.contains_key(&file) => {}
                 Work::Value(file) => self.upload(file),
                 Work::Start(id, index) => {
                     let carry = &self.typed.loops[id].carries[index];
-                    tasks.push(Task::Copy { from: self.slot_of[&carry.initial], to: self.slot_of[&carry.carried] });
+                    let states = [&self.slot_of, &self.earlier_paces].map(|slots| slots.get(&carry.carried));
+                    let from = self.slot_of[&carry.initial];
+                    tasks.extend(states.into_iter().flatten().map(|&to| Task::Copy { from, to }));
                 }
                 Work::Loop(id) => self.iterate(id, filed, &mut tasks),
             }
@@ -245,8 +201,7 @@ impl Orderer<'_> {
         let mut carries = Vec::new();
         for carry in &looped.carries {
             let (from, carried) = (self.slot_of[&carry.next], self.slot_of[&carry.carried]);
-            self.slots.push(self.slots[carried]);
-            let next = self.slots.len() - 1;
+            let next = self.spare_slot(self.slots[carried]);
             body.push(Task::Copy { from, to: next });
             carries.push(Carry {
                 carried,
@@ -265,14 +220,24 @@ impl Orderer<'_> {
             depth: looped.depth,
             control,
             is_paced: looped.is_paced,
+            earlier_pace: looped
+                .control
+                .filter(|_| looped.is_paced)
+                .and_then(|pace| self.earlier_paces.get(&pace).copied()),
             carries,
             body,
         }));
     }
 
     fn new_slot(&mut self, id: ValueId) -> Slot {
-        self.slots.push(self.textures[id]);
-        self.slot_of.insert(id, self.slots.len() - 1);
+        let slot = self.spare_slot(self.packing.resources[id]);
+        self.slot_of.insert(id, slot);
+        slot
+    }
+
+    /// A slot that is no value's own.
+    fn spare_slot(&mut self, resource: Resource) -> Slot {
+        self.slots.push(resource);
         self.slots.len() - 1
     }
 }

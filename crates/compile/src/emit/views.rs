@@ -1,0 +1,160 @@
+//! Writes the accessors through which nodes read a stored value, under its boundary rule.
+
+use eddyline_graph::{Edge, Element};
+
+use super::bindings::Bindings;
+use super::uniforms::Uniforms;
+use crate::namespace::{Prefixes, prefixed};
+use crate::typed::Field;
+use crate::types::{Layout, Side};
+use crate::{Format, Resource, ResourceId, Sampler, Storage, Target};
+
+/// What the templates take from the code written here, and from each other.
+const SHARED: [&str; 17] = [
+    "AXES",
+    "WRAPS",
+    "REPEATS",
+    "LOW_MIRRORS",
+    "HIGH_MIRRORS",
+    "LOW_PULL",
+    "HIGH_PULL",
+    "grid",
+    "texels",
+    "texel",
+    "fetch",
+    "side_value",
+    "beyond",
+    "interpolate",
+    "load",
+    "sample",
+    "wrap",
+];
+
+#[derive(Default)]
+pub(super) struct Views {
+    /// Each way that a value is seen, with the prefix of its accessors.
+    known: Vec<(Field, String)>,
+    pub code: String,
+}
+
+/// What writing a view adds to, and goes by.
+pub(super) struct Tools<'a, 'b> {
+    pub prefixes: &'a mut Prefixes,
+    pub uniforms: &'a mut Uniforms,
+    pub bindings: &'a mut Bindings<'b>,
+    pub target: &'a Target,
+    pub samples_texels: bool,
+}
+
+impl Views {
+    /// The prefix of `field`'s accessors, which are written the first time that it is asked for.
+    pub fn view(&mut self, field: &Field, id: ResourceId, tools: Tools<'_, '_>) -> String {
+        if let Some(prefix) = self.known(field) {
+            return prefix;
+        }
+        let Tools { prefixes, uniforms, bindings, target, samples_texels } = tools;
+        let (prefix, resource) = (prefixes.fresh("view"), bindings.resource(id));
+        let Some(layout) = field.ty.layout() else {
+            return self.keep(field, prefix, &bindings.load(id, "fetch", "vec3i(1)", uniforms));
+        };
+
+        let is_in_strips = resource.storage == Storage::Strips;
+        let texels = match (is_in_strips, field.ty.is_on_faces()) {
+            (true, _) => "strip_texels(grid().resolution)",
+            (_, true) => "grid().resolution + 1",
+            _ => "grid().resolution",
+        };
+        let grid = uniforms.grid(layout.grid);
+        let mut code = format!("fn grid() -> Grid {{ return {grid}; }}\nfn texels() -> vec3i {{ return {texels}; }}\n");
+        code += &boundary(layout, field.ty.element, &prefix, uniforms);
+        let fetch = if is_in_strips { "texel" } else { "fetch" };
+        code += &match samples_texels && resource.texels().storage == Storage::Texture {
+            true => bindings.sample(id, Sampler::Nearest, &format!("{fetch}(x: vec3i)"), "texels()"),
+            false => bindings.load(id, fetch, "texels()", uniforms),
+        };
+        if is_in_strips {
+            return self.keep(field, prefix, &(code + include_str!("wgsl/strips.wgsl")));
+        }
+        code += &match filter(field, layout, resource, target) {
+            Some(sampler) => bindings.sample(id, sampler, "interpolate(x: vec3f, face: i32)", "texels()"),
+            None => include_str!("wgsl/interpolate.wgsl").into(),
+        };
+        code += include_str!("wgsl/texture.wgsl");
+        code +=
+            if field.ty.is_on_faces() { include_str!("wgsl/faces.wgsl") } else { include_str!("wgsl/centres.wgsl") };
+        self.keep(field, prefix, &code)
+    }
+
+    /// The same for the rows of a list.
+    pub fn list(&mut self, rows: &Field, id: ResourceId, tools: Tools<'_, '_>) -> String {
+        self.known(rows).unwrap_or_else(|| {
+            let fetch = tools.bindings.load(id, "fetch", "vec3i(1)", tools.uniforms);
+            let [across, ..] = rows.ty.grid().resolution;
+            let code = format!("{fetch}const ROWS_ACROSS = {across};\n{}", include_str!("wgsl/list.wgsl"));
+            self.keep(rows, tools.prefixes.fresh("list"), &code)
+        })
+    }
+
+    fn known(&self, field: &Field) -> Option<String> {
+        let view = self.known.iter().find(|(known, _)| known.id == field.id && known.ty == field.ty);
+        view.map(|(_, prefix)| prefix.clone())
+    }
+
+    fn keep(&mut self, field: &Field, prefix: String, code: &str) -> String {
+        self.code += &prefixed(code, &prefix, &SHARED);
+        self.code.push('\n');
+        self.known.push((field.clone(), prefix.clone()));
+        prefix
+    }
+}
+
+/// The sampler that can interpolate a field. One that repeats does so at the texture's size, which
+/// on faces is one more than the period.
+fn filter(field: &Field, layout: &Layout, resource: Resource, target: &Target) -> Option<Sampler> {
+    let can_filter =
+        resource.storage == Storage::Texture && (target.filters_f32 || matches!(resource.format, Format::F16(_)));
+    match layout.boundary.any(|side| side.edge == Edge::Repeat) {
+        true => (can_filter && !field.ty.is_on_faces()).then_some(Sampler::Repeating),
+        false => can_filter.then_some(Sampler::Clamping),
+    }
+}
+
+fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms: &mut Uniforms) -> String {
+    let sides = &layout.boundary.0;
+    let per_axis = |end: usize, of: &dyn Fn(Edge) -> String| {
+        let edges = (0..3).map(|axis| if axis < layout.grid.axes { sides[axis][end].edge } else { Edge::Clamp });
+        format!("vec3({})", edges.map(of).collect::<Vec<_>>().join(", "))
+    };
+    let is = |end: usize, wanted: Edge| per_axis(end, &|edge| (edge == wanted).to_string());
+    let pull = |edge| match edge {
+        Edge::Constant => 1.0_f32,
+        Edge::Wall => 2.0,
+        _ => 0.0,
+    };
+    let mut code = format!(
+        "const AXES = {};\nconst WRAPS = {};\nconst REPEATS = {};\nconst LOW_MIRRORS = {};\nconst HIGH_MIRRORS = {};\n",
+        layout.grid.axes,
+        layout.boundary.any(|side| matches!(side.edge, Edge::Repeat | Edge::Mirror)),
+        is(0, Edge::Repeat),
+        is(0, Edge::Mirror),
+        is(1, Edge::Mirror),
+    );
+    if !layout.boundary.any(|side| pull(side.edge) > 0.0) {
+        return code + "fn beyond(value: vec4f, past: vec3f, face: i32, most: f32) -> vec4f { return value; }\n";
+    }
+    for (end, name) in ["LOW", "HIGH"].into_iter().enumerate() {
+        code += &format!("const {name}_PULL = {};\n", per_axis(end, &|edge| format!("{:?}f", pull(edge))));
+    }
+    code += "fn side_value(axis: i32, end: i32) -> vec4f {\n";
+    for (axis, end, side) in sides_of(layout).filter(|(.., side)| pull(side.edge) > 0.0) {
+        let value = uniforms.add(&format!("{prefix}side"), side.value.clone(), element);
+        code += &format!("    if axis == {axis} && end == {end} {{ return {value}; }}\n");
+    }
+    code + "    return vec4f(0.0);\n}\n" + include_str!("wgsl/beyond.wgsl")
+}
+
+/// Each side that the grid has, with its axis and its end.
+pub(super) fn sides_of(layout: &Layout) -> impl Iterator<Item = (usize, usize, &Side)> {
+    let sides = layout.boundary.0.as_flattened().iter().take(2 * layout.grid.axes);
+    sides.enumerate().map(|(index, side)| (index / 2, index % 2, side))
+}

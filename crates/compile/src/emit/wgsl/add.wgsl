@@ -1,0 +1,27 @@
+var<private> shift: i32;
+
+// Sizes compare as their bits do, and that way a NaN is the largest.
+fn start_adding(cell: Cell, bounds: vec4f) {
+    let bits = bitcast<vec4u>(bounds);
+    let bound = max(max(bits.x, bits.y), max(bits.z, bits.w));
+    shift = shift_for(bitcast<f32>(bound));
+    if all(cell.index == vec3i(0)) {
+        atomicStore(&SUMS[word_of_bound(written_grid())], bound);
+    }
+}
+
+fn add_number(word: i32, number: f32) {
+    let size = ldexp(abs(number), shift);
+    let unsigned = vec2u(u32(ldexp(fract(size), 32)), u32(size));
+    let words = select(unsigned, negated(unsigned), number < 0.0);
+    if any(words != vec2u(0u)) {
+        let before = atomicAdd(&SUMS[word], words.x);
+        atomicAdd(&SUMS[word + 1], words.y + u32(before + words.x < before));
+    }
+}
+
+fn write_texel(index: vec3i, texel: vec4f) {
+    for (var channel = 0; channel < CHANNELS; channel++) {
+        add_number(word_of(entry_of(index, written_grid().resolution), channel), texel[channel]);
+    }
+}

@@ -1,0 +1,18 @@
+fn extent() -> vec3i {
+    return output_grid().resolution;
+}
+
+// A bound that isn't finite makes every sum so, and the fault is seen.
+fn work(place: vec3i) {
+    let bound = SUMS[word_of_bound(output_grid())];
+    var texel = vec4f();
+    for (var channel = 0; channel < CHANNELS; channel++) {
+        let word = word_of(entry_of(place, extent()), channel);
+        let words = vec2u(SUMS[word], SUMS[word + 1]);
+        let is_negative = words.y >= 0x80000000u;
+        let size = vec2f(select(words, negated(words), is_negative));
+        texel[channel] = ldexp(size.y + ldexp(size.x, -32), -shift_for(bitcast<f32>(bound))) * select(1.0, -1.0, is_negative);
+    }
+    store(place, select(texel, vec4f(bitcast<f32>(bound)), (bound & 0x7f800000u) == 0x7f800000u));
+}
+

@@ -1,0 +1,102 @@
+//! Lowering: rewrites the packing for a driver that runs on the CPU. Nothing else in the compiler knows of one.
+//!
+//! Such a driver, which in practice is Mesa's lavapipe, runs eight invocations as the lanes of a vector:
+//!
+//! - It pays for each texel that it touches, almost whatever its width, and samples one sooner than it loads one. So
+//!   the scalars that a repeat works on lie in strips, and a five-point stencil reads six texels for four cells.
+//! - Up to Mesa 22, it reads a buffer one lane at a time. So every value lies in a texture, and the CPU steers the loops.
+//! - It pays for lanes that fall past a row's end. So workgroups run on from row to row.
+//! - It may run both sides of a branch. So a masked grid is dispatched only over the tiles that its mask reaches.
+
+use std::collections::HashSet;
+
+use eddyline_graph::Edge;
+
+use crate::expanded::LoopKind;
+use crate::form::{Form, Walk};
+use crate::fuse::{Fusion, Reach};
+use crate::hoist::{Placement, Rate};
+use crate::pack::{Packing, families};
+use crate::typed::{Typed, Value, ValueId};
+use crate::types::FieldType;
+use crate::{Format, Storage, Target};
+
+const THREADS: u32 = 64;
+/// A barrier is dear, so an invocation of a reduction takes many cells before it comes to one.
+const REDUCED_RUN: u32 = 16;
+/// The most texels that a kernel can tell the rows of by dividing floats, and that one row of workgroups covers.
+const LONGEST_LINE: u64 = (1 << 22) - THREADS as u64;
+
+pub(crate) fn lower(
+    packing: Packing,
+    typed: &Typed,
+    placement: &Placement,
+    fusion: &Fusion,
+    target: &Target,
+) -> Packing {
+    let Packing { mut resources, mut forms } = packing;
+    for (resource, value) in resources.iter_mut().zip(&typed.values) {
+        if resource.storage != Storage::Texture {
+            *resource = value.ty.texture(target);
+        }
+    }
+
+    let is_scalar_grid =
+        |id: &ValueId| resources[*id].format == Format::F32(1) && typed.values[*id].ty.layout().is_some();
+    let scalars: Vec<_> = (0..resources.len()).filter(is_scalar_grid).collect();
+    // Those outside the repeat lie in strips too, so that all of one size can share textures.
+    let swept: HashSet<_> =
+        scalars.iter().filter(|&&id| is_repeated(typed, placement, id)).map(|&id| resources[id]).collect();
+    let families = families(typed);
+    let kept_plain: HashSet<_> = unsuited(typed, fusion).into_iter().map(|id| families[id]).collect();
+    for id in scalars {
+        if swept.contains(&resources[id]) && !kept_plain.contains(&families[id]) {
+            resources[id].storage = Storage::Strips;
+        }
+    }
+
+    for (id, (form, value)) in forms.iter_mut().zip(&typed.values).enumerate() {
+        let is_in_strips = |id: &ValueId| resources[*id].storage == Storage::Strips;
+        form.samples_texels = true;
+        form.in_strips = match value.is_reduction() {
+            true => !fusion.costs[id].is_dear && fusion.reads[id].keys().any(is_in_strips),
+            false => is_in_strips(&id),
+        };
+        if let Walk::Tiles(_) | Walk::Chain = form.walk {
+            form.walk = walk(value, *form);
+            form.run = if value.is_reduction() { REDUCED_RUN } else { 1 };
+        }
+    }
+    Packing { resources, forms }
+}
+
+fn walk(value: &Value, form: Form) -> Walk {
+    let texels: u64 = form.extent(value).into_iter().map(u64::from).product();
+    match value.is_sparse() {
+        true => Walk::ListedTiles(Form::tile(value.ty.grid().axes == 3)),
+        false if texels <= LONGEST_LINE => Walk::Lines(THREADS),
+        false => Walk::Tiles([32, 2, 1]),
+    }
+}
+
+fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {
+    matches!(placement.values[id], Rate::Within(looped) if typed.loops[looped].kind == LoopKind::Repeat)
+}
+
+/// The values that strips would slow: those that are filtered, wrapped round or sparse, and those whose kernels are
+/// their nodes' own, or too dear to compile four times over.
+fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
+    let mut unsuited = Vec::new();
+    for (id, value) in typed.values.iter().enumerate() {
+        let filtered = fusion.reads[id].iter().filter(|(_, reach)| **reach == Reach::BetweenCells);
+        unsuited.extend(filtered.map(|(&id, _)| id));
+        unsuited.extend(value.reads().filter(|(_, field)| wraps(&field.ty)).map(|(_, field)| field.id));
+        let is_whole = value.call().is_some_and(|call| call.kernel().is_some());
+        unsuited.extend((fusion.costs[id].is_dear || value.is_sparse() || is_whole).then_some(id));
+    }
+    unsuited
+}
+
+fn wraps(ty: &FieldType) -> bool {
+    ty.layout().is_some_and(|layout| layout.boundary.any(|side| matches!(side.edge, Edge::Repeat | Edge::Mirror)))
+}

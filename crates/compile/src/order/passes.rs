@@ -1,0 +1,81 @@
+//! The passes that make one value. Most take one; a reduction, a sum or a masked grid may take two.
+
+use std::collections::BTreeMap;
+
+use eddyline_graph::Read;
+
+use super::Orderer;
+use crate::form::{Form, Walk};
+use crate::fuse::Reads;
+use crate::schedule::{Job, Part, Pass, Slot, Task};
+use crate::typed::{Bound, ValueId};
+use crate::types::Grid;
+use crate::{Format, Resource, Storage};
+
+/// What comes before the tiles in a list: the three counts of its dispatch, and its length.
+pub(crate) const LIST_HEADER: u32 = 4;
+
+/// The lists of tiles that a run of tasks has made so far, each with its mask and its grid.
+pub(super) type Lists = Vec<(ValueId, Grid, Slot)>;
+
+impl Orderer<'_> {
+    pub(super) fn make(&mut self, id: ValueId, lists: &mut Lists, tasks: &mut Vec<Task>) {
+        let (value, form) = (&self.typed.values[id], self.packing.forms[id]);
+        let call = value.call().expect("only calls have passes");
+        let (extent, reads) = (form.extent(value), self.slots_of(&self.fusion.reads[id]));
+        let list = match form.walk {
+            Walk::ListedTiles(tile) => Some(self.list(id, tile, lists, tasks)),
+            _ => None,
+        };
+        let result = self.new_slot(id);
+        let mut push = |job, form, extent, reads, writes| {
+            let parts = vec![Part { job, value: id, reads, writes, is_stored: true }];
+            tasks.push(Task::Pass(Pass { parts, form, extent, list }));
+        };
+
+        let workgroups = form.workgroups(extent).iter().product();
+        if value.is_reduction() && workgroups > 1 {
+            let format = Format::F32(self.slots[result].format.channels());
+            let partials = self.spare_slot(Resource::list(workgroups, format, Storage::Arena));
+            push(Job::Cells, form, extent, reads, partials);
+            let is_joined = |port| call.first_input().is_some_and(|(_, reduced, _)| std::ptr::eq(reduced, port));
+            let others = value.reads().filter(|&(port, _)| !is_joined(port) || port.reads != [Read::Cell]);
+            let others = self.slots_of(&self.fusion.read_through(value, others));
+            push(Job::Total(partials), Form::of(Walk::Chain), [workgroups, 1, 1], others, result);
+        } else if call.kernel().is_some_and(|kernel| kernel.adds.is_some()) {
+            // Each channel has two words, and one more entry holds the bound.
+            let Resource { size, is_3d, .. } = self.slots[result];
+            let entries = u32::try_from(self.slots[result].entries() + 1).unwrap_or(u32::MAX);
+            let sums = self.spare_slot(Resource::list(entries, Format::U32(2 * value.ty.channels()), Storage::Buffer));
+            push(Job::Cells, form, extent, reads, sums);
+            push(Job::Resolve(sums), Form::of(Walk::Tiles(Form::tile(is_3d))), size, BTreeMap::new(), result);
+        } else {
+            push(Job::Cells, form, extent, reads, result);
+        }
+    }
+
+    /// The list of the tiles that a value's mask reaches, which is made unless an earlier value has had it.
+    fn list(&mut self, id: ValueId, tile: [u32; 3], lists: &mut Lists, tasks: &mut Vec<Task>) -> Slot {
+        let (value, form) = (&self.typed.values[id], self.packing.forms[id]);
+        let Some((_, port, Bound::Field(mask))) = value.call().and_then(|call| call.mask()) else {
+            unreachable!("a listed value has a wired mask")
+        };
+        let is_plain = mask.ty == self.typed.values[mask.id].ty;
+        let known = lists.iter().find(|&&(other, grid, _)| is_plain && (other, grid) == (mask.id, value.ty.grid()));
+        if let Some(&(.., slot)) = known {
+            return slot;
+        }
+        let extent = form.workgroups(form.extent(value));
+        let tiles: u32 = extent.iter().product();
+        let writes = self.spare_slot(Resource::list(LIST_HEADER + tiles, Format::U32(1), Storage::Buffer));
+        let reads = self.slots_of(&self.fusion.read_through(value, [(port, mask)].into_iter()));
+        let parts = vec![Part { job: Job::List(tile), value: id, reads, writes, is_stored: true }];
+        tasks.push(Task::Pass(Pass { parts, form: Form { walk: Walk::Tiles([8, 8, 1]), ..form }, extent, list: None }));
+        lists.extend(is_plain.then_some((mask.id, value.ty.grid(), writes)));
+        writes
+    }
+
+    fn slots_of(&self, reads: &Reads) -> BTreeMap<ValueId, Slot> {
+        reads.keys().map(|read| (*read, self.slot_of[read])).collect()
+    }
+}

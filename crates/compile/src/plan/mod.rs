@@ -1,0 +1,173 @@
+//! The plan: everything that a device must do for a graph, as plain data.
+
+mod pass;
+mod resource;
+mod step;
+mod timing;
+
+use std::collections::HashSet;
+
+use eddyline_graph::{Diagnostic, Element, Role};
+
+use crate::{Encoding, Space, Upload};
+pub use pass::{Binding, Kernel, Part, Pass, Piece, Sampler, Source, Stage, Uniform, Workgroups};
+pub use resource::{Format, Resource, ResourceId, Storage};
+pub use step::{Count, Programs, Step};
+pub use timing::Timing;
+
+/// A compiled graph.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Its clock.
+    pub timing: Timing,
+    /// Every texture and buffer that it uses.
+    pub resources: Vec<Resource>,
+    /// Its shaders, no two alike.
+    pub kernels: Vec<Kernel>,
+    /// Each use of a kernel.
+    pub passes: Vec<Pass>,
+    /// The files and lists that must be in their textures before anything runs.
+    pub uploads: Vec<Upload>,
+    /// The order of the passes.
+    pub programs: Programs<Step>,
+    /// The outputs, in the order that they were asked for.
+    pub outputs: Vec<Output>,
+    /// What must hold at every frame.
+    pub assertions: Vec<Assertion>,
+    /// All that outlives a frame.
+    pub states: Vec<State>,
+}
+
+/// One piece of a simulation's state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// Its path, which ends in its zone's name and its own.
+    pub name: String,
+    /// The resource that holds it between frames.
+    pub resource: ResourceId,
+    /// The paths of its initial and its next value.
+    pub sources: [String; 2],
+    /// Its grid, unless it is one value.
+    pub space: Option<Space>,
+    /// What it holds.
+    pub element: Element,
+    /// Whether it lies on faces.
+    pub is_on_faces: bool,
+}
+
+/// One number that fails a render if it is above zero.
+#[derive(Clone, Debug)]
+pub struct Assertion {
+    /// The resource that the `check` program leaves it in.
+    pub resource: ResourceId,
+    /// The error to give, which has the node's path and place.
+    pub failure: Diagnostic,
+}
+
+impl Plan {
+    /// The size of all that a runtime allocates for it.
+    pub fn memory_bytes(&self) -> u64 {
+        // Meshes are drawn on a canvas for each size, with four floats and a depth to a texel.
+        let drawn = self.passes.iter().filter(|pass| matches!(self.kernels[pass.kernel].stage, Stage::Draw(_)));
+        let canvases: HashSet<_> = drawn.flat_map(Pass::writes).map(|id| self.resources[id]).collect();
+        let canvases = canvases.into_iter().map(|canvas| canvas.bytes() / 4 * 5);
+        let copies = if self.guesses() { Self::LAG } else { 0 };
+        let copies = self.states.iter().map(|state| copies as u64 * self.resources[state.resource].bytes());
+        self.resources
+            .iter()
+            .map(|resource| resource.bytes())
+            .chain(canvases)
+            .chain(copies)
+            .fold(0, u64::saturating_add)
+    }
+
+    /// How many steps may be under way before anything that the first of them found out is known.
+    pub const LAG: usize = 2;
+
+    /// Whether a step is recorded by a guess at how much work it needs, so that it may have to be taken again.
+    pub fn guesses(&self) -> bool {
+        self.programs.advance.iter().flat_map(Step::flattened).any(|step| match *step {
+            Step::Repeat { count, gate, .. } => gate.is_some() && count.most > Count::MOST_RECORDED,
+            Step::Simulate { earlier_pace, .. } => earlier_pace.is_some_and(|id| self.resources[id].is_in_arena()),
+            _ => false,
+        })
+    }
+
+    /// Whether its simulations are sure to go just as those of `other` do.
+    pub fn steps_like(&self, other: &Self) -> bool {
+        fn wiring(part: &Part) -> (&str, &[String]) {
+            (&part.name, &part.sources)
+        }
+        let same_pass = |a: &Pass, b: &Pass| {
+            self.kernels[a.kernel] == other.kernels[b.kernel]
+                && a.uniforms == b.uniforms
+                && a.parts.iter().map(wiring).eq(b.parts.iter().map(wiring))
+        };
+        let (ours, theirs) = (self.stepping(), other.stepping());
+        let same_work = ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|pair| match pair {
+                (Step::Pass(a), Step::Pass(b)) => same_pass(&self.passes[*a], &other.passes[*b]),
+                (Step::Repeat { count: a, .. }, Step::Repeat { count: b, .. })
+                | (Step::Simulate { count: a, .. }, Step::Simulate { count: b, .. }) => a.most == b.most,
+                _ => false,
+            });
+        same_work
+            && self.timing == other.timing
+            && self.stepped_uploads().eq(other.stepped_uploads())
+            && self.handed_on() == other.handed_on()
+    }
+
+    /// The passes and loops that state depends on, laid flat.
+    fn stepping(&self) -> Vec<&Step> {
+        self.before_present().filter(|step| !matches!(step, Step::Copy { .. } | Step::Move { .. })).collect()
+    }
+
+    /// What state depends on from outside. Strokes that are painted over its result are no part of that.
+    fn stepped_uploads(&self) -> impl Iterator<Item = &crate::Contents> {
+        let is_read = |upload: &&Upload| {
+            self.before_present().any(|step| match step {
+                Step::Pass(pass) => self.passes[*pass].reads().any(|read| read == upload.resource),
+                Step::Copy { from, .. } => *from == upload.resource,
+                Step::Move { .. } | Step::Repeat { .. } | Step::Simulate { .. } => false,
+            })
+        };
+        self.uploads.iter().filter(is_read).map(|upload| &upload.contents)
+    }
+
+    fn before_present(&self) -> impl Iterator<Item = &Step> {
+        let Programs { constant, start, prepare, advance, .. } = &self.programs;
+        [constant, start, prepare, advance].into_iter().flatten().flat_map(Step::flattened)
+    }
+
+    fn handed_on(&self) -> Vec<&[String; 2]> {
+        self.states.iter().map(|state| &state.sources).collect()
+    }
+
+    /// Whether a frame depends on the frames before it.
+    pub fn has_state(&self) -> bool {
+        !self.programs.start.is_empty() || !self.programs.advance.is_empty()
+    }
+}
+
+/// One result of a plan.
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// Its name in the graph.
+    pub name: String,
+    /// Its form.
+    pub encoding: Encoding,
+    /// What it means: its own role, or else its element's.
+    pub role: Role,
+    /// What it holds.
+    pub element: Element,
+    /// Its grid, unless it is one value.
+    pub space: Option<Space>,
+    /// The resource that holds it once `present` has run.
+    pub resource: ResourceId,
+    /// How many of each texel's numbers belong to it.
+    pub channels: usize,
+    /// Its shape as an array: (z, y, x), then components unless there is only one.
+    pub shape: Vec<usize>,
+    /// Whether it lies on faces, so that the last entries along each axis hold one component only.
+    pub is_on_faces: bool,
+}

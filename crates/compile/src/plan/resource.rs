@@ -1,0 +1,101 @@
+//! The textures and buffers that a plan's values are kept in.
+
+/// An index into [`Plan::resources`](super::Plan::resources).
+pub type ResourceId = usize;
+
+/// A box of entries, and where a device keeps them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Resource {
+    /// Entries along each axis.
+    pub size: [u32; 3],
+    /// Whether it is a volume.
+    pub is_3d: bool,
+    /// What each entry holds.
+    pub format: Format,
+    /// What it lies in.
+    pub storage: Storage,
+}
+
+/// What a resource lies in. In a buffer, x varies fastest and nothing is padded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Storage {
+    /// A texture, with an entry to each texel.
+    Texture,
+    /// A texture with four scalars of a row in each texel. The lanes past a row's end repeat its last.
+    Strips,
+    /// A buffer of its own.
+    Buffer,
+    /// A part of the one buffer that small values share, so that a pass can bind any number of them.
+    Arena,
+}
+
+impl Resource {
+    /// A row of entries.
+    pub(crate) fn list(length: u32, format: Format, storage: Storage) -> Self {
+        Self { size: [length, 1, 1], is_3d: false, format, storage }
+    }
+
+    /// The same entries, kept in another way.
+    #[must_use]
+    pub fn stored_as(self, storage: Storage) -> Self {
+        Self { storage, ..self }
+    }
+
+    /// It as a device sees it, with one entry to a texel.
+    pub fn texels(self) -> Self {
+        let [width, height, depth] = self.size;
+        let size = [width.div_ceil(4), height, depth];
+        match self.storage {
+            Storage::Strips => Self { size, format: Format::F32(4), storage: Storage::Texture, ..self },
+            _ => self,
+        }
+    }
+
+    /// Whether it lies in the arena.
+    pub fn is_in_arena(self) -> bool {
+        self.storage == Storage::Arena
+    }
+
+    /// How many entries it has.
+    pub fn entries(self) -> u64 {
+        self.size.iter().fold(1, |entries: u64, &side| entries.saturating_mul(side.into()))
+    }
+
+    /// Its size in memory.
+    pub fn bytes(self) -> u64 {
+        let texels = self.texels();
+        texels.entries().saturating_mul(texels.format.texel_bytes() as u64)
+    }
+}
+
+/// What an entry holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// One, two or four 32-bit floats. A buffer may also have three.
+    F32(usize),
+    /// One, two or four 16-bit floats, in a texture.
+    F16(usize),
+    /// This many 32-bit integers, in a buffer. Passes add to them atomically.
+    U32(usize),
+    /// Four bytes.
+    Rgba8,
+}
+
+impl Format {
+    /// The numbers in an entry.
+    pub fn channels(self) -> usize {
+        match self {
+            Self::F32(channels) | Self::F16(channels) | Self::U32(channels) => channels,
+            Self::Rgba8 => 4,
+        }
+    }
+
+    /// The size of an entry.
+    pub fn texel_bytes(self) -> usize {
+        match self {
+            Self::F32(channels) | Self::U32(channels) => 4 * channels,
+            Self::F16(channels) => 2 * channels,
+            Self::Rgba8 => 4,
+        }
+    }
+}

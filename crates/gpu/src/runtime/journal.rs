@@ -1,0 +1,253 @@
+//! What has been submitted and not yet heard back from.
+//!
+//! A step asks questions of the device, and hears the answers two steps later or when a result is fetched. If one is
+//! a failure, nothing made since is handed out. If one shows that a guess was wrong, the state is put back and all
+//! that has been done since is done again, with no guessing.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use eddyline_compile::{Clock, ResourceId};
+
+use super::Runtime;
+use crate::Error;
+use crate::readback::Transfer;
+use crate::store::Store;
+
+/// Frames that are rendered with no step between them still have their questions answered before there are more than this.
+const MOST_ENTRIES: usize = 32;
+
+/// An output on its way back. Later frames can be made while it is.
+#[derive(Clone)]
+pub struct Capture {
+    pub(super) output: usize,
+    pub(super) transfer: Arc<Mutex<Option<Result<Transfer, Error>>>>,
+}
+
+pub(super) struct Entry {
+    deed: Deed,
+    questions: Vec<(Question, Transfer)>,
+    /// The state before it, if it is a step that has guessed.
+    before: Option<Vec<Store>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Deed {
+    /// Takes the state on from so many steps, and checks it. The clock is that at the step's start.
+    Step(u64, Box<Clock>),
+    Check(Box<Clock>),
+    Present(Box<Clock>),
+    Capture(Capture),
+    Lend(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Question {
+    /// What is a simulation's pace after this many steps, and were any of its substeps refused?
+    Pace {
+        earlier: ResourceId,
+        steps: u64,
+    },
+    /// How many runs did a loop need, and were there enough?
+    Runs {
+        gate: usize,
+    },
+    /// Did a pass have to end a user's loop?
+    Alarm {
+        pass: usize,
+        frame: f64,
+    },
+    Assertion {
+        index: usize,
+        frame: f64,
+    },
+}
+
+impl Capture {
+    pub(super) fn put(&self, transfer: Option<Result<Transfer, Error>>) -> Option<Result<Transfer, Error>> {
+        std::mem::replace(&mut self.transfer.lock().unwrap_or_else(PoisonError::into_inner), transfer)
+    }
+}
+
+impl Runtime {
+    /// Waits until all that has been done is known to be right.
+    pub fn settle(&mut self) -> Result<(), Error> {
+        self.settle_while(|_| true).map(drop)
+    }
+
+    /// Hears the answers that a new step must know, which are those from before the last.
+    pub(super) fn settle_for_step(&mut self) -> Result<(), Error> {
+        let is_step = |entry: &&Entry| matches!(entry.deed, Deed::Step(..) | Deed::Check(_));
+        self.settle_while(|this| this.journal.iter().filter(is_step).count() >= eddyline_compile::Plan::LAG).map(drop)
+    }
+
+    pub(super) fn settle_for(&mut self, capture: &Capture) -> Result<(), Error> {
+        let is_it =
+            |entry: &Entry| matches!(&entry.deed, Deed::Capture(own) if Arc::ptr_eq(&own.transfer, &capture.transfer));
+        self.settle_while(|this| this.journal.iter().any(is_it)).map(drop)
+    }
+
+    /// Records and submits a deed. If it fails, an earlier failure or a wrong guess may be why.
+    pub(super) fn carry_out(&mut self, deed: Deed) -> Result<(), Error> {
+        self.settle_while(|this| this.journal.len() >= MOST_ENTRIES)?;
+        match self.record(deed.clone()) {
+            Err(_) if self.settle_while(|_| true)? => self.record(deed),
+            result => result,
+        }
+    }
+
+    fn record(&mut self, deed: Deed) -> Result<(), Error> {
+        let (mut before, plan) = (None, self.plan.clone());
+        self.asked.clear();
+        self.unasked.clear();
+        match &deed {
+            Deed::Step(steps, clock) => {
+                if !self.is_prepared {
+                    self.run(&plan.programs.prepare, &self.clock(0))?;
+                    self.is_prepared = true;
+                }
+                let may_guess = !std::mem::take(&mut self.is_wary) && !self.is_watched() && self.guesses;
+                before = may_guess.then(|| self.set_state_aside()).transpose()?;
+                self.gates.iter_mut().for_each(|gates| gates.begin_step());
+                (self.is_guessing, self.stepping_from) = (may_guess, *steps);
+                let result = self.run(&plan.programs.advance, &clock.stepping(*steps == 0));
+                self.is_guessing = false;
+                result?;
+                self.check(&Clock { pointer: clock.pointer, live: clock.live, ..plan.timing.after(steps + 1) })?;
+            }
+            Deed::Check(clock) => self.check(clock)?,
+            Deed::Present(clock) => {
+                self.run(&plan.programs.present, clock)?;
+                self.heed_alarms(clock.frame);
+                plan.outputs.iter().try_for_each(|output| self.play(&[output.resource], clock))?;
+            }
+            Deed::Capture(capture) => {
+                let transfer = self.start_reading(plan.outputs[capture.output].resource)?;
+                capture.put(Some(Ok(transfer)));
+            }
+            Deed::Lend(output) => {
+                self.dispatcher.copy(&self.stores[plan.outputs[*output].resource], &self.lent[output])?
+            }
+        }
+        std::mem::take(&mut self.unasked).into_iter().try_for_each(|question| self.ask(question))?;
+        self.dispatcher.recorder.submit()?;
+        let questions = std::mem::take(&mut self.asked);
+        if questions.is_empty() && self.journal.is_empty() {
+            self.spare_states.extend(before);
+        } else {
+            self.journal.push_back(Entry { deed, questions, before });
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, clock: &Clock) -> Result<(), Error> {
+        let plan = self.plan.clone();
+        self.run(&plan.programs.check, clock)?;
+        self.heed_alarms(clock.frame);
+        self.unasked.extend((0..plan.assertions.len()).map(|index| Question::Assertion { index, frame: clock.frame }));
+        Ok(())
+    }
+
+    fn heed_alarms(&mut self, frame: f64) {
+        self.unasked.extend(std::mem::take(&mut self.alarmed).into_iter().map(|pass| Question::Alarm { pass, frame }));
+    }
+
+    fn ask(&mut self, question: Question) -> Result<(), Error> {
+        let resource = match question {
+            Question::Runs { gate } => {
+                let outcome = self.gates.as_ref().expect("a plan with a gate has them").outcome(gate);
+                let transfer = self.readback.start(&self.gpu, &mut self.dispatcher.recorder, &outcome)?;
+                self.asked.push((question, transfer));
+                return Ok(());
+            }
+            Question::Alarm { pass, .. } => self.plan.passes[pass].alarm.expect("only a pass with an alarm is asked"),
+            Question::Assertion { index, .. } => self.plan.assertions[index].resource,
+            Question::Pace { .. } => unreachable!("a pace is asked for as its simulation ends"),
+        };
+        self.ask_of(resource, question)
+    }
+
+    pub(super) fn ask_of(&mut self, resource: ResourceId, question: Question) -> Result<(), Error> {
+        let transfer = self.start_reading(resource)?;
+        self.asked.push((question, transfer));
+        Ok(())
+    }
+
+    fn set_state_aside(&mut self) -> Result<Vec<Store>, Error> {
+        let copies = self.spare_states.pop().map_or_else(|| self.room_for_state(), Ok)?;
+        let mut pairs = self.plan.states.iter().zip(&copies);
+        pairs.try_for_each(|(state, copy)| self.dispatcher.copy(&self.stores[state.resource], copy))?;
+        Ok(copies)
+    }
+
+    /// Hears from the oldest entries for as long as `is_wanted` says. Gives whether anything was done again.
+    fn settle_while(&mut self, is_wanted: impl Fn(&Self) -> bool) -> Result<bool, Error> {
+        let mut has_redone = false;
+        while is_wanted(self)
+            && let Some(entry) = self.journal.pop_front()
+        {
+            let later: Vec<_> = self.journal.iter().map(|entry| entry.deed.clone()).collect();
+            match self.hear(entry, &later) {
+                Ok(is_redone) => has_redone |= is_redone,
+                Err(error) => return Err(self.abandon(&later, error)),
+            }
+        }
+        Ok(has_redone)
+    }
+
+    fn hear(&mut self, Entry { deed, questions, before }: Entry, later: &[Deed]) -> Result<bool, Error> {
+        let (mut was_wrong, mut failure) = (false, None);
+        for (question, transfer) in questions {
+            let channels = if let Question::Pace { .. } = question { 2 } else { 1 };
+            let answer = self.readback.floats(&self.gpu, transfer, channels)?;
+            match question {
+                Question::Pace { earlier, steps } => {
+                    self.paces.insert((earlier, steps + 1), answer[0].into());
+                    was_wrong |= answer[1] > 0.0;
+                }
+                Question::Runs { gate } => {
+                    self.needed_runs.insert(gate, answer[0] as u32);
+                    was_wrong |= answer[1] > 0.0;
+                }
+                Question::Alarm { pass, frame } if answer[0] != 0.0 => {
+                    let pass = &self.plan.passes[pass];
+                    failure.get_or_insert(Error::Endless { node: pass.name.clone(), fused: pass.others(), frame });
+                }
+                Question::Assertion { index, frame } if answer[0] > 0.0 || answer[0].is_nan() => {
+                    failure.get_or_insert(Error::Assertion { index, excess: answer[0], frame });
+                }
+                Question::Alarm { .. } | Question::Assertion { .. } => {}
+            }
+        }
+        let Some(before) = before else { return failure.map_or(Ok(false), Err) };
+        if was_wrong {
+            self.dispatcher.recorder.counts.waits += 1;
+            self.discard()?;
+            let mut pairs = self.plan.states.iter().zip(&before);
+            pairs.try_for_each(|(state, copy)| self.dispatcher.copy(copy, &self.stores[state.resource]))?;
+            for deed in [&deed].into_iter().chain(later) {
+                self.is_wary = true;
+                self.record(deed.clone())?;
+            }
+        }
+        self.spare_states.push(before);
+        failure.filter(|_| !was_wrong).map_or(Ok(was_wrong), Err)
+    }
+
+    /// Forgets the entries, and any alarms that their work has raised.
+    fn discard(&mut self) -> Result<(), Error> {
+        self.spare_states.extend(self.journal.drain(..).filter_map(|entry| entry.before));
+        let mut alarms = self.plan.passes.iter().filter_map(|pass| pass.alarm);
+        alarms.try_for_each(|alarm| self.dispatcher.clear(&self.stores[alarm]))
+    }
+
+    /// A failure leaves no state to go on from, and is the outcome of all that has been captured since.
+    fn abandon(&mut self, later: &[Deed], error: Error) -> Error {
+        for deed in later {
+            if let Deed::Capture(capture) = deed {
+                capture.put(Some(Err(error.clone())));
+            }
+        }
+        self.steps = None;
+        self.discard().err().unwrap_or(error)
+    }
+}
