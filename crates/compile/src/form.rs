@@ -14,6 +14,8 @@ pub(crate) struct Form {
     pub in_strips: bool,
     /// Whether single texels are read by a sampler with no filtering, and not by loads.
     pub samples_texels: bool,
+    /// Whether an invocation copies its uniforms before anything else.
+    pub copies_uniforms: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub(crate) enum Walk {
 
 impl Form {
     pub fn of(walk: Walk) -> Self {
-        Self { walk, run: 1, in_strips: false, samples_texels: false }
+        Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false }
     }
 
     /// Compact tiles, whose neighbours share cache lines.

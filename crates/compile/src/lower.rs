@@ -2,6 +2,7 @@
 //!
 //! Such a driver, which in practice is Mesa's lavapipe, runs eight invocations as the lanes of a vector:
 //!
+//! - Up to Mesa 22, it gathers a uniform lane by lane once inside a branch or a loop. So a kernel copies them first.
 //! - It pays for each texel that it touches, almost whatever its width, and samples one sooner than it loads one. So
 //!   the scalars that a repeat works on lie in strips, and a five-point stencil reads six texels for four cells.
 //! - Up to Mesa 22, it reads a buffer one lane at a time. So every value lies in a texture, and the CPU steers the loops.
@@ -58,6 +59,7 @@ pub(crate) fn lower(
     for (id, (form, value)) in forms.iter_mut().zip(&typed.values).enumerate() {
         let is_in_strips = |id: &ValueId| resources[*id].storage == Storage::Strips;
         form.samples_texels = true;
+        form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Chain);
         form.in_strips = match value.is_reduction() {
             true => !fusion.costs[id].is_dear && fusion.reads[id].keys().any(is_in_strips),
             false => is_in_strips(&id),

@@ -44,7 +44,7 @@ pub fn copy(from: Option<Resource>, to: Resource) -> (Kernel, Pass) {
     };
 
     let ((stage, entry), (declarations, bindings, bound)) = (entry(form, None), bindings.finish());
-    let source = [INDEXING, &uniforms.declare(), &declarations, &code, &entry].join("\n");
+    let source = [INDEXING, &uniforms.declare(false), &declarations, &code, &entry].join("\n");
     let pass = Pass {
         name: "copy".into(),
         parts: Vec::new(),

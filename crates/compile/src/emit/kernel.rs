@@ -33,7 +33,7 @@ pub(super) fn write(
     let list = pass.list.map(|slot| resource_of[slot]);
     let (stage, entry) = entry(pass.form, list.map(|list| bindings.buffer(list, false)));
     let (declarations, layout, bound) = bindings.finish();
-    let uniforms = written.uniforms.declare();
+    let uniforms = written.uniforms.declare(pass.form.copies_uniforms);
 
     let modules = written.modules.iter().map(|name| request.library.modules[*name].text.as_str());
     let partials = written.reduces.then_some(include_str!("wgsl/partials.wgsl"));

@@ -85,10 +85,17 @@ impl Uniforms {
     }
 
     /// Declares them at binding 0. A table is padded, so that chains of about one length have one text.
-    pub fn declare(&mut self) -> String {
+    pub fn declare(&mut self, are_copied: bool) -> String {
         const BINDING: &str = "@group(0) @binding(0) var<uniform> uniforms";
         if !self.are_rows {
-            return format!("struct Uniforms {{\n{}}}\n\n{BINDING}: Uniforms;\n", self.members);
+            let (binding, copy) = match are_copied {
+                true => (format!("{BINDING}_bound: Uniforms;\nvar<private> uniforms"), "uniforms = uniforms_bound;"),
+                false => (BINDING.into(), ""),
+            };
+            let members = &self.members;
+            return format!(
+                "struct Uniforms {{\n{members}}}\n\n{binding}: Uniforms;\nfn copy_uniforms() {{ {copy} }}\n"
+            );
         }
         while !self.entries.len().is_power_of_two() {
             self.add_numbers("padding", &[0.0]);
