@@ -1,13 +1,18 @@
 const CELLS_PER_TRACE = 2.0;
 // A sample with less weight than this isn't counted, so that rounding favours no side.
 const SLIGHT = 0.002;
+// In cells. Halfway along so short a path is too near its start for a sampler to tell the two apart.
+const SHORT = 1.0 / 128.0;
 
 // Where the flow takes this cell in `duration`, by the midpoint rule.
 fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
+    let cells = length(in.velocity) * abs(duration) * velocity_grid().cells_per_unit;
+    if cells < SHORT && velocity_grid().resolution.x > 1 {
+        return cell.position + duration * in.velocity;
+    }
     if in.most_traces == 1 {
         return cell.position + duration * velocity_at(cell.position + 0.5 * duration * in.velocity);
     }
-    let cells = length(in.velocity) * abs(duration) * velocity_grid().cells_per_unit;
     let count = clamp(i32(ceil(cells / CELLS_PER_TRACE)), 1, in.most_traces);
     let dt = duration / f32(count);
     var position = cell.position;
@@ -18,7 +23,6 @@ fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
         let is_halfway = (reads & 1) == 1;
         position = select(position, position + travel, is_halfway);
         probe = select(position + 0.5 * travel, position, is_halfway);
-        // Mesa 22 runs a body once more unless it ends in a `break`, and gets it wrong if that is the only way out.
         if reads == 1 {
             break;
         }
@@ -64,7 +68,7 @@ fn carried(cell: Cell, in: Inputs) -> T {
     return clamp(in.predicted - error, span.low, span.high);
 }
 
-// Where nothing moves, the field stays exactly as it is. With no branch, a cell's faces share what they read.
+// Where nothing moves, nothing has been traced, and the field stays exactly as it is.
 fn value(cell: Cell, in: Inputs) -> T {
     return select(carried(cell, in), in.field, all(in.velocity == vec3f(0.0)));
 }

@@ -10,12 +10,6 @@ fn share_paid(owed: vec4f, room: vec4f, grid: Grid) -> vec4f {
     return vec4f(clamp(trust * owed.xyz * sign(room.xyz), -most, most) / max(most, vec3f(1e-30)), 0.0);
 }
 
-// The middle of the face that a cell has in common with its parent, across `axis`.
-fn outer_face(grid: Grid, cell: vec3i, axis: i32) -> vec3f {
-    let way = vec3f(unit(axis) * (2 * (cell & vec3i(1)) - 1));
-    return grid.origin + (vec3f(cell) + 0.5 + 0.5 * way) * grid.cell_size;
-}
-
 // Along each axis, the share that a cell has in the parent beyond its outer face. It has none through a wall. On an
 // odd side the last cell has none beyond the box, so neither has the first.
 fn lean(grid: Grid, cell: vec3i, open: vec3f) -> vec3f {

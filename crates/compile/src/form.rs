@@ -24,6 +24,8 @@ pub(crate) enum Walk {
     Tiles([u32; 3]),
     /// The same, but only to the tiles that a mask reaches, from a list that a pass before has made.
     ListedTiles([u32; 3]),
+    /// The same, for a value that is zero in the same tiles at all times. They are found once, by a probe.
+    ProbedTiles([u32; 3]),
     /// Workgroups of this many invocations, along all the rows laid end to end.
     Lines(u32),
     /// One workgroup, which makes small values one after another with a barrier between each two.
@@ -58,7 +60,9 @@ impl Form {
     pub fn workgroups(self, extent: [u32; 3]) -> [u32; 3] {
         let blocks = |block: [u32; 3]| std::array::from_fn(|axis| extent[axis].div_ceil(block[axis]));
         match self.walk {
-            Walk::Tiles([x, y, z]) | Walk::ListedTiles([x, y, z]) => blocks([x, y * self.run, z]),
+            Walk::Tiles([x, y, z]) | Walk::ListedTiles([x, y, z]) | Walk::ProbedTiles([x, y, z]) => {
+                blocks([x, y * self.run, z])
+            }
             Walk::Lines(threads) => [extent.iter().product::<u32>().div_ceil(threads * self.run), 1, 1],
             Walk::Whole { block, .. } => blocks(block.map(|side| if side == 0 { u32::MAX } else { side })),
             Walk::Chain | Walk::Picture | Walk::Draw(_) => [1; 3],

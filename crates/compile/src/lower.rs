@@ -7,18 +7,20 @@
 //!   the scalars that a repeat works on lie in strips, and a five-point stencil reads six texels for four cells.
 //! - Up to Mesa 22, it reads a buffer one lane at a time. So every value lies in a texture, and the CPU steers the loops.
 //! - It pays for lanes that fall past a row's end. So workgroups run on from row to row.
-//! - It may run both sides of a branch. So a masked grid is dispatched only over the tiles that its mask reaches.
+//! - It may run both sides of a branch. So a masked grid is dispatched only over the tiles that its mask reaches,
+//!   and one with masks inside it only over those where it can be other than zero.
 
 use std::collections::HashSet;
 
-use eddyline_graph::Edge;
+use eddyline_graph::{ClockUse, Edge};
 
+use crate::cost::MARCHING;
 use crate::expanded::LoopKind;
 use crate::form::{Form, Walk};
 use crate::fuse::{Fusion, Reach};
 use crate::hoist::{Placement, Rate};
 use crate::pack::{Packing, families};
-use crate::typed::{Typed, Value, ValueId};
+use crate::typed::{Bound, Typed, Value, ValueId};
 use crate::types::FieldType;
 use crate::{Format, Storage, Target};
 
@@ -65,20 +67,44 @@ pub(crate) fn lower(
             false => is_in_strips(&id),
         };
         if let Walk::Tiles(_) | Walk::Chain = form.walk {
-            form.walk = walk(value, *form);
+            let is_probed = placement.values[id] != Rate::Once && has_still_masks(typed, fusion, id);
+            form.walk = walk(value, *form, is_probed);
             form.run = if value.is_reduction() { REDUCED_RUN } else { 1 };
         }
     }
     Packing { resources, forms }
 }
 
-fn walk(value: &Value, form: Form) -> Walk {
+fn walk(value: &Value, form: Form, is_probed: bool) -> Walk {
     let texels: u64 = form.extent(value).into_iter().map(u64::from).product();
-    match value.is_sparse() {
-        true => Walk::ListedTiles(Form::tile(value.ty.grid().axes == 3)),
-        false if texels <= LONGEST_LINE => Walk::Lines(THREADS),
-        false => Walk::Tiles([32, 2, 1]),
+    let tile = Form::tile(value.ty.grid().axes == 3);
+    match (value.is_sparse(), is_probed) {
+        (true, _) => Walk::ListedTiles(tile),
+        (_, true) => Walk::ProbedTiles(tile),
+        _ if texels <= LONGEST_LINE => Walk::Lines(THREADS),
+        _ => Walk::Tiles([32, 2, 1]),
     }
+}
+
+/// Whether a grid is made from gridless nodes alone, some of them dear, and all that changes in it waits behind masks
+/// that don't. A flickering emitter that stays in its place is such a one.
+fn has_still_masks(typed: &Typed, fusion: &Fusion, root: ValueId) -> bool {
+    let (ty, cost) = (&typed.values[root].ty, fusion.costs[root]);
+    let is_plain = ty.layout().is_some() && !ty.is_on_faces();
+    if !(is_plain && fusion.reads[root].is_empty() && cost.is_dear && cost.peak < MARCHING) {
+        return false;
+    }
+    let (mut seen, mut pending) = (HashSet::new(), vec![root]);
+    while let Some(id) = pending.pop() {
+        let call = typed.values[id].call().expect("what is inlined is a call");
+        let inputs: Vec<_> = match call.mask() {
+            Some((.., Bound::Field(mask))) => vec![mask.id],
+            _ if call.uses() != ClockUse::default() => return false,
+            _ => call.reads().map(|(_, field)| field.id).collect(),
+        };
+        pending.extend(inputs.into_iter().filter(|&input| seen.insert(input)));
+    }
+    true
 }
 
 fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {

@@ -105,7 +105,7 @@ impl Merger<'_> {
             Walk::Tiles(_) | Walk::ListedTiles(_) | Walk::Lines(_) => {
                 Form { run: pass.form.run, ..other.form } == pass.form && self.is_sibling(pass, other)
             }
-            Walk::Whole { .. } | Walk::Picture | Walk::Draw(_) => false,
+            Walk::ProbedTiles(_) | Walk::Whole { .. } | Walk::Picture | Walk::Draw(_) => false,
         };
         suits && self.fits(&pass.parts.iter().chain(&other.parts).collect::<Vec<_>>(), pass.form.walk == Walk::Chain)
     }

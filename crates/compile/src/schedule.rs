@@ -65,6 +65,8 @@ pub(crate) enum Job {
     Resolve(Slot),
     /// Lists the tiles of this shape that its mask reaches.
     List([u32; 3]),
+    /// Lists those in which it isn't zero or one of the masks within it is open, without looking behind any.
+    Probe([u32; 3]),
 }
 
 pub(crate) struct Loop {

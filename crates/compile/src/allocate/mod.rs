@@ -118,7 +118,7 @@ impl<'a> Binder<'a, '_> {
     /// Whether zeroing the counts of its dispatches leaves a loop nothing to do, and the CPU nothing to decide.
     fn can_skip(&self, looped: &Loop) -> bool {
         let is_skippable = |task: &Task| match task {
-            Task::Pass(pass) => !matches!(pass.form.walk, Walk::ListedTiles(_) | Walk::Picture | Walk::Draw(_)),
+            Task::Pass(pass) => pass.list.is_none() && !matches!(pass.form.walk, Walk::Picture | Walk::Draw(_)),
             Task::Loop(inner) => self.can_skip(inner),
             Task::Copy { .. } | Task::HandOn { .. } => true,
         };

@@ -15,7 +15,7 @@ pub(super) fn entry(form: Form, list: Option<String>) -> (Stage, String) {
         Walk::Chain => return (Stage::Compute, shaped([CHAIN_THREADS, 1, 1]) + include_str!("wgsl/chain.wgsl")),
         Walk::Tiles(tile) => (tile, include_str!("wgsl/walk_tiles.wgsl").into()),
         Walk::Lines(threads) => ([threads, 1, 1], include_str!("wgsl/walk_lines.wgsl").into()),
-        Walk::ListedTiles(tile) => {
+        Walk::ListedTiles(tile) | Walk::ProbedTiles(tile) => {
             let list = list.expect("a listed pass has a list");
             let read = format!(
                 "const LIST_HEADER = {LIST_HEADER};\nfn listed(index: i32) -> i32 {{ return i32({list}[index]); }}\n"

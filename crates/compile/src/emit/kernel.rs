@@ -50,7 +50,7 @@ pub(super) fn write(
 
     let work_of = |part: &schedule::Part| match part.job {
         Job::Cells => fusion.costs[part.value].work.saturating_mul(typed.values[part.value].points().grid().cells()),
-        Job::Total(_) | Job::Resolve(_) | Job::List(_) => 1,
+        Job::Total(_) | Job::Resolve(_) | Job::List(_) | Job::Probe(_) => 1,
     };
     let dearest = &typed.values[pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value];
     if written.uniforms.entries.len() > MOST_UNIFORMS {
@@ -71,7 +71,7 @@ pub(super) fn write(
         uniforms: written.uniforms.entries,
         places: written.uniforms.places,
         workgroups,
-        clears: is_whole || list.is_some() || matches!(pass.parts[0].job, Job::List(_)),
+        clears: is_whole || list.is_some() || matches!(pass.parts[0].job, Job::List(_) | Job::Probe(_)),
         alarm: written.has_alarm.then_some(alarm),
         work,
     };

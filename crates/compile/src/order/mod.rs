@@ -9,6 +9,7 @@ mod passes;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::expanded::LoopKind;
+use crate::form::Walk;
 use crate::fuse::Fusion;
 use crate::hoist::{Placement, Rate};
 use crate::pack::Packing;
@@ -23,6 +24,8 @@ enum Work {
     /// Sets one carried value of a simulation to its initial value.
     Start(LoopId, usize),
     Loop(LoopId),
+    /// Lists the tiles in which a value may ever be other than zero.
+    Probe(ValueId),
 }
 
 pub(crate) fn order(
@@ -40,6 +43,7 @@ pub(crate) fn order(
         slots: Vec::new(),
         slot_of: HashMap::new(),
         earlier_paces: HashMap::new(),
+        probes: HashMap::new(),
         uploads: Vec::new(),
         constants: BTreeSet::new(),
     };
@@ -90,6 +94,7 @@ struct Orderer<'a> {
     slot_of: HashMap<ValueId, Slot>,
     /// For each pace that has one, the slot of what it was a frame before.
     earlier_paces: HashMap<ValueId, Slot>,
+    probes: HashMap<ValueId, Slot>,
     uploads: Vec<(ValueId, Slot)>,
     /// What the other programs need of the constant one.
     constants: BTreeSet<Work>,
@@ -103,6 +108,7 @@ impl Orderer<'_> {
         match work {
             Work::Value(id) => self.placement.values[id],
             Work::Start(..) => Rate::EachFrame,
+            Work::Probe(_) => Rate::Once,
             Work::Loop(id) => self.placement.loops[id],
         }
     }
@@ -131,6 +137,8 @@ impl Orderer<'_> {
                 // A simulation steps on every run of every loop around it.
                 values.chain(self.typed.enclosing(loops[id].within).map(Work::Loop)).collect()
             }
+            Work::Probe(_) => Vec::new(),
+            Work::Value(id) if matches!(self.packing.forms[id].walk, Walk::ProbedTiles(_)) => vec![Work::Probe(id)],
             Work::Value(id) => match self.typed.values[id].op {
                 Op::Carried(id) | Op::Result(id) if loops[id].kind == LoopKind::Repeat => vec![Work::Loop(id)],
                 _ => self.fusion.reads[id].keys().copied().map(Work::Value).collect(),
@@ -143,7 +151,7 @@ impl Orderer<'_> {
         for &work in needed {
             let position = match work {
                 Work::Value(id) if matches!(self.typed.values[id].op, Op::Carried(..) | Op::Result(..)) => continue,
-                Work::Value(id) => id,
+                Work::Value(id) | Work::Probe(id) => id,
                 Work::Start(id, index) => self.typed.loops[id].carries[index].carried,
                 Work::Loop(id) => self.typed.loops[id].carries[0].result,
             };
@@ -171,6 +179,7 @@ impl Orderer<'_> {
                     let from = self.slot_of[&carry.initial];
                     tasks.extend(states.into_iter().flatten().map(|&to| Task::Copy { from, to }));
                 }
+                Work::Probe(id) => self.probe(id, &mut tasks),
                 Work::Loop(id) => self.iterate(id, filed, &mut tasks),
             }
         }

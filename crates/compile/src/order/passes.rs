@@ -25,6 +25,7 @@ impl Orderer<'_> {
         let (extent, reads) = (form.extent(value), self.slots_of(&self.fusion.reads[id]));
         let list = match form.walk {
             Walk::ListedTiles(tile) => Some(self.list(id, tile, lists, tasks)),
+            Walk::ProbedTiles(_) => Some(self.probes[&id]),
             _ => None,
         };
         let result = self.new_slot(id);
@@ -56,7 +57,7 @@ impl Orderer<'_> {
 
     /// The list of the tiles that a value's mask reaches, which is made unless an earlier value has had it.
     fn list(&mut self, id: ValueId, tile: [u32; 3], lists: &mut Lists, tasks: &mut Vec<Task>) -> Slot {
-        let (value, form) = (&self.typed.values[id], self.packing.forms[id]);
+        let value = &self.typed.values[id];
         let Some((_, port, Bound::Field(mask))) = value.call().and_then(|call| call.mask()) else {
             unreachable!("a listed value has a wired mask")
         };
@@ -65,13 +66,25 @@ impl Orderer<'_> {
         if let Some(&(.., slot)) = known {
             return slot;
         }
-        let extent = form.workgroups(form.extent(value));
+        let reads = self.slots_of(&self.fusion.read_through(value, [(port, mask)].into_iter()));
+        let list = self.list_tiles(id, Job::List(tile), reads, tasks);
+        lists.extend(is_plain.then_some((mask.id, value.ty.grid(), list)));
+        list
+    }
+
+    pub(super) fn probe(&mut self, id: ValueId, tasks: &mut Vec<Task>) {
+        let Walk::ProbedTiles(tile) = self.packing.forms[id].walk else { unreachable!("only such a value is probed") };
+        let list = self.list_tiles(id, Job::Probe(tile), BTreeMap::new(), tasks);
+        self.probes.insert(id, list);
+    }
+
+    fn list_tiles(&mut self, id: ValueId, job: Job, reads: BTreeMap<ValueId, Slot>, tasks: &mut Vec<Task>) -> Slot {
+        let form = self.packing.forms[id];
+        let extent = form.workgroups(form.extent(&self.typed.values[id]));
         let tiles: u32 = extent.iter().product();
         let writes = self.spare_slot(Resource::list(LIST_HEADER + tiles, Format::U32(1), Storage::Buffer));
-        let reads = self.slots_of(&self.fusion.read_through(value, [(port, mask)].into_iter()));
-        let parts = vec![Part { job: Job::List(tile), value: id, reads, writes, is_stored: true }];
+        let parts = vec![Part { job, value: id, reads, writes, is_stored: true }];
         tasks.push(Task::Pass(Pass { parts, form: Form { walk: Walk::Tiles([8, 8, 1]), ..form }, extent, list: None }));
-        lists.extend(is_plain.then_some((mask.id, value.ty.grid(), writes)));
         writes
     }
 

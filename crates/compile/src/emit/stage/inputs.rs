@@ -94,6 +94,9 @@ impl<'c> Writer<'_, '_, 'c> {
             (_, Some(field)) if field.ty.domain == Domain::Single => {
                 self.stored("fetch(vec3i(0))", field, interface, port)
             }
+            (Accessor::Near, Some(field)) if field.ty.is_on_faces() && !self.root.ty.is_on_faces() => {
+                self.stored("near_centre(cell.index, offset)", field, interface, port)
+            }
             (Accessor::Near, Some(field)) => self.stored("at_index(cell.index + offset)", field, interface, port),
             (Accessor::At | Accessor::Over, Some(field)) => {
                 self.stored("at_position(position)", field, interface, port)

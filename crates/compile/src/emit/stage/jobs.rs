@@ -11,6 +11,7 @@ use crate::namespace::prefixed;
 use crate::order::LIST_HEADER;
 use crate::schedule::{Part, Slot};
 use crate::typed::Bound;
+use crate::types::Grid;
 
 const NOTHING_TO_FINISH: &str = "fn finish(thread: i32, workgroup: i32) {}\n";
 
@@ -144,30 +145,37 @@ impl Writer<'_, '_, '_> {
         code + &self.store(&self.parts[0], "store", "extent()") + NOTHING_TO_FINISH
     }
 
-    /// A mask on a coarser grid is tested by those of its cells that a tile lies between, and any other at every cell.
-    pub(super) fn list_tiles(&mut self, [x, y, z]: [u32; 3], tiles: [u32; 3]) -> Result<String, Diagnostic> {
-        let (part, call) = (&self.parts[0], self.call(self.parts[0].value));
+    /// The grid that a mask is tested on, and the lines and the value that test it at `index`. One on a coarser grid is
+    /// tested by those of its cells that a tile lies between, and any other at every cell.
+    fn mask_test(&mut self) -> Result<(Grid, String, String), Diagnostic> {
+        let (used, grid) = (self.used(&self.parts[0]), self.root.ty.grid());
+        if self.is_probe() {
+            let (lines, _) = self.lines(vec![used])?;
+            let texel = to_texel(&format!("{}out", self.instances[&used].prefix), self.root.ty.element, grid.axes);
+            self.code += include_str!("../wgsl/probe.wgsl");
+            return Ok((grid, lines, format!("f32(is_any_mask_open || any({texel} != vec4f()))")));
+        }
+        let (call, interface) = (self.call(used.0), self.interface(used, ""));
         let Some(mask @ (name, port, bound @ Bound::Field(field))) = call.mask() else {
             unreachable!("a listed value has a wired mask")
         };
-        let (used, cell_size) = (self.used(part), self.root.ty.grid().cell_size);
-        let interface = self.interface(used, "");
-        let coarser =
-            field.ty.layout().filter(|layout| layout.grid.cell_size > cell_size && port.reads == [Read::Cell]);
-        let (grid, lines, mask) = match coarser {
-            Some(layout) => (layout.grid, String::new(), self.stored("at_index(index)", field, &interface, port)),
+        Ok(match field.ty.layout().filter(|own| own.grid.cell_size > grid.cell_size && port.reads == [Read::Cell]) {
+            Some(own) => (own.grid, String::new(), self.stored("at_index(index)", field, &interface, port)),
             None => {
-                let (lines, _) = self.lines(self.inlined(used, [mask]))?;
-                (self.root.ty.grid(), lines, self.own_cell(&interface, call, name, port, bound))
+                (grid, self.lines(self.inlined(used, [mask]))?.0, self.own_cell(&interface, call, name, port, bound))
             }
-        };
+        })
+    }
+
+    pub(super) fn list_tiles(&mut self, [x, y, z]: [u32; 3], tiles: [u32; 3]) -> Result<String, Diagnostic> {
+        let (part, (grid, lines, mask)) = (&self.parts[0], self.mask_test()?);
         let (list, tiles) =
             (self.bindings.buffer(self.resource(part.writes), true), self.uniforms.add_size("tiles", tiles));
         Ok(format!(
             "const TILE = vec3i({x}, {y}, {z});\nconst LIST_HEADER = {LIST_HEADER};\nconst IS_COARSER = {};\n\
              fn extent() -> vec3i {{ return {tiles}; }}\nfn mask_grid() -> Grid {{ return {}; }}\n\
              fn mask_at(index: vec3i) -> f32 {{\n    let cell = cell_of(index, CENTRE);\n{}    return {mask};\n}}\n\n{}{NOTHING_TO_FINISH}",
-            coarser.is_some(),
+            grid != self.root.ty.grid(),
             self.uniforms.grid(grid),
             self.counted(&lines),
             include_str!("../wgsl/list_tiles.wgsl").replace("LIST[", &format!("{list}[")),

@@ -76,7 +76,7 @@ pub(super) fn write<'a>(
         (Job::Cells, _) => writer.cells()?,
         (Job::Total(partials), _) => writer.total(partials)?,
         (Job::Resolve(sums), _) => writer.resolve(sums),
-        (Job::List(tile), _) => writer.list_tiles(tile, pass.extent)?,
+        (Job::List(tile) | Job::Probe(tile), _) => writer.list_tiles(tile, pass.extent)?,
     };
     Ok(writer.finish(&head, &job))
 }
@@ -119,6 +119,10 @@ impl<'a> Writer<'a, '_, '_> {
     /// Whether a value is worked out here, and not read from memory.
     fn is_inlined(&self, id: ValueId) -> bool {
         self.context.fusion.is_inlined[id] || self.parts.iter().any(|part| part.value == id)
+    }
+
+    fn is_probe(&self) -> bool {
+        matches!(self.parts[0].job, Job::Probe(_))
     }
 
     /// A vertex stage can't write to memory, and a chain has only the joins of reductions, so they have none.

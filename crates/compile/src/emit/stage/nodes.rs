@@ -110,11 +110,16 @@ impl<'a> Writer<'a, '_, '_> {
         let prefix = self.prefixes.fresh(&call.primitive.manifest.name);
         let interface = self.interface(used, &prefix);
         let reader = std::mem::replace(&mut self.uniforms.node, value.origin.path());
-        let mut cost = self.declare(used, &interface)?;
+        let is_passed_over = self.is_probe() && call.mask().is_some();
+        let mut cost = if is_passed_over { 1 } else { self.declare(used, &interface)? };
         let result = match call.first_input() {
             Some((name, port, bound)) if value.is_reduction() => {
                 cost += self.join(used, &interface)?;
                 self.own_cell(&interface, call, name, port, bound)
+            }
+            Some((name, port, bound)) if self.is_probe() => {
+                let mask = self.own_cell(&interface, call, name, port, bound);
+                format!("{}(probed({mask}))", wgsl_type(value.ty.element))
             }
             Some((name, port, bound)) => {
                 let (lines, inlined) = self.lines(self.inlined(used, self.members(used, &interface)))?;

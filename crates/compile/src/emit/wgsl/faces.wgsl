@@ -11,6 +11,19 @@ fn at_index(index: vec3i) -> vec4f {
     return vec4f(component(index, 0), component(index, 1), component(index, 2), 0.0);
 }
 
+// A cell's own six faces are all in the texture, so reading them needs no boundary rule.
+fn component_near(index: vec3i, offset: vec3i, axis: i32) -> f32 {
+    let is_own = all(offset == vec3i(0)) || all(offset == unit(axis));
+    if is_own && axis < AXES {
+        return at_own_face(index + offset, axis)[axis];
+    }
+    return component(index + offset, axis);
+}
+
+fn near_centre(index: vec3i, offset: vec3i) -> vec4f {
+    return vec4f(component_near(index, offset, 0), component_near(index, offset, 1), component_near(index, offset, 2), 0.0);
+}
+
 fn at_position(position: vec3f) -> vec4f {
     var vector = vec4f(sample(position, 0).x, sample(position, 1).y, 0.0, 0.0);
     if AXES == 3 {
@@ -23,7 +36,7 @@ fn across_cell(index: vec3i, axis: i32) -> f32 {
     return 0.5 * (component(index, axis) + component(index + unit(axis), axis));
 }
 
-// A cell's own faces are all in the texture, though where a side repeats the last is read from the first.
+// Where a side repeats, the last face is read from the first.
 fn at_own_face(index: vec3i, face: i32) -> vec4f {
     if WRAPS {
         return load(index, face);
