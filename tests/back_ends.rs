@@ -28,6 +28,8 @@ fn to_hlsl(module: &Module, info: &ModuleInfo) -> Result<(String, Vec<(String, S
         sampler_buffer_binding_map: [(hlsl::SamplerIndexBufferKey { group: 0 }, samplers)].into(),
         // wgpu adds no counter to the loops of built-in nodes.
         force_loop_bounding: false,
+        // Nor does it zero the workgroup memory of the compiler's own kernels.
+        zero_initialize_workgroup_memory: false,
         ..Default::default()
     };
     let entries = Default::default();

@@ -256,7 +256,7 @@ fn expansion_in_a_sealed_pocket_does_not_run_away() {
         let scene = scene.with_solid(|point| (0.2..0.25).contains(&from_middle(point)));
         for iterations in [1, 2, 4, 8, 100] {
             let flow = scene.project(&format!("iterations: {iterations}")).flow;
-            // Unconfined, the square's sides would move at 8 × 0.25 / 4. Plain conjugate gradients reach 10¹⁵.
+            // Unconfined, the square's sides would move at 8 × 0.25 / 4.
             let fastest = peak(numbers(&flow));
             assert!(fastest < 2.5, "{fastest} after {iterations} cycles, {walls}");
         }

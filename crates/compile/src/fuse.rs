@@ -86,6 +86,15 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
 }
 
 impl Fusion {
+    /// The node that marches rays for a value, if one is inlined in it; otherwise the value itself.
+    pub fn marcher_in(&self, typed: &Typed, value: ValueId) -> ValueId {
+        let marches = |&id: &ValueId| {
+            self.is_inlined[id] && self.costs[id].peak >= cost::MARCHING && !typed.values[id].ty.is_gridless()
+        };
+        let inner = |&id: &ValueId| typed.values[id].reads().map(|(_, field)| field.id).find(marches);
+        std::iter::successors(Some(value), inner).last().unwrap_or(value)
+    }
+
     /// The stored values behind some of a value's inputs.
     pub fn read_through<'a>(&self, reader: &Value, inputs: impl Iterator<Item = (&'a Port, &'a Field)>) -> Reads {
         let mut reads = Reads::new();

@@ -52,7 +52,8 @@ pub(super) fn write(
         Job::Cells => fusion.costs[part.value].work.saturating_mul(typed.values[part.value].points().grid().cells()),
         Job::Total(_) | Job::Resolve(_) | Job::List(_) | Job::Probe(_) => 1,
     };
-    let dearest = &typed.values[pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value];
+    let dearest = pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value;
+    let dearest = &typed.values[fusion.marcher_in(typed, dearest)];
     if written.uniforms.entries.len() > MOST_UNIFORMS {
         return Err(stage::too_large(dearest, &format!("{MOST_UNIFORMS} numbers in a pass")));
     }

@@ -77,7 +77,7 @@ pub enum Sampler {
 /// One use of a kernel.
 #[derive(Clone, Debug)]
 pub struct Pass {
-    /// The path of the node of its dearest part.
+    /// The path of its dearest node.
     pub name: String,
     /// What it makes, in order.
     pub parts: Vec<Part>,
