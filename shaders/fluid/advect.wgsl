@@ -4,16 +4,23 @@ const SLIGHT = 0.002;
 // In cells. Halfway along so short a path is too near its start for a sampler to tell the two apart.
 const SHORT = 1.0 / 128.0;
 
+fn cells_crossed(in: Inputs) -> f32 {
+    return length(in.velocity) * abs(in.step) * velocity_grid().cells_per_unit;
+}
+
+fn pieces(in: Inputs) -> i32 {
+    return clamp(i32(ceil(cells_crossed(in) / CELLS_PER_TRACE)), 1, in.most_traces);
+}
+
 // Where the flow takes this cell in `duration`, by the midpoint rule.
 fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
-    let cells = length(in.velocity) * abs(duration) * velocity_grid().cells_per_unit;
-    if cells < SHORT && velocity_grid().resolution.x > 1 {
+    if cells_crossed(in) < SHORT && velocity_grid().resolution.x > 1 {
         return cell.position + duration * in.velocity;
     }
     if in.most_traces == 1 {
         return cell.position + duration * velocity_at(cell.position + 0.5 * duration * in.velocity);
     }
-    let count = clamp(i32(ceil(cells / CELLS_PER_TRACE)), 1, in.most_traces);
+    let count = pieces(in);
     let dt = duration / f32(count);
     var position = cell.position;
     var probe = position + 0.5 * dt * in.velocity;
@@ -28,6 +35,23 @@ fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
         }
     }
     return position;
+}
+
+// Where this cell was a step ago, and where it will be in a step. A path in one piece bends ahead as it does behind,
+// to the order of the midpoint rule, so only a longer one is traced both ways.
+fn ends(cell: Cell, in: Inputs) -> array<vec3f, 2> {
+    var found: array<vec3f, 2>;
+    var is_ahead = false;
+    loop {
+        let end = trace(cell, in, select(-in.step, in.step, is_ahead));
+        found[0] = select(end, found[0], is_ahead);
+        found[1] = select(end + 2.0 * in.step * in.velocity, end, is_ahead);
+        is_ahead = !is_ahead;
+        if !is_ahead || pieces(in) == 1 {
+            break;
+        }
+    }
+    return found;
 }
 
 struct Span {
@@ -58,13 +82,13 @@ fn span_around(position: vec3f, face: i32) -> Span {
 }
 
 fn carried(cell: Cell, in: Inputs) -> T {
-    let departure = trace(cell, in, -in.step);
     if in.scheme == SCHEME_SEMI_LAGRANGIAN {
-        return field_at(departure);
+        return field_at(trace(cell, in, -in.step));
     }
+    let path = ends(cell, in);
     // There and back again makes the error twice (Selle et al. 2008). The clamp allows no new extremes.
-    let error = 0.5 * (predicted_at(trace(cell, in, in.step)) - in.field);
-    let span = span_around(departure, cell.face);
+    let error = 0.5 * (predicted_at(path[1]) - in.field);
+    let span = span_around(path[0], cell.face);
     return clamp(in.predicted - error, span.low, span.high);
 }
 
