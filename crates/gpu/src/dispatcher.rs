@@ -15,13 +15,17 @@ use crate::{Error, Gpu};
 /// A texture is cleared from a buffer of this many zeros, over and over.
 const ZEROS: u64 = 1 << 19;
 
+/// What a copy is from, unless it is a clear, and what it is to.
+type Ends = (Option<Resource>, Resource);
+
 pub(crate) struct Dispatcher {
     gpu: Gpu,
     pub recorder: Recorder,
     arena: wgpu::Buffer,
     /// By layout, count of uniforms and what is bound.
     pub bind_groups: HashMap<(wgpu::BindGroupLayout, usize, Vec<Memory>), wgpu::BindGroup>,
-    copies: HashMap<(Option<Resource>, Resource), Arc<(Pass, Pipeline)>>,
+    keeps_bind_groups: bool,
+    copies: HashMap<Ends, Arc<(Pass, Pipeline)>>,
     zeros: Option<wgpu::Buffer>,
     /// While a loop that the device may have ended is recorded: where its dispatches find their counts.
     pub gate: Option<Counts>,
@@ -40,7 +44,16 @@ pub(crate) struct Run<'a> {
 impl Dispatcher {
     pub fn new(gpu: &Gpu, arena: wgpu::Buffer) -> Self {
         let (bind_groups, copies, zeros, gate) = Default::default();
-        Self { gpu: gpu.clone(), recorder: Recorder::new(gpu), arena, bind_groups, copies, zeros, gate }
+        Self {
+            gpu: gpu.clone(),
+            recorder: Recorder::new(gpu),
+            arena,
+            bind_groups,
+            keeps_bind_groups: true,
+            copies,
+            zeros,
+            gate,
+        }
     }
 
     pub fn run(&mut self, Run { account, pass, pipeline, mut uniforms, store }: Run<'_>) -> Result<(), Error> {
@@ -104,9 +117,9 @@ impl Dispatcher {
 
     /// Copies from a store that is not the runtime's own, and keeps no hold on it.
     pub fn copy_in(&mut self, from: &Store, to: &Store) -> Result<(), Error> {
-        let own = std::mem::take(&mut self.bind_groups);
+        self.keeps_bind_groups = false;
         let result = self.copy(from, to);
-        self.bind_groups = own;
+        self.keeps_bind_groups = true;
         result
     }
 
@@ -169,7 +182,7 @@ impl Dispatcher {
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         let descriptor = wgpu::BindGroupDescriptor { label: None, layout: &pipeline.layout, entries: &entries };
         let bind_group = self.gpu.device.create_bind_group(&descriptor);
-        self.bind_groups.insert(key, bind_group.clone());
+        self.bind_groups.extend(self.keeps_bind_groups.then(|| (key, bind_group.clone())));
         bind_group
     }
 }

@@ -59,7 +59,7 @@ impl Readback {
                 let pieces = (0..planned.bytes()).step_by(most as usize).map(|first| {
                     let bytes = most.min(planned.bytes() - first);
                     piece(bytes, &|encoder, buffer| {
-                        encoder.copy_buffer_to_buffer(source, offset + first, buffer, 0, bytes)
+                        encoder.copy_buffer_to_buffer(source, offset + first, buffer, 0, bytes);
                     })
                 });
                 (pieces.collect(), None)

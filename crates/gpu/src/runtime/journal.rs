@@ -4,9 +4,10 @@
 //! a failure, nothing made since is handed out. If one shows that a guess was wrong, the state is put back and all
 //! that has been done since is done again, with no guessing.
 
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use eddyline_compile::{Clock, ResourceId};
+use eddyline_compile::{Clock, Plan, ResourceId};
 
 use super::Runtime;
 use crate::Error;
@@ -23,7 +24,33 @@ pub struct Capture {
     pub(super) transfer: Arc<Mutex<Option<Result<Transfer, Error>>>>,
 }
 
-pub(super) struct Entry {
+#[derive(Default)]
+pub(super) struct Journal {
+    entries: VecDeque<Entry>,
+    /// The questions of the deed that is being recorded, and those that it is to ask at its end.
+    asked: Vec<(Question, Transfer)>,
+    pub unasked: Vec<Question>,
+    /// The passes with alarms that have run since those were last asked about.
+    pub alarmed: BTreeSet<usize>,
+    /// Copies of the state that no entry holds.
+    spare_states: Vec<Vec<Store>>,
+}
+
+/// What steps are recorded by, in place of waiting.
+#[derive(Default)]
+pub(super) struct Forecast {
+    /// For each earlier pace, what is to set the step from so many steps.
+    pub paces: HashMap<(ResourceId, u64), f64>,
+    /// The runs that each gated loop has lately needed.
+    pub runs: HashMap<usize, u32>,
+    /// The steps before the one that is being recorded, and whether that may guess.
+    pub steps: u64,
+    pub is_trusted: bool,
+    /// Whether the next may not, since a guess has lately been wrong.
+    pub is_doubted: bool,
+}
+
+struct Entry {
     deed: Deed,
     questions: Vec<(Question, Transfer)>,
     /// The state before it, if it is a step that has guessed.
@@ -77,18 +104,18 @@ impl Runtime {
     /// Hears the answers that a new step must know, which are those from before the last.
     pub(super) fn settle_for_step(&mut self) -> Result<(), Error> {
         let is_step = |entry: &&Entry| matches!(entry.deed, Deed::Step(..) | Deed::Check(_));
-        self.settle_while(|this| this.journal.iter().filter(is_step).count() >= eddyline_compile::Plan::LAG).map(drop)
+        self.settle_while(|this| this.journal.entries.iter().filter(is_step).count() >= Plan::LAG).map(drop)
     }
 
     pub(super) fn settle_for(&mut self, capture: &Capture) -> Result<(), Error> {
         let is_it =
             |entry: &Entry| matches!(&entry.deed, Deed::Capture(own) if Arc::ptr_eq(&own.transfer, &capture.transfer));
-        self.settle_while(|this| this.journal.iter().any(is_it)).map(drop)
+        self.settle_while(|this| this.journal.entries.iter().any(is_it)).map(drop)
     }
 
     /// Records and submits a deed. If it fails, an earlier failure or a wrong guess may be why.
     pub(super) fn carry_out(&mut self, deed: Deed) -> Result<(), Error> {
-        self.settle_while(|this| this.journal.len() >= MOST_ENTRIES)?;
+        self.settle_while(|this| this.journal.entries.len() >= MOST_ENTRIES)?;
         match self.record(deed.clone()) {
             Err(_) if self.settle_while(|_| true)? => self.record(deed),
             result => result,
@@ -97,20 +124,20 @@ impl Runtime {
 
     fn record(&mut self, deed: Deed) -> Result<(), Error> {
         let (mut before, plan) = (None, self.plan.clone());
-        self.asked.clear();
-        self.unasked.clear();
+        self.journal.asked.clear();
+        self.journal.unasked.clear();
         match &deed {
             Deed::Step(steps, clock) => {
                 if !self.is_prepared {
                     self.run(&plan.programs.prepare, &self.clock(0))?;
                     self.is_prepared = true;
                 }
-                let may_guess = !std::mem::take(&mut self.is_wary) && !self.is_watched() && self.guesses;
+                let may_guess = !std::mem::take(&mut self.forecast.is_doubted) && !self.is_watched() && plan.guesses();
                 before = may_guess.then(|| self.set_state_aside()).transpose()?;
                 self.gates.iter_mut().for_each(|gates| gates.begin_step());
-                (self.is_guessing, self.stepping_from) = (may_guess, *steps);
+                (self.forecast.is_trusted, self.forecast.steps) = (may_guess, *steps);
                 let result = self.run(&plan.programs.advance, &clock.stepping(*steps == 0));
-                self.is_guessing = false;
+                self.forecast.is_trusted = false;
                 result?;
                 self.check(&Clock { pointer: clock.pointer, live: clock.live, ..plan.timing.after(steps + 1) })?;
             }
@@ -125,16 +152,16 @@ impl Runtime {
                 capture.put(Some(Ok(transfer)));
             }
             Deed::Lend(output) => {
-                self.dispatcher.copy(&self.stores[plan.outputs[*output].resource], &self.lent[output])?
+                self.dispatcher.copy(&self.stores[plan.outputs[*output].resource], &self.lent[output])?;
             }
         }
-        std::mem::take(&mut self.unasked).into_iter().try_for_each(|question| self.ask(question))?;
+        std::mem::take(&mut self.journal.unasked).into_iter().try_for_each(|question| self.ask(question))?;
         self.dispatcher.recorder.submit()?;
-        let questions = std::mem::take(&mut self.asked);
-        if questions.is_empty() && self.journal.is_empty() {
-            self.spare_states.extend(before);
+        let questions = std::mem::take(&mut self.journal.asked);
+        if questions.is_empty() && self.journal.entries.is_empty() {
+            self.journal.spare_states.extend(before);
         } else {
-            self.journal.push_back(Entry { deed, questions, before });
+            self.journal.entries.push_back(Entry { deed, questions, before });
         }
         Ok(())
     }
@@ -143,12 +170,16 @@ impl Runtime {
         let plan = self.plan.clone();
         self.run(&plan.programs.check, clock)?;
         self.heed_alarms(clock.frame);
-        self.unasked.extend((0..plan.assertions.len()).map(|index| Question::Assertion { index, frame: clock.frame }));
+        self.journal
+            .unasked
+            .extend((0..plan.assertions.len()).map(|index| Question::Assertion { index, frame: clock.frame }));
         Ok(())
     }
 
     fn heed_alarms(&mut self, frame: f64) {
-        self.unasked.extend(std::mem::take(&mut self.alarmed).into_iter().map(|pass| Question::Alarm { pass, frame }));
+        self.journal
+            .unasked
+            .extend(std::mem::take(&mut self.journal.alarmed).into_iter().map(|pass| Question::Alarm { pass, frame }));
     }
 
     fn ask(&mut self, question: Question) -> Result<(), Error> {
@@ -156,7 +187,7 @@ impl Runtime {
             Question::Runs { gate } => {
                 let outcome = self.gates.as_ref().expect("a plan with a gate has them").outcome(gate);
                 let transfer = self.readback.start(&self.gpu, &mut self.dispatcher.recorder, &outcome)?;
-                self.asked.push((question, transfer));
+                self.journal.asked.push((question, transfer));
                 return Ok(());
             }
             Question::Alarm { pass, .. } => self.plan.passes[pass].alarm.expect("only a pass with an alarm is asked"),
@@ -168,12 +199,12 @@ impl Runtime {
 
     pub(super) fn ask_of(&mut self, resource: ResourceId, question: Question) -> Result<(), Error> {
         let transfer = self.start_reading(resource)?;
-        self.asked.push((question, transfer));
+        self.journal.asked.push((question, transfer));
         Ok(())
     }
 
     fn set_state_aside(&mut self) -> Result<Vec<Store>, Error> {
-        let copies = self.spare_states.pop().map_or_else(|| self.room_for_state(), Ok)?;
+        let copies = self.journal.spare_states.pop().map_or_else(|| self.room_for_state(), Ok)?;
         let mut pairs = self.plan.states.iter().zip(&copies);
         pairs.try_for_each(|(state, copy)| self.dispatcher.copy(&self.stores[state.resource], copy))?;
         Ok(copies)
@@ -183,9 +214,9 @@ impl Runtime {
     fn settle_while(&mut self, is_wanted: impl Fn(&Self) -> bool) -> Result<bool, Error> {
         let mut has_redone = false;
         while is_wanted(self)
-            && let Some(entry) = self.journal.pop_front()
+            && let Some(entry) = self.journal.entries.pop_front()
         {
-            let later: Vec<_> = self.journal.iter().map(|entry| entry.deed.clone()).collect();
+            let later: Vec<_> = self.journal.entries.iter().map(|entry| entry.deed.clone()).collect();
             match self.hear(entry, &later) {
                 Ok(is_redone) => has_redone |= is_redone,
                 Err(error) => return Err(self.abandon(&later, error)),
@@ -201,11 +232,11 @@ impl Runtime {
             let answer = self.readback.floats(&self.gpu, transfer, channels)?;
             match question {
                 Question::Pace { earlier, steps } => {
-                    self.paces.insert((earlier, steps + 1), answer[0].into());
+                    self.forecast.paces.insert((earlier, steps + 1), answer[0].into());
                     was_wrong |= answer[1] > 0.0;
                 }
                 Question::Runs { gate } => {
-                    self.needed_runs.insert(gate, answer[0] as u32);
+                    self.forecast.runs.insert(gate, answer[0] as u32);
                     was_wrong |= answer[1] > 0.0;
                 }
                 Question::Alarm { pass, frame } if answer[0] != 0.0 => {
@@ -225,17 +256,17 @@ impl Runtime {
             let mut pairs = self.plan.states.iter().zip(&before);
             pairs.try_for_each(|(state, copy)| self.dispatcher.copy(copy, &self.stores[state.resource]))?;
             for deed in [&deed].into_iter().chain(later) {
-                self.is_wary = true;
+                self.forecast.is_doubted = true;
                 self.record(deed.clone())?;
             }
         }
-        self.spare_states.push(before);
+        self.journal.spare_states.push(before);
         failure.filter(|_| !was_wrong).map_or(Ok(was_wrong), Err)
     }
 
     /// Forgets the entries, and any alarms that their work has raised.
     fn discard(&mut self) -> Result<(), Error> {
-        self.spare_states.extend(self.journal.drain(..).filter_map(|entry| entry.before));
+        self.journal.spare_states.extend(self.journal.entries.drain(..).filter_map(|entry| entry.before));
         let mut alarms = self.plan.passes.iter().filter_map(|pass| pass.alarm);
         alarms.try_for_each(|alarm| self.dispatcher.clear(&self.stores[alarm]))
     }

@@ -6,7 +6,7 @@ mod state;
 mod substeps;
 mod uploads;
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use eddyline_compile::{Clock, Format, FrameIndex, Live, Pass, Plan, Pointer, ResourceId, Step};
@@ -20,7 +20,7 @@ use crate::stopwatch::{Spent, Stopwatch};
 use crate::store::Store;
 use crate::{Error, Gpu};
 pub use journal::Capture;
-use journal::{Deed, Entry, Question};
+use journal::{Deed, Forecast, Journal};
 use repeats::Repeat;
 pub use state::{Checkpoint, Snapshot};
 use substeps::Simulation;
@@ -52,24 +52,8 @@ pub struct Runtime {
     steps: Option<u64>,
     /// Whether `prepare` has run since `constant` last did.
     is_prepared: bool,
-
-    journal: VecDeque<Entry>,
-    /// The questions of the deed that is being recorded, and those that it is to ask at its end.
-    asked: Vec<(Question, Transfer)>,
-    unasked: Vec<Question>,
-    /// The passes with alarms that have run since those were last asked about.
-    alarmed: BTreeSet<usize>,
-    /// Copies of the state that no entry holds.
-    spare_states: Vec<Vec<Store>>,
-    /// Whether the plan has anything to guess, whether the step that is being recorded may, and whether the next may not.
-    guesses: bool,
-    is_guessing: bool,
-    is_wary: bool,
-    stepping_from: u64,
-    /// By earlier pace: the pace that is to set the step from so many steps.
-    paces: HashMap<(ResourceId, u64), f64>,
-    /// The runs that each gated loop has lately needed.
-    needed_runs: HashMap<usize, u32>,
+    journal: Journal,
+    forecast: Forecast,
 }
 
 /// How many of the objects that are made on first use exist. A steady frame adds none.
@@ -101,17 +85,8 @@ impl Runtime {
             live: Default::default(),
             steps: None,
             is_prepared: false,
-            journal: VecDeque::new(),
-            asked: Vec::new(),
-            unasked: Vec::new(),
-            alarmed: BTreeSet::new(),
-            spare_states: Vec::new(),
-            guesses: plan.guesses(),
-            is_guessing: false,
-            is_wary: false,
-            stepping_from: 0,
-            paces: HashMap::new(),
-            needed_runs: HashMap::new(),
+            journal: Journal::default(),
+            forecast: Forecast::default(),
             plan,
         };
         runtime.fill_lists()?;
@@ -176,7 +151,7 @@ impl Runtime {
     /// The constants that only `start` reads have given up their resources, so they are made again.
     fn start(&mut self) -> Result<(), Error> {
         self.settle()?;
-        self.paces.clear();
+        self.forecast.paces.clear();
         self.make_constants()?;
         self.run(&self.plan.clone().programs.start, &self.clock(0))
     }
@@ -283,7 +258,7 @@ impl Runtime {
         let plan = self.plan.clone();
         let pass = &plan.passes[index];
         self.play(&pass.bound, clock)?;
-        self.alarmed.extend(pass.alarm.map(|_| index));
+        self.journal.alarmed.extend(pass.alarm.map(|_| index));
         let store = |id: ResourceId| &self.stores[self.current[id]];
         pass.writes().filter(|_| pass.clears).try_for_each(|id| self.dispatcher.clear(store(id)))?;
         let (pipeline, uniforms) = (&self.pipelines[index], uniforms(pass, clock)?);

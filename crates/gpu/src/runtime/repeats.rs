@@ -46,7 +46,7 @@ impl Runtime {
         if count.most <= Count::MOST_RECORDED {
             return Some(count.most);
         }
-        let needed = self.needed_runs.get(&gate).filter(|_| self.is_guessing)?;
+        let needed = self.forecast.runs.get(&gate).filter(|_| self.forecast.is_trusted)?;
         Some(count.most.min(needed + 1 + needed / 4))
     }
 
@@ -74,8 +74,8 @@ impl Runtime {
             self.dispatcher.gate = Some(next_run.clone());
         }
         self.dispatcher.gate = Some(if_odd);
-        if is_guessed && !self.unasked.contains(&Question::Runs { gate }) {
-            self.unasked.push(Question::Runs { gate });
+        if is_guessed && !self.journal.unasked.contains(&Question::Runs { gate }) {
+            self.journal.unasked.push(Question::Runs { gate });
         }
         repeat.kept.iter().try_for_each(|&(first, second)| self.copy(second, first))
     }
@@ -88,7 +88,7 @@ impl Runtime {
             runs += 1;
         }
         if let Some(gate) = repeat.gate {
-            self.needed_runs.entry(gate).and_modify(|needed| *needed = runs.max(*needed)).or_insert(runs);
+            self.forecast.runs.entry(gate).and_modify(|needed| *needed = runs.max(*needed)).or_insert(runs);
         }
         repeat.kept.iter().filter(|_| runs % 2 == 1).try_for_each(|&(first, second)| self.copy(second, first))
     }

@@ -106,7 +106,7 @@ impl Runtime {
 
     fn take_over<'a>(&mut self, states: impl Iterator<Item = (&'a State, &'a Store)>, steps: u64) -> Result<(), Error> {
         self.settle()?;
-        self.paces.clear();
+        self.forecast.paces.clear();
         if self.steps.take().is_none() {
             self.start()?;
         }
@@ -143,9 +143,9 @@ impl Runtime {
             self.stores[id] = self.gpu.allocate(planned.bytes(), || Store::new(&self.gpu, planned))?;
         }
         (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan));
-        (self.plan, self.guesses) = (plan.clone(), plan.guesses());
-        self.needed_runs.clear();
-        self.alarmed.clear();
+        self.plan = plan.clone();
+        self.forecast.runs.clear();
+        self.journal.alarmed.clear();
         self.keep_what_fits_of_lent();
         self.fill_lists()?;
         if let Some(steps) = self.steps.take() {

@@ -1,6 +1,6 @@
 //! Cuts a simulation's frame into steps: by a count, or at the pace that its own state sets.
 
-use eddyline_compile::{Clock, Count, ResourceId, Step};
+use eddyline_compile::{Clock, Count, Plan, ResourceId, Step};
 
 use super::Runtime;
 use super::journal::Question;
@@ -48,7 +48,7 @@ impl Runtime {
     /// Cuts the frame into equal steps by the pace of a frame before, which is known without waiting. If some are
     /// refused, what is left of the frame is shared out again, at the latest pace. A guess is that none will be.
     fn keep_pace(&mut self, simulation: Simulation<'_>, pace: ResourceId, frame: Clock) -> Result<(), Error> {
-        let (Simulation { node, count, earlier_pace, body }, steps) = (simulation, self.stepping_from + 1);
+        let (Simulation { node, count, earlier_pace, body }, steps) = (simulation, self.forecast.steps + 1);
         let mut steps_per_second = match earlier_pace {
             Some(earlier) => self.pass_pace_on(pace, earlier)?,
             None => self.wait_for(pace, 1)?[0].into(),
@@ -62,7 +62,7 @@ impl Runtime {
             for step in 0..round {
                 self.run(body, &frame.part(1.0 - left + f64::from(step) * length, length))?;
             }
-            if let Some(earlier) = earlier_pace.filter(|_| self.is_guessing) {
+            if let Some(earlier) = earlier_pace.filter(|_| self.forecast.is_trusted) {
                 return self.ask_of(pace, Question::Pace { earlier, steps });
             }
 
@@ -71,11 +71,11 @@ impl Runtime {
             let done = round.saturating_sub(latest[1] as u32);
             let undone = planned - done;
             if undone == 0 {
-                self.paces.extend(earlier_pace.map(|earlier| ((earlier, steps + 1), steps_per_second)));
+                self.forecast.paces.extend(earlier_pace.map(|earlier| ((earlier, steps + 1), steps_per_second)));
                 return Ok(());
             }
             (left, taken) = (f64::from(undone) * length, taken + done);
-            (longest_round, self.is_wary) = (LONGEST_ROUND, true);
+            (longest_round, self.forecast.is_doubted) = (LONGEST_ROUND, true);
             // Steps that were refused come back shorter, whatever the pace says, so that this ends.
             fewest = if done < round { undone + undone.div_ceil(8) } else { 1 };
         }
@@ -83,16 +83,16 @@ impl Runtime {
 
     /// Gives the pace of a frame before, and puts the present one in its place.
     fn pass_pace_on(&mut self, pace: ResourceId, earlier: ResourceId) -> Result<f64, Error> {
-        let steps = self.stepping_from;
-        if !self.paces.contains_key(&(earlier, steps)) {
+        let steps = self.forecast.steps;
+        if !self.forecast.paces.contains_key(&(earlier, steps)) {
             for (resource, steps) in [(earlier, steps), (pace, steps + 1)] {
                 let reading = self.wait_for(resource, 1)?[0];
-                self.paces.insert((earlier, steps), reading.into());
+                self.forecast.paces.insert((earlier, steps), reading.into());
             }
         }
-        self.paces.retain(|&(_, known), _| known + eddyline_compile::Plan::LAG as u64 >= steps);
+        self.forecast.paces.retain(|&(_, known), _| known + Plan::LAG as u64 >= steps);
         self.copy(pace, earlier)?;
-        Ok(self.paces[&(earlier, steps)])
+        Ok(self.forecast.paces[&(earlier, steps)])
     }
 }
 
