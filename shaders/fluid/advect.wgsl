@@ -37,21 +37,26 @@ fn trace(cell: Cell, in: Inputs, duration: f32) -> vec3f {
     return position;
 }
 
+struct Path {
+    departure: vec3f,
+    arrival: vec3f,
+}
+
 // Where this cell was a step ago, and where it will be in a step. A path in one piece bends ahead as it does behind,
 // to the order of the midpoint rule, so only a longer one is traced both ways.
-fn ends(cell: Cell, in: Inputs) -> array<vec3f, 2> {
-    var found: array<vec3f, 2>;
+fn path_through(cell: Cell, in: Inputs) -> Path {
+    var path = Path();
     var is_ahead = false;
     loop {
         let end = trace(cell, in, select(-in.step, in.step, is_ahead));
-        found[0] = select(end, found[0], is_ahead);
-        found[1] = select(end + 2.0 * in.step * in.velocity, end, is_ahead);
+        path.departure = select(end, path.departure, is_ahead);
+        path.arrival = select(end + 2.0 * in.step * in.velocity, end, is_ahead);
         is_ahead = !is_ahead;
         if !is_ahead || pieces(in) == 1 {
             break;
         }
     }
-    return found;
+    return path;
 }
 
 struct Span {
@@ -85,10 +90,10 @@ fn carried(cell: Cell, in: Inputs) -> T {
     if in.scheme == SCHEME_SEMI_LAGRANGIAN {
         return field_at(trace(cell, in, -in.step));
     }
-    let path = ends(cell, in);
+    let path = path_through(cell, in);
     // There and back again makes the error twice (Selle et al. 2008). The clamp allows no new extremes.
-    let error = 0.5 * (predicted_at(path[1]) - in.field);
-    let span = span_around(path[0], cell.face);
+    let error = 0.5 * (predicted_at(path.arrival) - in.field);
+    let span = span_around(path.departure, cell.face);
     return clamp(in.predicted - error, span.low, span.high);
 }
 

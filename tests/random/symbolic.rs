@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
                 Step::Pass(index) => self.pass(&self.plan.passes[*index], &clock),
                 Step::Copy { from, to } => self.resources[*to] = Some(self.read(*from)),
                 Step::Move { from, to } => {
-                    (self.resources[*to], self.resources[*from]) = (Some(self.read(*from)), None)
+                    (self.resources[*to], self.resources[*from]) = (Some(self.read(*from)), None);
                 }
                 Step::Repeat { count, depth, swaps, kept, body, .. } => {
                     let runs = self.repeat(*count, *depth, swaps, body, clock);

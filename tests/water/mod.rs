@@ -20,5 +20,5 @@ fn assert_near(found: f64, expected: f64, tolerance: f64, what: &str) {
 #[track_caller]
 fn refusal(Run(mut runtime): Run) -> String {
     let error = runtime.render(0).expect_err("it should be refused");
-    eddyline_render::explain(error.into(), runtime.plan()).to_string()
+    eddyline_render::Error::from(error).to_string()
 }

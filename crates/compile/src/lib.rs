@@ -88,7 +88,7 @@ pub fn check(request: &Request<'_>) -> Result<(), Diagnostics> {
 
 /// Traces what the states and the outputs of a request's plan are made from.
 pub fn lineages(request: &Request<'_>) -> Result<Lineages, Diagnostics> {
-    Ok(lineage::trace(&analyse(request, Diagnostics::default())?, Timing::new(request.settings), request.library))
+    Ok(lineage::trace(analyse(request, Diagnostics::default())?, Timing::new(request.settings), request.library))
 }
 
 /// The passes that can find many faults at once: each goes on past what the last found broken.

@@ -9,8 +9,8 @@ use eddyline_graph::{Asset, Expr, Library, Manifest};
 use indexmap::IndexSet;
 
 use crate::code::{self, Code};
-use crate::typed::{Bound, Call, LoopId, Op, Typed, Value, ValueId};
-use crate::types::FieldType;
+use crate::typed::{Bound, Call, Field, LoopId, Op, Typed, Value, ValueId};
+use crate::types::{Domain, FieldType, Layout};
 use crate::{Contents, Timing};
 
 /// What some values are made from.
@@ -37,7 +37,8 @@ pub struct Lineages {
     pub outputs: Lineage,
 }
 
-pub(crate) fn trace(typed: &Typed, timing: Timing, library: &Library) -> Lineages {
+pub(crate) fn trace(typed: Typed, timing: Timing, library: &Library) -> Lineages {
+    let typed = &with_reductions_staged(typed);
     let lineage = |roots: Vec<ValueId>, heading: String| {
         let (values, loops, assets, code, revised) = Default::default();
         let tracer = Tracer { typed, library, values, loops, assets, code, revised };
@@ -51,6 +52,27 @@ pub(crate) fn trace(typed: &Typed, timing: Timing, library: &Library) -> Lineage
     let assertions = typed.outputs.iter().filter(|output| output.is_assertion);
     let assertions = assertions.map(|output| lineage(vec![output.value], String::new())).collect();
     Lineages { states: states.collect(), assertions, outputs }
+}
+
+/// In the text of version 1, which farm jobs hold digests of, a reduction goes through blocks of 8² or 4³ until one is left.
+fn with_reductions_staged(mut typed: Typed) -> Typed {
+    for id in 0..typed.values.len() {
+        while let Some((call, reduced)) = typed.values[id].call().and_then(|call| Some((call, call.reduced()?))) {
+            let (whole, Value { ty, within, origin, .. }) = (reduced.ty.grid(), &typed.values[id]);
+            let blocks = whole.coarsened(if whole.axes == 2 { 8 } else { 4 });
+            if blocks.longest_side() == 1 {
+                break;
+            }
+            let ty = FieldType { element: ty.element, domain: Domain::Grid(Layout::plain(blocks)) };
+            let stage = Value { ty: ty.clone(), op: Op::Call(call.clone()), within: *within, origin: origin.clone() };
+            let (manifest, mut call) = (&call.primitive.manifest, call.clone());
+            let input = manifest.walked().and_then(|name| manifest.inputs.get_index_of(name)).unwrap_or_default();
+            call.inputs[input] = Bound::Field(Field { id: typed.values.len(), ty });
+            typed.values[id].op = Op::Call(call);
+            typed.values.push(stage);
+        }
+    }
+    typed
 }
 
 /// Numbers everything in the order that it is met, which is the same whatever else the graph has.

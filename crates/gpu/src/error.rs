@@ -1,6 +1,6 @@
 //! What can go wrong with a device.
 
-use eddyline_compile::{Count, readable_bytes};
+use eddyline_compile::{Assertion, Count, readable_bytes};
 
 /// Why a plan could not be run.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -94,8 +94,8 @@ pub enum Error {
     /// An assertion failed.
     #[error("an assertion failed at frame {frame}")]
     Assertion {
-        /// Which of the plan's it is.
-        index: usize,
+        /// The plan's.
+        assertion: Box<Assertion>,
         /// Its value.
         excess: f32,
         /// The frame, which is negative in the pre-roll.

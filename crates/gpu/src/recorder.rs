@@ -14,8 +14,6 @@ use crate::{Error, Gpu};
 const UNIFORM_BYTES: usize = 1 << 19;
 /// Metal takes 4096 command buffers that are not yet submitted, and a timed pass may need six.
 pub(crate) const MOST_PASSES: usize = 512;
-/// Enough for a few frames. Past that, recording waits for the device to catch up.
-const MOST_IN_FLIGHT: usize = 12;
 
 /// What has been recorded, and how often recording has had to stop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -211,6 +209,15 @@ impl Recorder {
         }
     }
 
+    /// Enough submissions for a few frames; but few where each takes so long that cancelling would lag.
+    fn most_in_flight(&self) -> usize {
+        match (self.gpu.is_shared, self.is_software) {
+            (true, _) => 0,
+            (false, true) => 3,
+            (false, false) => 12,
+        }
+    }
+
     fn end(&mut self) {
         if self.stopwatch.is_some() {
             self.encoder();
@@ -235,7 +242,7 @@ impl Recorder {
         self.stopwatch.iter_mut().try_for_each(|stopwatch| stopwatch.collect(&self.gpu, submission.clone()))?;
 
         self.in_flight.push_back(submission.clone());
-        while self.in_flight.len() > if self.gpu.is_shared { 0 } else { MOST_IN_FLIGHT } {
+        while self.in_flight.len() > self.most_in_flight() {
             self.in_flight.pop_front().map_or(Ok(()), |oldest| self.gpu.wait(oldest))?;
         }
         self.gpu.check().map(|()| submission)

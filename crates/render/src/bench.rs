@@ -47,16 +47,18 @@ impl Bench {
         let play = |runtime: &mut Runtime, mut frames: std::ops::RangeInclusive<_>| {
             frames.try_for_each(|frame| runtime.render(frame)).and_then(|()| runtime.finish())
         };
-        let first = || frames.first()..=frames.first();
-        play(&mut runtime, first())?;
+        play(&mut runtime, frames.first()..=frames.first())?;
         let start = began.elapsed();
+        let warm = runtime.checkpoint()?.expect("it has been started");
+        runtime.finish()?;
+        let resumed = Instant::now();
         runtime.take_counts();
         play(&mut runtime, timed.clone())?;
         let counts = runtime.take_counts();
         let count = timed.end() - timed.start() + 1;
-        let per_frame = (began.elapsed() - start).div_f64(count as f64);
+        let per_frame = resumed.elapsed().div_f64(count as f64);
 
-        play(&mut runtime, first())?;
+        runtime.restore(&warm)?;
         runtime.start_timing()?;
         play(&mut runtime, timed)?;
         let (passes, copies) = runtime.stop_timing()?;

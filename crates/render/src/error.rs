@@ -1,6 +1,6 @@
 //! Everything that can stop a job.
 
-use eddyline_graph::{Diagnostic, Diagnostics};
+use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 
 /// Why a graph was refused, or a render failed.
 #[derive(Debug, thiserror::Error)]
@@ -24,12 +24,23 @@ pub enum Error {
     Cancelled,
     /// The device failed.
     #[error(transparent)]
-    Gpu(#[from] eddyline_gpu::Error),
+    Gpu(eddyline_gpu::Error),
 }
 
 impl Error {
     pub(crate) fn option(name: &'static str, error: Diagnostic) -> Self {
         Self::Option { name, error: error.into() }
+    }
+}
+
+/// A failed assertion is laid at its node, as a mistake in the graph is.
+impl From<eddyline_gpu::Error> for Error {
+    fn from(error: eddyline_gpu::Error) -> Self {
+        let eddyline_gpu::Error::Assertion { assertion, excess, frame } = error else { return Self::Gpu(error) };
+        let mut failure = assertion.failure;
+        failure.message += &format!(" at frame {frame}: ");
+        failure.message += &if excess < 3e38 { format!("it is out by {excess:?}") } else { "it isn't finite".into() };
+        failure.because(Cause::Assertion { frame, excess }).into()
     }
 }
 

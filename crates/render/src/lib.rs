@@ -36,7 +36,7 @@ pub use disk::Disk;
 pub use eddyline_io::discard_drafts;
 pub use effect::Effect;
 pub use error::Error;
-pub use job::{Division, Job, Manner, explain};
+pub use job::{Division, Job, Manner};
 pub use report::{Report, Stored, WrittenPicture};
 pub use resume::{Digests, Part, Saving};
 pub use sinks::load_flipbook;

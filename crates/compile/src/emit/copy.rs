@@ -28,8 +28,12 @@ pub fn copy(from: Option<Resource>, to: Resource) -> (Kernel, Pass) {
     };
     code += &match to {
         Resource { format: Format::U32(words), .. } => {
-            let words = (0..words)
-                .map(|word| format!("atomicStore(&{}[{words} * place.x + {word}], 0u); ", bindings.buffer(0, true)));
+            let words = (0..words).map(|word| {
+                format!(
+                    "atomicStore(&{}[{words} * entry_of(place, extent()) + {word}], 0u); ",
+                    bindings.buffer(0, true)
+                )
+            });
             format!("fn work(place: vec3i) {{ {}}}\n", words.collect::<String>())
         }
         Resource { storage: Storage::Strips, .. } => format!(

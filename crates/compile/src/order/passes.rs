@@ -44,10 +44,11 @@ impl Orderer<'_> {
             let others = self.slots_of(&self.fusion.read_through(value, others));
             push(Job::Total(partials), Form::of(Walk::Chain), [workgroups, 1, 1], others, result);
         } else if call.kernel().is_some_and(|kernel| kernel.adds.is_some()) {
-            // Each channel has two words, and one more entry holds the bound.
+            // Each channel has two words, and the bound lies in a further slice or row.
             let Resource { size, is_3d, .. } = self.slots[result];
-            let entries = u32::try_from(self.slots[result].entries() + 1).unwrap_or(u32::MAX);
-            let sums = self.spare_slot(Resource::list(entries, Format::U32(2 * value.ty.channels()), Storage::Buffer));
+            let (mut room, format) = (size, Format::U32(2 * value.ty.channels()));
+            room[1 + usize::from(is_3d)] += 1;
+            let sums = self.spare_slot(Resource { size: room, is_3d, format, storage: Storage::Buffer });
             push(Job::Cells, form, extent, reads, sums);
             push(Job::Resolve(sums), Form::of(Walk::Tiles(Form::tile(is_3d))), size, BTreeMap::new(), result);
         } else {

@@ -8,7 +8,7 @@ use std::fmt;
 use eddyline_compile::{Encoding, Pointer, Wanted};
 use eddyline_gpu::{Gpu, Runtime};
 use eddyline_graph::{Cause, Diagnostic, FrameRange};
-use eddyline_render::{explain, start};
+use eddyline_render::start;
 
 use crate::{Array, Device, Error, ErrorKind, Graph, Picture};
 use controls::Controls;
@@ -90,7 +90,8 @@ impl Player {
     /// Goes to any frame. A simulation runs through all those between, and starts again to reach an earlier one.
     ///
     /// # Errors
-    /// If one of the graph's assertions fails, footage can't be read, or the device fails.
+    /// If footage can't be read, or the device fails. If one of the graph's assertions fails, since nothing waits for
+    /// that, it may be the error of one of the next two steps; but no picture or array is given from its frame on.
     pub fn seek(&mut self, frame: u64) -> Result<(), Error> {
         if frame > FrameRange::LAST_FRAME {
             let limit = format!("the limit is {}", FrameRange::LAST_FRAME);
@@ -125,7 +126,7 @@ impl Player {
     }
 
     fn reach(&mut self, frame: u64) -> Result<(), Error> {
-        while !self.runtime.approach(frame).map_err(|error| self.explained(error))? {}
+        while !self.runtime.approach(frame).map_err(Error::new)? {}
         Ok(())
     }
 
@@ -213,14 +214,10 @@ impl Player {
         if !self.is_rendered {
             self.begin()?;
             self.controls.steer(&mut self.runtime);
-            self.runtime.render(self.frame).map_err(|error| self.explained(error))?;
+            self.runtime.render(self.frame).map_err(Error::new)?;
             self.is_rendered = true;
         }
         Ok(output)
-    }
-
-    fn explained(&self, error: eddyline_gpu::Error) -> Error {
-        Error::new(explain(error.into(), self.runtime.plan()))
     }
 }
 

@@ -55,7 +55,8 @@ impl Counted {
     }
 
     fn hoisted(&self) -> usize {
-        self.0.runtime.plan().programs.constant.len()
+        let programs = &self.0.runtime.plan().programs;
+        programs.constant.len() + programs.prepare.len()
     }
 
     #[track_caller]

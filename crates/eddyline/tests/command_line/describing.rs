@@ -87,12 +87,13 @@ fn plan_gives_the_passes_the_textures_and_their_memory() {
 
 #[test]
 fn a_plan_takes_the_forms_of_the_kind_of_adapter_that_it_is_tuned_for() {
-    let stage =
-        |shell: Shell, rest: &str| shell.json(&format!("plan counter.ron --json {rest}"))["passes"][0]["stage"].clone();
+    let has_strips = |shell: Shell, rest: &str| {
+        let plan = shell.json(&format!("plan reference/plume --json {rest}"));
+        plan["textures"].as_array().unwrap().iter().any(|texture| texture["storage"] == "strips")
+    };
     let for_cpu = || Shell::new().with_variable("EDDYLINE_TUNE_FOR", "CPU");
-    let stages =
-        [stage(for_cpu(), ""), stage(for_cpu(), "--tune-for gpu"), stage(for_cpu(), "--tune-for gpu --adapter 0")];
-    assert_eq!(stages, ["render", "compute", "compute"]);
+    let found = ["", "--tune-for gpu", "--tune-for gpu --adapter 0"].map(|rest| has_strips(for_cpu(), rest));
+    assert_eq!(found, [true, false, false]);
 }
 
 #[test]

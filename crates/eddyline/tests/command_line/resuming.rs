@@ -228,8 +228,13 @@ fn assert_resumes(sample: &str) {
         let fixture = Path::new("tests/fixtures").join(sample).join(name);
         fs::copy(fixture, shell.path("saved").join(name)).unwrap();
     }
-    let said = render(&shell, "", "-o dye,total=log.csv --frames 1000-1001 --checkpoints saved --resume");
-    assert_mentions(&said, &["finished already: 1"]);
+    // The dye was carried by an `advect` that has since changed, and the total was not.
+    let checkpoint = || fs::read(shell.path("saved/001000.checkpoint")).unwrap();
+    let before = checkpoint();
+    let refusal = shell.exits(1, "render dye.ron -o dye=log.csv --frames 1000-1001 --checkpoints saved --resume");
+    assert_mentions(&refusal.stderr, &["`advect` has changed", "tank/dye"]);
+    assert_eq!(checkpoint(), before);
+    render(&shell, "", "-o total=log.csv --frames 1000-1001 --checkpoints saved --resume");
     assert!(!shell.path("saved/000000.checkpoint").exists(), "it started from the beginning");
     // The total is Σ (1 + frame) / 60.
     let log = fs::read_to_string(shell.path("log.csv")).unwrap();

@@ -115,8 +115,7 @@ impl Worker {
             let outcome = news.map_or(Ok(()), |(orders, effect)| self.obey(orders, &effect)).and_then(|()| self.work());
             if let Err(error) = outcome {
                 self.report.faults += 1;
-                let plan = self.driver.as_ref().map(|driver| driver.runtime.plan());
-                self.report.errors = plan.into_iter().fold(error, eddyline_render::explain).into();
+                self.report.errors = error.into();
                 (self.is_shown, self.frame_due, self.thumbnails_due, self.report.busy) = (true, None, None, None);
             }
             if self.is_shown && self.thumbnails_due.is_none() {

@@ -244,7 +244,8 @@ impl Runtime {
                     failure.get_or_insert(Error::Endless { node: pass.name.clone(), fused: pass.others(), frame });
                 }
                 Question::Assertion { index, frame } if answer[0] > 0.0 || answer[0].is_nan() => {
-                    failure.get_or_insert(Error::Assertion { index, excess: answer[0], frame });
+                    let assertion = self.plan.assertions[index].clone().into();
+                    failure.get_or_insert(Error::Assertion { assertion, excess: answer[0], frame });
                 }
                 Question::Alarm { .. } | Question::Assertion { .. } => {}
             }

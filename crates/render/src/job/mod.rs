@@ -11,7 +11,6 @@ use eddyline_compile::{Plan, Target, Wanted};
 use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Export, ExportOptions, FrameRange};
 use eddyline_io::{Digest, digest};
-pub use run::explain;
 
 use crate::destination::File;
 use crate::looping::Loop;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eddyline_compile::{Plan, Target};
 use eddyline_gpu::Gpu;
-use eddyline_graph::{Cause, FrameIndex};
+use eddyline_graph::FrameIndex;
 use eddyline_io::Claim;
 
 use super::{Job, Manner};
@@ -54,9 +54,7 @@ impl Job<'_> {
             Part::Simulation => {
                 stepper.total = plan.timing.steps_to(schedule.last());
                 let mut missing = checkpoints.iter().flat_map(|all| all.missing(&schedule));
-                missing
-                    .try_for_each(|frame| stepper.reach(&mut runtime, frame))
-                    .map_err(|error| explain(error, &plan))?;
+                missing.try_for_each(|frame| stepper.reach(&mut runtime, frame))?;
                 return Ok(Report::default());
             }
         }
@@ -110,7 +108,7 @@ fn render(
     for frame in schedule.map(Some).chain([None]) {
         let pending = frame.map(|frame| frames.make(frame, stepper));
         if let Some((frame, pending)) = previous {
-            let made = frames.fetch(pending).map_err(|error| explain(error, plan))?;
+            let made = frames.fetch(pending)?;
             if !has_warned && let Some(index) = made.contents.iter().position(Contents::has_nan) {
                 has_warned = true;
                 let name = &plan.outputs[index].name;
@@ -118,16 +116,7 @@ fn render(
             }
             writer.write(frame, made)?;
         }
-        previous = frame.zip(pending.transpose().map_err(|error| explain(error, plan))?);
+        previous = frame.zip(pending.transpose()?);
     }
     Ok(())
-}
-
-/// Lays a failed assertion at its node.
-pub fn explain(error: Error, plan: &Plan) -> Error {
-    let Error::Gpu(eddyline_gpu::Error::Assertion { index, excess, frame }) = error else { return error };
-    let mut failure = plan.assertions[index].failure.clone();
-    failure.message += &format!(" at frame {frame}: ");
-    failure.message += &if excess < 3e38 { format!("it is out by {excess:?}") } else { "it isn't finite".into() };
-    failure.because(Cause::Assertion { frame, excess }).into()
 }
