@@ -1,6 +1,8 @@
 //! The `eddyline` command.
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod cores;
 mod export_flags;
 mod farm;
 mod interrupt;

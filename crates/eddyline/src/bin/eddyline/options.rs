@@ -43,6 +43,11 @@ pub struct Device {
 impl Device {
     pub fn open(&self, setup: &Setup) -> Result<Gpu, eddyline_gpu::Error> {
         let gpu = device::open(self.adapter.as_deref())?;
+        #[cfg(target_os = "linux")]
+        if gpu.adapter().is_cpu() {
+            // It changes only the speed, so a system that hides its threads is no fault.
+            crate::cores::spread_workers().ok();
+        }
         let target = setup.adjust(gpu.target());
         Ok(gpu.with_target(target))
     }
