@@ -54,6 +54,22 @@ fn the_coarse_levels_of_a_pyramid_are_one_dispatch() {
 }
 
 #[test]
+fn how_a_simulation_is_shown_changes_no_bit_of_it() {
+    let nodes = r#""zone": simulation(state: {"heat": (initial: grid(field: noise(), size: (48, 40)), next: From("next"))}, nodes: {
+        "rough": coarsen(field: grid(field: From("zone"), size: (48, 40), precision: "f16"), factor: 4),
+        "sum": reduce(field: poisson(rhs: From("zone"), iterations: 2)),
+        "next": multiply_add(a: From("zone"), b: 0.5, c: multiply(a: sample(field: From("rough")), b: sine(turns: From("sum")))),
+    }),
+    "large": grid(field: From("zone"), size: (512, 512))"#;
+    for is_cpu in [false, true] {
+        let target = GPU.target().tuned_for_cpu(is_cpu);
+        let [alone, shown] =
+            [&["zone"][..], &["zone", "large"]].map(|wires| Run::on(&effect(&graph(nodes, wires)), &target).first(4));
+        assert_eq!(alone, shown);
+    }
+}
+
+#[test]
 fn a_reduction_takes_every_cell_once_in_at_most_two_passes() {
     for size in [&[1, 1][..], &[17, 3], &[255, 257], &[700, 300], &[9, 5, 3], &[65, 33, 47]] {
         let sides: Vec<_> = size.iter().map(u32::to_string).collect();

@@ -77,6 +77,16 @@ fn a_step_that_needed_more_runs_is_taken_again_with_all_that_was_captured_since(
 }
 
 #[test]
+fn a_step_that_fails_only_by_its_own_wrong_guess_does_not_fail() {
+    // Cut short, the loop leaves a count of substeps that is past the limit.
+    let nodes = r#""wanted": repeat(count: 100, until: Expr("iteration >= 30 * (frame == 5)"), state: {
+        "count": (initial: 0, next: reroute(field: Expr("2 + 20000 * (iteration < 30 * (frame == 5))"))),
+    }),
+    "zone": simulation(substeps: From("wanted"), state: {"steps": (initial: 0, next: add(a: From("zone"), b: 1))})"#;
+    assert_eq!(on(&effect(&graph(nodes, &["zone"])), false).numbers(8), [16.0]);
+}
+
+#[test]
 fn steps_that_a_pace_refuses_are_made_up_as_they_are_by_waiting() {
     // It needs 3 steps a frame, and then suddenly 40. It counts the time that they cover, and the steps.
     let nodes = r#""zone": simulation(pace: From("zone.pace"), state: {

@@ -16,9 +16,9 @@ fn fusing_targets() -> [Target; 2] {
     [true, false].map(|fuses| Target { fuses, ..GPU.target() })
 }
 
-/// The same graph with a large grid as its first output, beside which its own are small enough to be chained.
+/// The same graph with its grids measured against a large one, beside which they are small enough to be chained.
 fn dwarfed(text: &str) -> String {
-    text.replace("outputs: {", r#"outputs: {"large": (value: grid(size: (192, 192))), "#)
+    text.replace("b: 2.5)", "b: multiply_add(a: length(field: bounds(field: grid(size: (192, 192)))), b: 0, c: 2.5))")
 }
 
 /// The largest difference between the outputs of two ways of compiling a graph, a few frames in.
@@ -39,7 +39,7 @@ proptest! {
         let mut machine = Machine::new(&plan);
         // On by one, the same again, over a frame that isn't shown, and back.
         for frame in [0, 1, 1, 3, 2] {
-            prop_assert_eq!(&machine.render(frame)[usize::from(is_dwarfed)..], &direct.frame(frame)[..], "frame {} of\n{}", frame, plan);
+            prop_assert_eq!(machine.render(frame), direct.frame(frame), "frame {} of\n{}", frame, plan);
         }
     }
 

@@ -59,12 +59,12 @@ pub(crate) fn lower(
     }
 
     for (id, (form, value)) in forms.iter_mut().zip(&typed.values).enumerate() {
-        let is_in_strips = |id: &ValueId| resources[*id].storage == Storage::Strips;
         form.samples_texels = true;
         form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Chain);
+        // How a reduction's inputs are stored depends on their other readers, which mustn't change the order of its sum.
         form.in_strips = match value.is_reduction() {
-            true => !fusion.costs[id].is_dear && fusion.reads[id].keys().any(is_in_strips),
-            false => is_in_strips(&id),
+            true => !fusion.costs[id].is_dear && is_repeated(typed, placement, id),
+            false => resources[id].storage == Storage::Strips,
         };
         if let Walk::Tiles(_) | Walk::Chain = form.walk {
             let is_probed = placement.values[id] != Rate::Once && has_still_masks(typed, fusion, id);

@@ -11,7 +11,7 @@ use crate::form::{Form, Walk};
 use crate::fuse::{Fusion, Reach};
 use crate::schedule::{Job, Part, Pass, Schedule, Slot, Task};
 use crate::typed::Typed;
-use crate::{Resource, Storage, Target};
+use crate::{Format, Resource, Storage, Target};
 
 /// How far a pass may move up. The further, the more values are alive at once.
 const WINDOW: usize = 48;
@@ -122,7 +122,9 @@ impl Merger<'_> {
             (part.job, value.points().grid(), value.ty.is_on_faces())
         };
         let can_read = |made: &Part| {
-            let is_in_registers = self.fusion.reads[part.value].get(&made.value) == Some(&Reach::OwnCell);
+            // Storing is what rounds to halves.
+            let is_in_registers = self.fusion.reads[part.value].get(&made.value) == Some(&Reach::OwnCell)
+                && !matches!(self.slots[made.writes].format, Format::F16(_));
             is_in_registers || part.sources().all(|slot| slot != made.writes)
         };
         let is_related =

@@ -58,17 +58,44 @@ fn starts_loop(token: &str) -> bool {
     matches!(token, "loop" | "for" | "while")
 }
 
-/// `source` with a statement at the top of each loop's body, if it has any loops.
-pub(crate) fn with_in_each_loop(source: &str, statement: &str) -> Option<String> {
-    let (mut changed, mut awaits_body) = (String::new(), false);
-    for token in tokens(source) {
+/// `source` with a statement at the top of each loop's body, if it has any loops. One that comes to a barrier takes the second.
+pub(crate) fn with_in_each_loop(source: &str, statements: [&str; 2]) -> Option<String> {
+    let tokens: Vec<_> = tokens(source).collect();
+    let barriers = barriers(&tokens);
+    let (mut changed, mut awaited) = (String::new(), None);
+    for (index, &token) in tokens.iter().enumerate() {
         changed.push_str(token);
-        if token == "{" && std::mem::take(&mut awaits_body) {
-            changed.push_str(statement);
+        if starts_loop(token) {
+            awaited =
+                Some(statements[usize::from(through_block(&tokens[index..]).any(|word| barriers.contains(word)))]);
+        } else if token == "{" {
+            changed.extend(awaited.take());
         }
-        awaits_body |= starts_loop(token);
     }
     (changed.len() > source.len()).then_some(changed)
+}
+
+/// WGSL's barriers, and the functions that come to one.
+fn barriers<'a>(tokens: &[&'a str]) -> HashSet<&'a str> {
+    let mut found = HashSet::from(["workgroupBarrier", "storageBarrier", "textureBarrier", "workgroupUniformLoad"]);
+    let functions = || (0..tokens.len()).filter(|&index| tokens[index] == "fn").map(|index| &tokens[index + 1..]);
+    let name = |function: &[&'a str]| function.iter().copied().find(|token| is_significant(token));
+    while let Some(new) = functions()
+        .filter(|function| through_block(function).any(|word| found.contains(word)))
+        .find_map(|function| name(function).filter(|name| !found.contains(name)))
+    {
+        found.insert(new);
+    }
+    found
+}
+
+/// The tokens up to the end of the next block.
+fn through_block<'a>(tokens: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    let mut depth = 0;
+    tokens.iter().copied().take_while(move |&token| {
+        depth += i32::from(token == "{") - i32::from(token == "}");
+        token != "}" || depth > 0
+    })
 }
 
 fn declared(source: &str) -> HashSet<&str> {
@@ -148,8 +175,16 @@ mod tests {
     fn only_the_bodies_of_loops_take_the_statement() {
         let source = "fn f() { /* loop { */ for (;;) { while x { } } if looped { } loop { continuing { } } }";
         let expected = "fn f() { /* loop { */ for (;;) {! while x {! } } if looped { } loop {! continuing { } } }";
-        assert_eq!(with_in_each_loop(source, "!").unwrap(), expected);
-        assert_eq!(with_in_each_loop("fn f() { } // for {", "!"), None);
+        assert_eq!(with_in_each_loop(source, ["!", "?"]).unwrap(), expected);
+        assert_eq!(with_in_each_loop("fn f() { } // for {", ["!", "?"]), None);
+    }
+
+    #[test]
+    fn a_loop_that_comes_to_a_barrier_by_any_way_takes_the_other() {
+        let source =
+            "fn f() { loop { g(); while x { } } for (;;) { } } fn g() { h(); } fn h() { loop { workgroupBarrier(); } }";
+        let expected = "fn f() { loop {? g(); while x {! } } for (;;) {! } } fn g() { h(); } fn h() { loop {? workgroupBarrier(); } }";
+        assert_eq!(with_in_each_loop(source, ["!", "?"]).unwrap(), expected);
     }
 
     #[test]

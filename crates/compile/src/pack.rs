@@ -12,7 +12,7 @@ use crate::cost::{self, Cost};
 use crate::expanded::LoopKind;
 use crate::form::{Form, Walk};
 use crate::fuse::{Fusion, Reach};
-use crate::typed::{Field, Typed, Value, ValueId};
+use crate::typed::{Field, Loop, Op, Typed, Value, ValueId};
 use crate::{Contents, Format, Resource, Storage, Target};
 
 /// One workgroup goes through this many cells in about the time that a dispatch and its barrier take.
@@ -30,18 +30,17 @@ pub(crate) struct Packing {
 }
 
 pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
-    // Where every grid is small, there is nothing that they hold up.
-    let largest = typed.values.iter().map(|value| value.ty.grid().cells()).max().unwrap_or(1);
-    let small = (largest / 8).clamp(1, MOST_CHAINED_CELLS);
-    let forms: Vec<_> =
-        typed.values.iter().zip(&fusion.costs).map(|(value, &cost)| form(typed, value, cost, small)).collect();
+    let small = small_sizes(typed);
+    let ids = 0..typed.values.len();
+    let forms: Vec<_> = ids.clone().map(|id| form(typed, &typed.values[id], fusion.costs[id], small[id])).collect();
 
     let families = families(typed);
     let in_textures: HashSet<_> = needing_textures(typed, fusion, &forms).map(|id| families[id]).collect();
     // Where a texture of a kind is needed anyway, others can take turns in it and cost no more memory.
     let needed = seen_outside(typed).chain(in_textures.iter().copied());
     let padded: HashSet<_> = needed.map(|id| typed.values[id].ty.texture(target)).collect();
-    let resource = |(value, family): (&Value, &ValueId)| {
+    let resource = |id: ValueId| {
+        let value = &typed.values[id];
         let texture = value.ty.texture(target);
         let unpadded = Resource { format: Format::F32(3), storage: Storage::Buffer, ..texture };
         let suits_buffer = (value.ty.channels(), texture.format) == (3, Format::F32(4))
@@ -49,17 +48,36 @@ pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
             && !padded.contains(&texture);
         match value.call() {
             Some(call) if call.is_display => Resource { format: Format::Rgba8, ..texture },
-            _ if in_textures.contains(family) => texture,
-            _ if value.ty.grid().cells() <= small => {
+            _ if in_textures.contains(&families[id]) => texture,
+            _ if value.ty.grid().cells() <= small[families[id]] => {
                 Resource { format: Format::F32(texture.format.channels()), storage: Storage::Arena, ..texture }
             }
             _ if suits_buffer => unpadded,
             _ => texture,
         }
     };
-    let mut resources: Vec<_> = typed.values.iter().zip(&families).map(resource).collect();
+    let mut resources: Vec<_> = ids.map(resource).collect();
     keep_to_bindings(typed, fusion, &mut resources, target);
     Packing { resources, forms }
+}
+
+/// For each value, the most cells that count as small: far fewer than in the largest grid that it is made from. Nothing
+/// else has a say, since the form of a reduction shows in its rounding, and an output must not change a simulation.
+fn small_sizes(typed: &Typed) -> Vec<u64> {
+    let mut largest: Vec<u64> = Vec::new();
+    for (id, value) in typed.values.iter().enumerate() {
+        let sources: Vec<_> = match value.op {
+            Op::Call(ref call) => call.fields().map(|field| field.id).collect(),
+            Op::Carried(looped) | Op::Result(looped) => {
+                let carry =
+                    typed.loops[looped].carries.iter().find(|carry| [carry.carried, carry.result].contains(&id));
+                carry.into_iter().flat_map(|carry| [carry.initial, carry.next]).filter(|&end| end < id).collect()
+            }
+            Op::Upload { .. } => Vec::new(),
+        };
+        largest.push(sources.into_iter().map(|source| largest[source]).fold(value.ty.grid().cells(), u64::max));
+    }
+    largest.into_iter().map(|cells| (cells / 8).clamp(1, MOST_CHAINED_CELLS)).collect()
 }
 
 fn form(typed: &Typed, value: &Value, cost: Cost, small: u64) -> Form {
@@ -106,8 +124,25 @@ fn needing_textures<'a>(typed: &'a Typed, fusion: &'a Fusion, forms: &'a [Form])
     let filtered = stored.clone().filter(|&id| forms[id].walk != Walk::Chain).flat_map(|id| &fusion.reads[id]);
     let filtered = filtered.filter(|(_, reach)| **reach == Reach::BetweenCells).map(|(&id, _)| id);
     let is_filled = |&id: &ValueId| typed.values[id].contents().is_some() || matches!(forms[id].walk, Walk::Draw(_));
-    let in_halves = seen_outside(typed).filter(|&id| typed.values[id].ty.is_f16());
+    let in_halves = kept_exactly(typed).into_iter().filter(|&id| typed.values[id].ty.is_f16());
     stored.filter(is_filled).chain(filtered).chain(in_halves)
+}
+
+/// The outputs, and all that any state is made from. Any other value may be kept more exactly than it asks to be.
+fn kept_exactly(typed: &Typed) -> HashSet<ValueId> {
+    let simulations = typed.loops.iter().filter(|looped| looped.kind == LoopKind::Simulation);
+    let (mut found, mut pending) = (HashSet::new(), simulations.flat_map(Loop::reads).collect::<Vec<_>>());
+    while let Some(id) = pending.pop() {
+        match typed.values[id].op {
+            _ if !found.insert(id) => {}
+            Op::Result(looped) if typed.loops[looped].kind == LoopKind::Repeat => {
+                pending.extend(typed.loops[looped].reads());
+            }
+            _ => pending.extend(typed.values[id].reads().map(|(_, field)| field.id)),
+        }
+    }
+    found.extend(seen_outside(typed));
+    found
 }
 
 /// The outputs and the state, whose entries have the same channels on every adapter.

@@ -174,6 +174,11 @@ impl Call {
         self.primitive.manifest.inputs.iter().zip(&self.inputs).map(|((name, port), bound)| (name, &port.item, bound))
     }
 
+    /// All the fields that are wired to it.
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.inputs.iter().filter_map(|bound| if let Bound::Field(field) = bound { Some(field) } else { None })
+    }
+
     /// The fields whose contents it reads, as against those that only lend it their grid.
     pub fn reads(&self) -> impl Iterator<Item = (&Port, &Field)> {
         self.ports().filter_map(|(_, port, bound)| match bound {

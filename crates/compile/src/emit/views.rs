@@ -4,6 +4,7 @@ use eddyline_graph::{Edge, Element};
 
 use super::bindings::Bindings;
 use super::uniforms::Uniforms;
+use crate::form::{Form, Walk};
 use crate::namespace::{Prefixes, prefixed};
 use crate::typed::Field;
 use crate::types::{Layout, Side};
@@ -43,7 +44,7 @@ pub(super) struct Tools<'a, 'b> {
     pub uniforms: &'a mut Uniforms,
     pub bindings: &'a mut Bindings<'b>,
     pub target: &'a Target,
-    pub samples_texels: bool,
+    pub form: Form,
 }
 
 impl Views {
@@ -52,7 +53,7 @@ impl Views {
         if let Some(prefix) = self.known(field) {
             return prefix;
         }
-        let Tools { prefixes, uniforms, bindings, target, samples_texels } = tools;
+        let Tools { prefixes, uniforms, bindings, target, form } = tools;
         let (prefix, resource) = (prefixes.fresh("view"), bindings.resource(id));
         let Some(layout) = field.ty.layout() else {
             return self.keep(field, prefix, &bindings.load(id, "fetch", "vec3i(1)", uniforms));
@@ -68,14 +69,15 @@ impl Views {
         let mut code = format!("fn grid() -> Grid {{ return {grid}; }}\nfn texels() -> vec3i {{ return {texels}; }}\n");
         code += &boundary(layout, field.ty.element, &prefix, uniforms);
         let fetch = if is_in_strips { "texel" } else { "fetch" };
-        code += &match samples_texels && resource.texels().storage == Storage::Texture {
+        code += &match form.samples_texels && resource.texels().storage == Storage::Texture {
             true => bindings.sample(id, Sampler::Nearest, &format!("{fetch}(x: vec3i)"), "texels()"),
             false => bindings.load(id, fetch, "texels()", uniforms),
         };
         if is_in_strips {
             return self.keep(field, prefix, &(code + include_str!("wgsl/strips.wgsl")));
         }
-        code += &match filter(field, layout, resource, target) {
+        // A chain gives the same numbers whether or not some other reader has needed a texture.
+        code += &match filter(field, layout, resource, target).filter(|_| form.walk != Walk::Chain) {
             Some(sampler) => bindings.sample(id, sampler, "interpolate(x: vec3f, face: i32)", "texels()"),
             None => include_str!("wgsl/interpolate.wgsl").into(),
         };

@@ -132,12 +132,20 @@ impl Runtime {
                     self.run(&plan.programs.prepare, &self.clock(0))?;
                     self.is_prepared = true;
                 }
-                let may_guess = !std::mem::take(&mut self.forecast.is_doubted) && !self.is_watched() && plan.guesses();
+                // Taking a step again would clear the alarms of work that isn't done again.
+                let is_barred = std::mem::take(&mut self.forecast.is_doubted) || !self.journal.alarmed.is_empty();
+                let may_guess = !is_barred && !self.is_watched() && plan.guesses();
                 before = may_guess.then(|| self.set_state_aside()).transpose()?;
                 self.gates.iter_mut().for_each(|gates| gates.begin_step());
                 (self.forecast.is_trusted, self.forecast.steps) = (may_guess, *steps);
                 let result = self.run(&plan.programs.advance, &clock.stepping(*steps == 0));
                 self.forecast.is_trusted = false;
+                if let Some(before) = before.take_if(|_| result.is_err()) {
+                    // Its own guess may be why.
+                    self.put_back(before)?;
+                    self.forecast.is_doubted = true;
+                    return self.record(deed);
+                }
                 result?;
                 self.check(&Clock { pointer: clock.pointer, live: clock.live, ..plan.timing.after(steps + 1) })?;
             }
@@ -251,18 +259,25 @@ impl Runtime {
             }
         }
         let Some(before) = before else { return failure.map_or(Ok(false), Err) };
-        if was_wrong {
-            self.dispatcher.recorder.counts.waits += 1;
-            self.discard()?;
-            let mut pairs = self.plan.states.iter().zip(&before);
-            pairs.try_for_each(|(state, copy)| self.dispatcher.copy(copy, &self.stores[state.resource]))?;
-            for deed in [&deed].into_iter().chain(later) {
-                self.forecast.is_doubted = true;
-                self.record(deed.clone())?;
-            }
+        if !was_wrong {
+            self.journal.spare_states.push(before);
+            return failure.map_or(Ok(false), Err);
         }
-        self.journal.spare_states.push(before);
-        failure.filter(|_| !was_wrong).map_or(Ok(was_wrong), Err)
+        self.dispatcher.recorder.counts.waits += 1;
+        self.discard()?;
+        self.put_back(before)?;
+        for deed in [&deed].into_iter().chain(later) {
+            self.forecast.is_doubted = true;
+            self.record(deed.clone())?;
+        }
+        Ok(true)
+    }
+
+    fn put_back(&mut self, copies: Vec<Store>) -> Result<(), Error> {
+        let mut pairs = self.plan.states.iter().zip(&copies);
+        pairs.try_for_each(|(state, copy)| self.dispatcher.copy(copy, &self.stores[state.resource]))?;
+        self.journal.spare_states.push(copies);
+        Ok(())
     }
 
     /// Forgets the entries, and any alarms that their work has raised.

@@ -125,10 +125,7 @@ impl<'c> Writer<'_, '_, 'c> {
 
     fn views(&mut self) -> (&mut Views, Tools<'_, 'c>) {
         let Self { views, prefixes, uniforms, bindings, context, form, .. } = self;
-        (
-            views,
-            Tools { prefixes, uniforms, bindings, target: context.request.target, samples_texels: form.samples_texels },
-        )
+        (views, Tools { prefixes, uniforms, bindings, target: context.request.target, form: *form })
     }
 
     fn rows(&mut self, rows: &Field) -> String {

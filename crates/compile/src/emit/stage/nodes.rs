@@ -18,6 +18,9 @@ use crate::typed::{Bound, Value, ValueId};
 const MOST_INLINED: usize = 5_000;
 const DEEPEST_SAMPLING: usize = 32;
 
+/// What ends a user's loop, and one with a barrier in it.
+const GUARDS: [&str; 2] = [" if loop_overruns() { break; }", " if shared_loop_overruns() { break; }"];
+
 /// A value, and the number of axes of the space that it is worked out in.
 pub(super) type Use = (ValueId, usize);
 
@@ -146,7 +149,7 @@ impl<'a> Writer<'a, '_, '_> {
             interface.declare(|input, accessor| self.accessor(interface, call, input, accessor, &mut cost))?;
         let mut code = prefixed(&call.primitive.wgsl.text, interface.prefix, &names);
         if call.primitive.is_users()
-            && let Some(guarded) = with_in_each_loop(&code, " if loop_overruns() { break; }")
+            && let Some(guarded) = with_in_each_loop(&code, GUARDS)
         {
             self.has_users_loops = true;
             code = if self.has_alarm() { guarded } else { code };

@@ -11,6 +11,14 @@ fn loop_overruns() -> bool {
     return loop_runs > MOST_LOOP_RUNS;
 }
 
+// All the invocations of a workgroup must leave a loop with a barrier together, so those have a count of their own.
+var<private> shared_loop_runs: u32;
+
+fn shared_loop_overruns() -> bool {
+    shared_loop_runs++;
+    return shared_loop_runs > MOST_LOOP_RUNS;
+}
+
 // A driver may have a lower limit of its own, past which it leaves every loop after one run.
 // A short loop, whose length no compiler can know, finds that out.
 fn stop_counting_loops() {
@@ -18,7 +26,7 @@ fn stop_counting_loops() {
     while runs < 4 {
         runs += unknown_one();
     }
-    if loop_runs > MOST_LOOP_RUNS || runs < 4 {
+    if max(loop_runs, shared_loop_runs) > MOST_LOOP_RUNS || runs < 4 {
         raise_alarm(vec3i(), vec4f(1.0));
     }
 }
