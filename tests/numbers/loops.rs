@@ -146,7 +146,8 @@ fn a_pace_past_the_most_substeps_fails_by_node_and_frame() {
 #[test]
 fn a_simulation_that_refuses_every_step_fails() {
     let nodes = r#""zone": simulation(pace: From("zone"), most_substeps: 20, state: {"pace": (initial: (0, 0), next: (1, 99))})"#;
-    let error = run(&graph(nodes, &["zone"])).0.render(1).unwrap_err().to_string();
+    let mut zone = run(&graph(nodes, &["zone"]));
+    let error = zone.0.render(1).and_then(|()| zone.0.finish()).unwrap_err().to_string();
     assert!(error.contains("`most_substeps` is 20"), "{error}");
 }
 

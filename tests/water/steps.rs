@@ -50,7 +50,7 @@ fn a_rapid_foams_as_much_in_long_frames_as_in_short_ones() {
 }
 
 fn failure(Flood { run: mut flood, .. }: Flood) -> String {
-    flood.0.render(15).expect_err("it should fail").to_string()
+    flood.0.render(15).and_then(|()| flood.0.finish()).expect_err("it should fail").to_string()
 }
 
 #[test]
