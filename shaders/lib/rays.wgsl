@@ -44,6 +44,12 @@ fn henyey_greenstein(g: f32, cosine: f32) -> f32 {
     return (1.0 - g * g) / (4.0 * PI * spread * sqrt(spread));
 }
 
+// The albedo in a colour that is premultiplied by a density. Smoke that carries none is white.
+fn hue_of(colour: vec4f) -> vec3f {
+    let some = max(colour, vec4f(0.0)) + 1e-9;
+    return min(some.rgb / some.a, vec3f(1.0));
+}
+
 // Blue noise from 0 to 1, with no pattern in it. The quarters of each square of pixels take a quarter of the range
 // each, in an order of that square's own (Ahmed and Wonka 2020). So 2 × 2 rays for one pixel are evenly staggered.
 fn pixel_jitter(pixel: vec2i) -> f32 {

@@ -96,11 +96,11 @@ fn key_along(in: Inputs, ray: Ray) -> Key {
 }
 
 // Thin smoke can't scatter twice, so the bounces count only as far as there is smoke around.
-fn scattered_share(in: Inputs, key: Key, depth: f32, seen_through: f32) -> f32 {
+fn scattered_share(in: Inputs, key: Key, hue: vec3f, depth: f32, seen_through: f32) -> vec3f {
     var arriving = exp(-depth / f32(1 << u32(in.bounces)));
-    var bounced = 0.0;
+    var bounced = vec3f(0.0);
     for (var bounce = in.bounces; bounce > 0; bounce--) {
-        bounced += key.shares[bounce] * arriving;
+        bounced = hue * (bounced + key.shares[bounce] * arriving);
         arriving *= arriving;
     }
     return key.shares[0] * arriving + bounced * (1.0 - sqrt(arriving * seen_through));
@@ -190,6 +190,13 @@ fn smoke_at(in: Inputs, position: vec3f) -> f32 {
     return max(density_at(position) - in.cutoff, 0.0);
 }
 
+fn hue_at(in: Inputs, position: vec3f) -> vec3f {
+    if in.colours == 0 {
+        return vec3f(1.0);
+    }
+    return hue_of(colour_at(position));
+}
+
 // The optical depth between a point and the key light.
 fn shadow_on(in: Inputs, key: Key, position: vec3f) -> f32 {
     let box = density_grid();
@@ -248,9 +255,10 @@ fn needs_light(in: Inputs, trace: Trace) -> bool {
 // Light changes more slowly than smoke, so the unlit smoke is all lit as at its centroid.
 fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
     let position = along_ray(ray, trace.unlit_from + trace.unlit_moment / max(trace.unlit, 1e-30));
-    let share = scattered_share(in, key, shadow_on(in, key, position), trace.transmittance + 0.5 * trace.unlit);
+    let hue = hue_at(in, position);
+    let share = scattered_share(in, key, hue, shadow_on(in, key, position), trace.transmittance + 0.5 * trace.unlit);
     let arriving = in.irradiance.rgb * share + ambient_at(position).rgb;
-    trace.light += trace.unlit * albedo_of(in) * tint_at(position).rgb * arriving;
+    trace.light += trace.unlit * albedo_of(in) * hue * tint_at(position).rgb * arriving;
     trace.unlit = 0.0;
     trace.unlit_moment = 0.0;
 }

@@ -1,5 +1,6 @@
 //! Motion, light maps, normals, depth and emission, against the geometry of balls and slabs.
 
+mod colours;
 mod light_maps;
 mod motion;
 mod pictures;
