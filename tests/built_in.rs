@@ -77,7 +77,7 @@ fn every_kind_and_graph_has_help_for_itself_and_each_input() {
         silent.extend(inputs.map(|(input, _)| format!("{name}.{input}")));
     }
     for (name, effect) in graphs() {
-        let graph = &effect.document.graph;
+        let graph = &effect.graph;
         silent.extend(graph.description.is_empty().then(|| name.clone()));
         let parameters = graph.parameters.iter().filter(|(_, port)| port.help.is_empty());
         silent.extend(parameters.map(|(parameter, _)| format!("{name}.{parameter}")));
@@ -89,11 +89,11 @@ fn every_kind_and_graph_has_help_for_itself_and_each_input() {
 fn every_group_checks_on_its_own() {
     for (name, kind) in LIBRARY.kinds() {
         let Kind::Group(group) = kind else { continue };
-        let (_, output) = group.graph.outputs.first().unwrap_or_else(|| panic!("`{name}` has no outputs"));
+        let (_, output) = group.graph().outputs.first().unwrap_or_else(|| panic!("`{name}` has no outputs"));
         let file = &output.value.place.as_ref().expect("it was read from a file").source;
         let mut effect = Effect::new(Source::embedded(&file.name, &file.text), &LIBRARY).or_show();
         // A parameter with no default marks it as a group, whose outputs need no grid.
-        effect.document.graph.parameters.insert("unset".into(), Port::of(PortType::Scalar).into());
+        effect.graph.parameters.insert("unset".into(), Port::of(PortType::Scalar).into());
         effect.check(&Target::default()).or_show();
     }
 }
@@ -102,7 +102,7 @@ fn every_group_checks_on_its_own() {
 fn every_graph_checks_with_nothing_set_and_with_each_choice() {
     for (name, effect) in graphs() {
         effect.check(&Target::default()).or_show();
-        for (parameter, port) in &effect.document.graph.parameters {
+        for (parameter, port) in &effect.graph.parameters {
             let choices = match &port.ty {
                 PortType::Choice(names) => names.clone(),
                 PortType::Boolean => vec!["true".into(), "false".into()],

@@ -12,6 +12,7 @@ mod gallery;
 mod groups;
 mod harness;
 mod kernels;
+mod language;
 mod lattice;
 mod looping;
 mod merging;

@@ -91,7 +91,7 @@ fn diamonds(count: usize) -> String {
 }
 
 #[test]
-fn a_diamond_stores_its_top_and_fuses_its_sides() {
+fn diamonds_fuse_whole() {
     assert_snapshot!(plan_of(&format!(r#""tip0": absolute(field: From("source")), {}"#, diamonds(2)), &["tip2"]));
 }
 

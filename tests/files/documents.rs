@@ -1,8 +1,8 @@
 //! Random documents that a file can hold, though few of them would compile.
 
 use eddyline_graph::{
-    Body, Brush, Carried, Construct, Curve, Document, Ease, Export, ExportOptions, Graph, Input, Key, Keyframes, Node,
-    Numbers, Output, Placed, Port, PortType, Role, Settings, Stop, Stroke, Value, Wire,
+    Body, Brush, Carried, Construct, Curve, Document, Ease, Export, ExportOptions, Graph, Holds, Input, Key, Keyframes,
+    Node, Numbers, Output, Placed, Port, PortType, Promotion, Role, Settings, Stop, Stroke, Value, Wire,
 };
 use proptest::collection::vec;
 use proptest::option;
@@ -36,6 +36,7 @@ pub fn any_document() -> impl Strategy<Value = Document> {
         });
     (settings, vec(text().prop_map(Placed::from), 0..2), named(1..9_u32), graph(), named(graph()), export).prop_map(
         |(settings, imports, kinds, graph, groups, export)| Document {
+            format: Default::default(),
             settings,
             imports,
             kinds,
@@ -103,7 +104,15 @@ fn input() -> BoxedStrategy<Placed<Input>> {
         name().prop_map(Input::Param),
         (name(), option::of(name())).prop_map(|(node, output)| Input::From(Wire { node, output })),
     ];
-    let inline = |inner| call(inner).prop_map(|node| Placed::from(Input::Node(Box::new(node))));
+    let inline = |inner: BoxedStrategy<Placed<Input>>| {
+        let list = vec(inner.clone(), 0..3).prop_map(|items| {
+            let inputs = (1..).map(|number| format!("item_{number}")).zip(items).collect();
+            Node { inputs, ..Node::new("List", "") }
+        });
+        let formula = text().prop_map(|text| Node::formula(&text));
+        prop_oneof![3 => call(inner), 1 => list, 1 => formula]
+            .prop_map(|node| Placed::from(Input::Node(Box::new(node))))
+    };
     plain.prop_map(Placed::from).prop_recursive(2, 8, 2, inline).boxed()
 }
 
@@ -117,11 +126,15 @@ fn node(depth: u32) -> BoxedStrategy<Placed<Node>> {
     if depth == 0 {
         return plain.boxed();
     }
-    let carried = (input(), input()).prop_map(|(initial, next)| Carried { initial, next });
+    let carried = (input(), input(), option::of(select(&[Holds::Velocity, Holds::Amount, Holds::Coordinates][..])))
+        .prop_map(|(initial, next, holds)| Carried { initial, next, holds });
     let body = (named(carried), named(node(depth - 1))).prop_map(|(state, nodes)| Body { state, nodes });
     let construct =
         (select(&Construct::ALL[..]), call(input()), vec(body, 3)).prop_map(|(construct, mut node, bodies)| {
             node.inputs.retain(|name, _| !construct.bodies().contains(&name.as_str()));
+            if construct == Construct::Formula {
+                node.inputs.extend(Node::formula(&node.note).inputs);
+            }
             Node { kind: construct.name().into(), bodies: bodies[..construct.bodies().len()].to_vec(), ..node }.into()
         });
     prop_oneof![3 => plain, 1 => construct].boxed()
@@ -129,23 +142,38 @@ fn node(depth: u32) -> BoxedStrategy<Placed<Node>> {
 
 fn port() -> impl Strategy<Value = Placed<Port>> {
     use PortType::*;
-    let plain =
-        vec![Scalar, Vector, Axial, Colour, Data, Any, Integer, Boolean, Size, File, Ramp, Code, Curve, Strokes, Mesh];
-    let ty = prop_oneof![4 => select(plain), 1 => vec(text(), 1..3).prop_map(Choice)];
+    let plain = vec![
+        Scalar, Vector, Axial, Colour, Data, Any, Integer, Boolean, Size, File, Ramp, Code, Curve, Strokes, Mesh, Text,
+    ];
+    let ty = prop_oneof![4 => select(plain), 1 => vec(text(), 1..3).prop_map(Choice), 1 => text().prop_map(Record), 1 => name().prop_map(List)];
     let ends = || (number(), prop_oneof![number(), Just(f64::INFINITY)]);
     let span = || option::of(ends().prop_map(|(a, b)| (a.min(b), a.max(b))));
-    (ty, option::of(input()), span(), span(), text(), text()).prop_map(|(ty, default, range, limit, unit, help)| {
-        Port { default, range, limit, unit, help, ..Port::of(ty) }.into()
-    })
+    (ty, option::of(input()), span(), span(), [text(), text(), text()], any::<bool>()).prop_map(
+        |(ty, default, range, limit, [unit, help, section], has_pin)| {
+            Port { default, range, limit, unit, help, section, has_pin, ..Port::of(ty) }.into()
+        },
+    )
 }
 
 fn graph() -> impl Strategy<Value = Graph> {
     let role =
         select(&[Role::Colour, Role::Data, Role::Flow, Role::Motion, Role::Normal, Role::SixWayA, Role::SixWayB][..]);
     let output = (input(), option::of(role), text()).prop_map(|(value, role, help)| Output { value, role, help });
-    (text(), vec(text(), 0..2), 1..3_u32, named(port()), named(node(2)), named(output), named((number(), number())))
-        .prop_map(|(description, keywords, version, parameters, nodes, outputs, layout)| {
-            let mut graph = Graph { description, keywords, version, parameters, nodes, outputs, layout };
+    let entries = || vec(prop_oneof!["[ab*]", "[ab] as [cd]"], 0..3);
+    let promotion = (entries(), vec(name(), 0..2), entries(), text())
+        .prop_map(|(inputs, except, outputs, section)| Placed::from(Promotion { inputs, except, outputs, section }));
+    (
+        named(promotion),
+        text(),
+        vec(text(), 0..2),
+        1..3_u32,
+        named(port()),
+        named(node(2)),
+        named(output),
+        named((number(), number())),
+    )
+        .prop_map(|(promotions, description, keywords, version, parameters, nodes, outputs, layout)| {
+            let mut graph = Graph { description, keywords, version, parameters, nodes, outputs, promotions, layout };
             let mut count = 0;
             graph.nodes = graph.nodes.into_iter().map(|entry| numbered(entry, &mut count)).collect();
             graph

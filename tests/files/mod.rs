@@ -41,7 +41,7 @@ fn every_built_in_graph_and_group_survives_saving() {
     }
     for kind in LIBRARY.kinds().into_values() {
         if let Kind::Group(group) = kind {
-            assert_stable(&Document { graph: group.graph.clone(), ..Document::default() });
+            assert_stable(&Document { graph: group.written.clone(), ..Document::default() });
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eddyline_graph::{Kind, Library, Manifest, Primitive};
 use include_dir::{Dir, include_dir};
 
-use crate::implicit::{CONVERT, DISPLAY};
+use crate::implicit::{CHANNEL, CHANNELS, CONVERT, DISPLAY};
 use crate::namespace::significant_tokens;
 
 /// The text of each part, by its name: a kind's, `lib/` and a module's, or `kernels` for the compiler's own WGSL.
@@ -17,7 +17,9 @@ pub fn built_in_code(library: &Library) -> Code {
     let primitives =
         kinds.filter_map(|kind| if let Kind::Primitive(primitive) = kind { Some(primitive) } else { None });
     let mut code = Code::new();
-    primitives.chain([&*CONVERT, &*DISPLAY]).for_each(|primitive| add(&mut code, primitive, library));
+    primitives
+        .chain([&*CONVERT, &*DISPLAY, &*CHANNEL, &*CHANNELS])
+        .for_each(|primitive| add(&mut code, primitive, library));
     code
 }
 

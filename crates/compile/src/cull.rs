@@ -8,25 +8,29 @@ use petgraph::visit::Dfs;
 
 use crate::expanded::{Argument, Body, Expanded, Id, Statement};
 
-pub(crate) fn cull(mut expanded: Expanded) -> Expanded {
+/// With `keeps_records`, the fields of a state go or stay together, so that any plan of the graph stores it alike.
+pub(crate) fn cull(mut expanded: Expanded, keeps_records: bool) -> Expanded {
     let root = expanded.id_count;
-    let mut needs = Needs(DiGraph::new());
-    (0..=root).for_each(|_| _ = needs.0.add_node(()));
+    let mut needs = Needs { edges: DiGraph::new(), keeps_records };
+    (0..=root).for_each(|_| _ = needs.edges.add_node(()));
     needs.add(root, expanded.outputs.iter().map(|output| &output.value));
     needs.statements(&expanded.statements);
 
-    let mut search = Dfs::new(&needs.0, NodeIndex::new(root));
-    while search.next(&needs.0).is_some() {}
+    let mut search = Dfs::new(&needs.edges, NodeIndex::new(root));
+    while search.next(&needs.edges).is_some() {}
     retain(&mut expanded.statements, &|id| search.discovered.contains(id));
     expanded
 }
 
 /// An edge from each value to those that it is made from. Carried values close cycles.
-struct Needs(DiGraph<(), ()>);
+struct Needs {
+    edges: DiGraph<(), ()>,
+    keeps_records: bool,
+}
 
 impl Needs {
     fn edge(&mut self, id: Id, needed: Id) {
-        self.0.add_edge(NodeIndex::new(id), NodeIndex::new(needed), ());
+        self.edges.add_edge(NodeIndex::new(id), NodeIndex::new(needed), ());
     }
 
     fn add<'a>(&mut self, id: Id, arguments: impl IntoIterator<Item = &'a Placed<Argument>>) {
@@ -59,6 +63,12 @@ impl Needs {
 
     fn body(&mut self, body: &Body) {
         body.carries.iter().for_each(|carry| self.add(carry.id, [&carry.initial, &carry.next]));
+        for carry in &body.carries {
+            if let Some(record) = carry.record.filter(|_| self.keeps_records) {
+                self.edge(carry.id, record);
+                self.edge(record, carry.id);
+            }
+        }
         self.statements(&body.statements);
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use eddyline_graph::{Asset, Element, Expr, Numbers, Placed, Primitive, Role};
+use eddyline_graph::{Asset, Element, Expr, Holds, Numbers, Placed, Primitive, Role};
+use indexmap::IndexMap;
 
 use crate::Encoding;
 use crate::list::List;
@@ -40,9 +41,20 @@ pub(crate) enum Argument {
     /// A choice; or, until it meets its input, any text, with the file that it would name.
     Text(String, Asset),
     Ramp(Arc<[(f64, Numbers)]>),
-    List(List),
+    /// A curve or strokes.
+    Rows(List),
+    Record(Arc<IndexMap<String, Argument>>),
+    List(Arc<[Argument]>),
+    /// No value, for this reason. An input that gets it takes its default.
+    Unset(&'static str),
     /// Something whose error has been reported. What depends on it is left out in silence.
     Broken,
+}
+
+impl Argument {
+    pub const LEFT_TO_ITS_NODE: Self =
+        Self::Unset("it is a promoted input whose default only its node knows, so give it a value at that node");
+    pub const BYPASSED: Self = Self::Unset("it is bypassed, but has no wire to hand on");
 }
 
 pub(crate) enum Statement {
@@ -60,6 +72,8 @@ pub(crate) struct Call {
     pub uniforms: Vec<Expr>,
     /// Whether it is worked out for the end of each step.
     pub is_ahead: bool,
+    /// The record that it makes a field of, if its node was given one.
+    pub record: Option<Id>,
     pub origin: Arc<Origin>,
 }
 
@@ -112,4 +126,7 @@ pub(crate) struct Carry {
     pub id: Id,
     pub initial: Placed<Argument>,
     pub next: Placed<Argument>,
+    /// The record that it is a field of.
+    pub record: Option<Id>,
+    pub holds: Option<Holds>,
 }

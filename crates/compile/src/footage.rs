@@ -23,7 +23,7 @@ pub struct Clip {
 
 /// The clips that the wanted outputs need. What is wrong with the graph is left for compiling to report.
 pub fn footage(request: &Request<'_>) -> Vec<Clip> {
-    let expanded = cull::cull(expand::expand(request, &mut Diagnostics::default()));
+    let expanded = cull::cull(expand::expand(request, &mut Diagnostics::default()), false);
     let (mut bodies, mut clips) = (vec![&expanded.statements], Vec::new());
     while let Some(statements) = bodies.pop() {
         for statement in statements {

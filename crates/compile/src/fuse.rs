@@ -1,7 +1,7 @@
 //! Fusion: decides which values are stored.
 //!
-//! A grid is stored unless its one reader reads only its own cell, in which case it is worked out
-//! inside that reader's pass. Gridless values are always worked out where they are read.
+//! A grid is stored unless all its readers read only their own cell and lie in one pass, in which case it is
+//! worked out inside that pass. Gridless values are always worked out where they are read.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,13 +39,8 @@ pub(crate) enum Reach {
     BetweenCells,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Readers {
-    None,
-    /// This value alone, at its own cell.
-    OwnCell(ValueId),
-    Other,
-}
+/// The values that read one, if they all read only their own cell and nothing else needs it.
+type Readers = Option<Vec<ValueId>>;
 
 pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Result<Fusion, Diagnostic> {
     let readers = readers(typed);
@@ -57,7 +52,7 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
         let mut size = 1;
         for &input in &inputs {
             let is_candidate = target.fuses
-                && readers[input] == Readers::OwnCell(id)
+                && readers[input].as_deref() == Some(&[id])
                 && placement.values[input] == placement.values[id]
                 && can_inline(&typed.values[input], fusion.costs[input], value);
             if !is_candidate || size + sizes[input] > MOST_FUSED || weights[id] + weights[input] > HEAVIEST_FUSED {
@@ -82,10 +77,63 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
         fusion.reads.push(reads);
         sizes.push(size);
     }
+    if target.fuses && fusion.fuse_shared(typed, placement, &readers, &mut sizes, &mut weights, target) {
+        fusion.recount(typed, &readers);
+    }
     Ok(fusion)
 }
 
 impl Fusion {
+    /// Goes back from the results, and fuses each value whose readers have all come to lie in one pass. Says whether any did.
+    fn fuse_shared(
+        &mut self,
+        typed: &Typed,
+        placement: &Placement,
+        readers: &[Readers],
+        sizes: &mut [usize],
+        weights: &mut [usize],
+        target: &Target,
+    ) -> bool {
+        let (mut pass_of, mut has_fused) = (Vec::from_iter(0..typed.values.len()), false);
+        for (id, readers) in readers.iter().enumerate().rev() {
+            let Some(readers @ [first, others @ ..]) = readers.as_deref() else { continue };
+            let (value, pass) = (&typed.values[id], pass_of[*first]);
+            let takes_it = |&reader: &ValueId| {
+                pass_of[reader] == pass
+                    && placement.values[reader] == placement.values[id]
+                    && can_inline(value, self.costs[id], &typed.values[reader])
+            };
+            if !self.is_inlined[id] && !others.is_empty() && readers.iter().chain([&pass]).all(takes_it) {
+                let mut reads = self.reads[pass].clone();
+                reads.remove(&id);
+                reads.extend(&self.reads[id]);
+                let (size, weight) = (sizes[pass] + sizes[id], weights[pass] + weights[id]);
+                if size <= MOST_FUSED && weight <= HEAVIEST_FUSED && reads.len() <= target.textures_per_pass {
+                    (self.is_inlined[id], self.reads[pass], sizes[pass], weights[pass]) = (true, reads, size, weight);
+                    has_fused = true;
+                }
+            }
+            if self.is_inlined[id] && !value.ty.is_gridless() {
+                pass_of[id] = pass;
+            }
+        }
+        has_fused
+    }
+
+    /// Works out the reads and the costs afresh. A grid that several read costs only the first of them.
+    fn recount(&mut self, typed: &Typed, readers: &[Readers]) {
+        self.costs = cost::own_costs(typed);
+        for (id, value) in typed.values.iter().enumerate() {
+            self.reads[id] = self.read_through(value, value.reads());
+            for input in BTreeSet::from_iter(value.reads().map(|(_, field)| field.id)) {
+                let is_first = readers[input].as_ref().is_none_or(|readers| readers[0] == id);
+                if self.is_inlined[input] && (is_first || typed.values[input].ty.is_gridless()) {
+                    self.costs[id] = self.costs[id] + self.costs[input];
+                }
+            }
+        }
+    }
+
     /// The node that marches rays for a value, if one is inlined in it; otherwise the value itself.
     pub fn marcher_in(&self, typed: &Typed, value: ValueId) -> ValueId {
         let marches = |&id: &ValueId| {
@@ -129,16 +177,17 @@ fn reach(reader: &Value, port: &Port, field: &Field) -> Reach {
 }
 
 fn readers(typed: &Typed) -> Vec<Readers> {
-    let mut readers = vec![Readers::None; typed.values.len()];
+    let mut readers = vec![Some(Vec::new()); typed.values.len()];
     for (id, value) in typed.values.iter().enumerate() {
         for (port, field) in value.reads() {
-            let is_only =
-                is_own_cell(port, &field.ty) && [Readers::None, Readers::OwnCell(id)].contains(&readers[field.id]);
-            readers[field.id] = if is_only { Readers::OwnCell(id) } else { Readers::Other };
+            match &mut readers[field.id] {
+                Some(known) if is_own_cell(port, &field.ty) => known.extend((known.last() != Some(&id)).then_some(id)),
+                other => *other = None,
+            }
         }
     }
     let kept = typed.loops.iter().flat_map(Loop::reads).chain(typed.outputs.iter().map(|output| output.value));
-    kept.for_each(|id| readers[id] = Readers::Other);
+    kept.for_each(|id| readers[id] = None);
     readers
 }
 

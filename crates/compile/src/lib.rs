@@ -38,6 +38,7 @@ mod typed;
 mod types;
 mod upload;
 mod validate;
+mod vectorise;
 
 use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 
@@ -78,8 +79,10 @@ pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {
 }
 
 /// Reports everything that is wrong. A group, whose parameters need no defaults, is checked as far
-/// as it can be without them.
+/// as it can be without them. No file can hold a record or a list, so such an output is only expanded.
 pub fn check(request: &Request<'_>) -> Result<(), Diagnostics> {
+    let outputs = expand::plain_outputs(request);
+    let request = &Request { outputs: &outputs, ..*request };
     match request.unset_parameters().next() {
         Some(_) => analyse(request, Diagnostics::default()).map(drop),
         None => compile(request).map(drop),
@@ -94,7 +97,7 @@ pub fn lineages(request: &Request<'_>) -> Result<Lineages, Diagnostics> {
 /// The passes that can find many faults at once: each goes on past what the last found broken.
 fn analyse(request: &Request<'_>, mut errors: Diagnostics) -> Result<typed::Typed, Diagnostics> {
     let expanded = expand::expand(request, &mut errors);
-    let expanded = cull::cull(anticipate::anticipate(expanded));
+    let expanded = cull::cull(anticipate::anticipate(expanded), request.preview.is_some());
     let known = errors.0.len();
     let (typed, _) = infer::infer(&expanded, request, &mut errors);
     validate::validate(&typed, request.library, &mut errors);
@@ -102,7 +105,7 @@ fn analyse(request: &Request<'_>, mut errors: Diagnostics) -> Result<typed::Type
     let is_whole = errors.0.len() == known
         && wanted == request.outputs.len()
         && typed.loops.iter().all(|looped| !looped.carries.is_empty());
-    if request.preview.is_some() && is_whole { Ok(typed) } else { errors.or(typed) }
+    if request.preview.is_some() && is_whole { Ok(typed) } else { errors.or(typed) }.map(vectorise::vectorise)
 }
 
 fn check_memory(plan: &Plan, target: &Target) -> Result<(), Diagnostic> {

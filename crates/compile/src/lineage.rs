@@ -64,7 +64,13 @@ fn with_reductions_staged(mut typed: Typed) -> Typed {
                 break;
             }
             let ty = FieldType { element: ty.element, domain: Domain::Grid(Layout::plain(blocks)) };
-            let stage = Value { ty: ty.clone(), op: Op::Call(call.clone()), within: *within, origin: origin.clone() };
+            let stage = Value {
+                ty: ty.clone(),
+                op: Op::Call(call.clone()),
+                within: *within,
+                sibling: None,
+                origin: origin.clone(),
+            };
             let (manifest, mut call) = (&call.primitive.manifest, call.clone());
             let input = manifest.walked().and_then(|name| manifest.inputs.get_index_of(name)).unwrap_or_default();
             call.inputs[input] = Bound::Field(Field { id: typed.values.len(), ty });

@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{Asset, Document, Library, Node, Placed, Port, Settings, Shelf, Source, Value};
+use eddyline_graph::{
+    Asset, Diagnostics, Document, Graph, Library, Node, Placed, Port, Settings, Shelf, Source, Value,
+};
 use indexmap::IndexMap;
 
 /// Everything that a plan depends on.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// The graph.
+    /// The graph's file.
     pub document: &'a Document,
+    /// Its graph, with the promotions resolved.
+    pub graph: &'a Graph,
+    /// What was wrong with those.
+    pub faults: &'a Diagnostics,
     /// The text that it was read from, which its paths are relative to.
     pub source: &'a Source,
     /// Its own groups and imports.
@@ -46,7 +52,7 @@ pub struct Preview {
 impl Request<'_> {
     /// The parameters that have neither a value nor a default.
     pub(crate) fn unset_parameters(&self) -> impl Iterator<Item = (&String, &Placed<Port>)> {
-        let parameters = self.document.graph.parameters.iter();
+        let parameters = self.graph.parameters.iter();
         parameters.filter(|(name, port)| port.default.is_none() && !self.parameters.contains_key(*name))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{ClockUse, Element, Expr, GridRule, KernelRule, Numbers, Port, Primitive, Role};
+use eddyline_graph::{ClockUse, Element, Expr, GridRule, Holds, KernelRule, Numbers, Port, Primitive, Role};
 
 use crate::expanded::LoopKind;
 use crate::origin::Origin;
@@ -24,9 +24,20 @@ pub(crate) struct Value {
     pub op: Op,
     /// The innermost loop that it was written in.
     pub within: Option<LoopId>,
+    pub sibling: Option<Sibling>,
     pub origin: Arc<Origin>,
 }
 
+/// What a value has in common with those that the same node makes for the other fields of a record.
+#[derive(Clone, Copy)]
+pub(crate) struct Sibling {
+    /// The record, and which of its uses this is, since a pyramid has one at each level.
+    pub record: (usize, usize),
+    /// The input that it is a conversion of, or one more than the last for the node's result.
+    pub step: usize,
+}
+
+#[derive(Clone)]
 pub(crate) enum Op {
     Call(Call),
     /// Filled from outside the plan, with this many numbers for each cell.
@@ -54,7 +65,7 @@ pub(crate) struct Call {
 }
 
 /// What an input reads.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Bound {
     Field(Field),
     Numbers(Expr),
@@ -65,7 +76,7 @@ pub(crate) enum Bound {
 }
 
 /// A value as one reader sees it, which may be with another boundary than its own.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Field {
     pub id: ValueId,
     pub ty: FieldType,
@@ -85,11 +96,15 @@ pub(crate) struct Loop {
     pub origin: Arc<Origin>,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Carry {
     pub initial: ValueId,
     pub carried: ValueId,
     pub next: ValueId,
     pub result: ValueId,
+    /// The record that it is a field of.
+    pub record: Option<usize>,
+    pub holds: Option<Holds>,
 }
 
 pub(crate) struct Output {
@@ -169,14 +184,25 @@ impl Loop {
     }
 }
 
+impl Bound {
+    pub fn field(&self) -> Option<&Field> {
+        if let Self::Field(field) = self { Some(field) } else { None }
+    }
+}
+
 impl Call {
+    /// A use of one of the compiler's own nodes.
+    pub fn of(primitive: &Arc<Primitive>, inputs: Vec<Bound>, generic: Element) -> Self {
+        Self { primitive: primitive.clone(), inputs, uniforms: Vec::new(), generic, is_display: false }
+    }
+
     pub fn ports(&self) -> impl Iterator<Item = (&String, &Port, &Bound)> {
         self.primitive.manifest.inputs.iter().zip(&self.inputs).map(|((name, port), bound)| (name, &port.item, bound))
     }
 
     /// All the fields that are wired to it.
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
-        self.inputs.iter().filter_map(|bound| if let Bound::Field(field) = bound { Some(field) } else { None })
+        self.inputs.iter().filter_map(Bound::field)
     }
 
     /// The fields whose contents it reads, as against those that only lend it their grid.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{ClockUse, Edge, Element, Expr, Location, Precision};
+use eddyline_graph::{ClockUse, Edge, Element, Expr, Holds, Location, Precision};
 
 use crate::{Format, Resource, Storage, Target};
 
@@ -69,6 +69,15 @@ impl FieldType {
 
     pub fn is_on_faces(&self) -> bool {
         self.layout().is_some_and(|layout| layout.location == Location::Faces)
+    }
+
+    /// What a state of this type is taken to hold, unless it says.
+    pub fn usually_holds(&self) -> Holds {
+        match self.layout() {
+            Some(_) if self.is_on_faces() => Holds::Velocity,
+            Some(_) if self.element == Element::Vector => Holds::Coordinates,
+            _ => Holds::Amount,
+        }
     }
 
     pub fn is_f16(&self) -> bool {

@@ -65,12 +65,12 @@ impl Graph {
 
     /// The names of its parameters, in order.
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        self.0.document.graph.parameters.keys().map(String::as_str)
+        self.0.graph.parameters.keys().map(String::as_str)
     }
 
     /// The names of its outputs, in order.
     pub fn outputs(&self) -> impl Iterator<Item = &str> {
-        self.0.document.graph.outputs.keys().map(String::as_str)
+        self.0.graph.outputs.keys().map(String::as_str)
     }
 }
 

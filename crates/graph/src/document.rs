@@ -5,7 +5,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use crate::{Export, Keyframes, Numbers, Place, Port, PortType, Role, Value};
+use crate::{Export, Format, Holds, Keyframes, Place, Port, Promotion, Role, Value};
 
 /// Something with the place it was read from. Places don't count towards equality.
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ impl<T> std::ops::Deref for Placed<T> {
 /// The contents of one graph file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
+    /// Its format.
+    pub format: Format,
     /// Its clock and seed.
     pub settings: Settings,
     /// Files and folders of further node kinds and groups.
@@ -118,6 +120,8 @@ pub struct Graph {
     pub nodes: IndexMap<String, Placed<Node>>,
     /// Its results. The first is the default.
     pub outputs: IndexMap<String, Output>,
+    /// What it offers of its nodes' inputs and outputs, by node.
+    pub promotions: IndexMap<String, Placed<Promotion>>,
     /// Where an editor draws each node.
     pub layout: IndexMap<String, (f64, f64)>,
 }
@@ -131,6 +135,7 @@ impl Default for Graph {
             parameters: IndexMap::new(),
             nodes: IndexMap::new(),
             outputs: IndexMap::new(),
+            promotions: IndexMap::new(),
             layout: IndexMap::new(),
         }
     }
@@ -154,7 +159,7 @@ pub struct Node {
     pub kind: String,
     /// The inputs that were given. The rest take their defaults.
     pub inputs: IndexMap<String, Placed<Input>>,
-    /// A construct's bodies, in the order of [`Construct::bodies`].
+    /// A construct's bodies, in the order of [`Construct::bodies`](crate::Construct::bodies).
     pub bodies: Vec<Body>,
     /// The author's remark.
     pub note: String,
@@ -189,6 +194,16 @@ impl Node {
         let inner = self.own_inputs().filter_map(|input| input.node()).chain(named);
         [self].into_iter().chain(inner.flat_map(Self::all_nodes)).collect()
     }
+
+    fn each_node(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        self.inputs.values_mut().for_each(|input| input.item.each_node(visit));
+        for Body { state, nodes } in &mut self.bodies {
+            let carried = state.values_mut().flat_map(|carried| [&mut carried.initial, &mut carried.next]);
+            carried.for_each(|input| input.item.each_node(visit));
+            nodes.values_mut().for_each(|node| node.item.each_node(visit));
+        }
+        visit(self);
+    }
 }
 
 impl Graph {
@@ -198,91 +213,13 @@ impl Graph {
         let inline = defaults.chain(self.outputs.values().map(|output| &output.value)).filter_map(|input| input.node());
         self.nodes.values().map(|node| &node.item).chain(inline).flat_map(Node::all_nodes)
     }
-}
 
-/// The kinds that the compiler itself provides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Construct {
-    /// State that lasts from frame to frame.
-    Simulation,
-    /// A body run several times on its own result.
-    Repeat,
-    /// Bodies run down and back up a chain of halved grids.
-    Pyramid,
-    /// A branch chosen when the graph is compiled.
-    Switch,
-    /// A remark on the canvas, which does nothing.
-    Annotation,
-}
-
-impl Construct {
-    /// All of them.
-    pub const ALL: [Self; 5] = [Self::Simulation, Self::Repeat, Self::Pyramid, Self::Switch, Self::Annotation];
-
-    /// The construct that a kind's name stands for.
-    pub fn named(kind: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|construct| construct.name() == kind)
-    }
-
-    /// Its name as a kind.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Simulation => "simulation",
-            Self::Repeat => "repeat",
-            Self::Pyramid => "pyramid",
-            Self::Switch => "switch",
-            Self::Annotation => "annotation",
-        }
-    }
-
-    /// The names of its bodies.
-    pub fn bodies(self) -> &'static [&'static str] {
-        match self {
-            Self::Simulation | Self::Repeat => &["body"],
-            Self::Pyramid => &["down", "bottom", "up"],
-            Self::Switch | Self::Annotation => &[],
-        }
-    }
-
-    /// What it does.
-    pub fn help(self) -> &'static str {
-        match self {
-            Self::Simulation => "Keeps named state from frame to frame, running its body `substeps` times a frame.",
-            Self::Repeat => "Runs its body `count` times on its own result, or `until` a value is above zero.",
-            Self::Pyramid => "Runs bodies down and back up a chain of halved grids, as multigrid and bloom do.",
-            Self::Switch => "Passes on the input named by the choice or boolean `on`. The others cost nothing.",
-            Self::Annotation => "A frame around some nodes in the editor, showing its `note`. It does nothing else.",
-        }
-    }
-
-    /// Its inputs, as far as they are fixed.
-    pub fn inputs(self) -> IndexMap<String, Placed<Port>> {
-        use PortType::{Any, Integer, Scalar, Vector};
-        let inputs: &[(&str, PortType, &[f64], &str)] = match self {
-            Self::Simulation => &[
-                ("substeps", Scalar, &[1.0], "Steps in each frame. Wired, it is read back each frame and rounded up."),
-                ("most_substeps", Integer, &[10_000.0], "Wired substeps are held to this. A `pace` past it fails."),
-                ("pace", Vector, &[0.0, 0.0], "Its own state: the steps that it needs a second, and those it refused."),
-            ],
-            Self::Repeat => &[
-                ("count", Integer, &[1.0], "How many times the body runs, at most."),
-                ("until", Scalar, &[0.0], "It stops after a run that leaves this above zero."),
-            ],
-            Self::Pyramid => &[
-                ("levels", Integer, &[32.0], "The most grids that there may be."),
-                ("smallest", Integer, &[4.0], "Halving stops once no side is longer than this."),
-            ],
-            Self::Switch => &[
-                ("on", Any, &[], "A choice or a boolean. Each case is an input of the same name."),
-                ("otherwise", Any, &[], "What any other case gives."),
-            ],
-            Self::Annotation => &[("extent", Vector, &[320.0, 200.0], "Its width and height on the canvas.")],
-        };
-        let port = |(name, ty, default, help): &(&str, PortType, &[f64], &str)| {
-            let default = Numbers::new(default).map(|numbers| Input::Value(Value::Numbers(numbers)).into());
-            ((*name).into(), Port { default, help: (*help).into(), ..Port::of(ty.clone()) }.into())
-        };
-        inputs.iter().map(port).collect()
+    /// Changes the same, each after those that are written inside it.
+    pub fn each_node(&mut self, visit: &mut dyn FnMut(&mut Node)) {
+        let defaults = self.parameters.values_mut().filter_map(|port| port.item.default.as_mut());
+        let inputs = defaults.chain(self.outputs.values_mut().map(|output| &mut output.value));
+        inputs.for_each(|input| input.item.each_node(visit));
+        self.nodes.values_mut().for_each(|node| node.item.each_node(visit));
     }
 }
 
@@ -302,6 +239,8 @@ pub struct Carried {
     pub initial: Placed<Input>,
     /// What each run hands on.
     pub next: Placed<Input>,
+    /// What it holds, if that doesn't follow from its type.
+    pub holds: Option<Holds>,
 }
 
 /// What an input is set to.
@@ -349,14 +288,20 @@ impl Input {
     pub fn node(&self) -> Option<&Node> {
         if let Self::Node(node) = self { Some(node) } else { None }
     }
+
+    fn each_node(&mut self, visit: &mut dyn FnMut(&mut Node)) {
+        if let Self::Node(node) = self {
+            node.each_node(visit);
+        }
+    }
 }
 
-/// The far end of a wire, written `node` or `node.output`.
+/// The far end of a wire, written `node`, `node.output` or `node.output.field`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Wire {
     /// The node's name.
     pub node: String,
-    /// Which of its outputs, if not the first.
+    /// Which of its outputs, if not the first; then, after dots, the fields to take of it.
     pub output: Option<String>,
 }
 

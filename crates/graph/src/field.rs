@@ -118,3 +118,14 @@ pub enum Role {
     /// One number that fails the render if it is ever above zero, whether or not it is wired.
     Assertion,
 }
+
+/// What a piece of state holds, which decides how a seamless loop turns one run's into another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Holds {
+    /// It moves all else and isn't seen itself, so it can change over early.
+    Velocity,
+    /// Smoke, heat, depth and the like, which are seen. Any value between two of them makes sense.
+    Amount,
+    /// Places and lists, such as sparks and carried coordinates. A value between two would make things fly about.
+    Coordinates,
+}

@@ -2,6 +2,7 @@
 //!
 //! Internal to eddyline: its interface changes without notice.
 
+mod construct;
 mod curve;
 mod diagnostic;
 mod document;
@@ -11,30 +12,37 @@ mod expression;
 mod field;
 mod file;
 mod files;
+pub mod formula;
 mod frames;
 mod keyframes;
 mod library;
+mod link;
 mod manifest;
+mod migrate;
 mod numbers;
 mod port;
+mod promotion;
 mod source;
 mod stroke;
 mod value;
 
+pub use construct::Construct;
 pub use curve::Curve;
 pub use diagnostic::{Cause, Diagnostic, Diagnostics, suggestion};
-pub use document::{Body, Carried, Construct, Document, Graph, Input, Node, Output, Placed, Settings, Wire};
+pub use document::{Body, Carried, Document, Graph, Input, Node, Output, Placed, Settings, Wire};
 pub use export::{Bake, Engine, Export, ExportOption, ExportOptions, Fit, FlowScale, Green, Pivot, Size};
 pub use expression::{Clock, ClockUse, Expr, Live, Names, Pointer, Stride};
-pub use field::{Edge, Element, Location, Precision, Role};
+pub use field::{Edge, Element, Holds, Location, Precision, Role};
 pub use file::FORMAT;
 pub use files::{Entry, Files};
 pub use frames::{FrameIndex, FrameRange};
 pub use keyframes::{Ease, Key, Keyframes};
 pub use library::{Group, Kind, Library, Primitive, Shelf};
 pub use manifest::{BoundaryRule, ElementRule, GridRule, KernelRule, LocationRule, Manifest, OutputRule, Timing};
+pub use migrate::Format;
 pub use numbers::Numbers;
 pub use port::{Port, PortType, Read};
+pub use promotion::Promotion;
 pub use source::{Asset, Place, Source};
 pub use stroke::{Brush, Stroke};
 pub use value::{Stop, Value};

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
@@ -31,14 +31,30 @@ impl Primitive {
 }
 
 /// A graph used as a node.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Group {
-    /// The graph.
-    pub graph: Graph,
+    /// The graph, with its promotions as they were written.
+    pub written: Graph,
+    /// The same with them resolved, if it has any.
+    pub(crate) resolved: OnceLock<Graph>,
+    /// The format that it was read in.
+    pub(crate) format: u32,
     /// The kinds that its file brings with it.
     pub shelf: Shelf,
     /// The versions of the kinds that it was saved with.
     pub kinds: Arc<BTreeMap<String, u32>>,
+}
+
+impl Group {
+    fn kind(written: Graph, shelf: Shelf, document: &Document, kinds: Arc<BTreeMap<String, u32>>) -> Kind {
+        let format = document.format.number;
+        Kind::Group(Self { written, resolved: OnceLock::new(), format, shelf, kinds }.into())
+    }
+
+    /// The graph, with all the parameters and outputs that it offers.
+    pub fn graph(&self) -> &Graph {
+        self.resolved.get().unwrap_or(&self.written)
+    }
 }
 
 /// Something that a node can be.
@@ -55,7 +71,7 @@ impl Kind {
     pub fn help(&self) -> &str {
         match self {
             Self::Primitive(primitive) => &primitive.manifest.help,
-            Self::Group(group) => &group.graph.description,
+            Self::Group(group) => &group.graph().description,
         }
     }
 
@@ -63,7 +79,7 @@ impl Kind {
     pub fn keywords(&self) -> &[String] {
         match self {
             Self::Primitive(primitive) => &primitive.manifest.keywords,
-            Self::Group(group) => &group.graph.keywords,
+            Self::Group(group) => &group.graph().keywords,
         }
     }
 
@@ -71,7 +87,7 @@ impl Kind {
     pub fn inputs(&self) -> &IndexMap<String, Placed<Port>> {
         match self {
             Self::Primitive(primitive) => &primitive.manifest.inputs,
-            Self::Group(group) => &group.graph.parameters,
+            Self::Group(group) => &group.graph().parameters,
         }
     }
 
@@ -79,7 +95,7 @@ impl Kind {
     pub fn version(&self) -> u32 {
         match self {
             Self::Primitive(primitive) => primitive.manifest.version,
-            Self::Group(group) => group.graph.version,
+            Self::Group(group) => group.graph().version,
         }
     }
 }
@@ -108,6 +124,7 @@ impl Library {
         let mut loader = Loader::new(None);
         let mut shelf = Shelf::default();
         loader.shelve(&sources, &mut shelf);
+        Self::default().link(&mut shelf, &mut loader.errors);
         let modules = modules.into_iter().map(|module| (kind_name(Path::new(&module.name)), module)).collect();
         loader.errors.or(Self { shelves: vec![shelf], modules })
     }
@@ -118,6 +135,7 @@ impl Library {
         let mut shelf = Shelf::default();
         let imported = loader.import(folder, &mut shelf);
         loader.errors.keep(imported);
+        self.link(&mut shelf, &mut loader.errors);
         loader.errors.or(shelf).map(|shelf| self.shelves.push(shelf))
     }
 
@@ -139,10 +157,17 @@ impl Library {
 }
 
 impl Shelf {
-    /// The groups and imports of a document that was read from `source`.
-    pub fn of(document: &Document, source: &Source, files: &dyn Files) -> Result<Self, Diagnostics> {
+    /// The groups and imports of a document that was read from `source`. Faulty promotions go in `faults`.
+    pub fn of(
+        document: &Document,
+        source: &Source,
+        library: &Library,
+        files: &dyn Files,
+        faults: &mut Diagnostics,
+    ) -> Result<Self, Diagnostics> {
         let mut loader = Loader::new(Some(files));
-        let shelf = loader.own_shelf(document, source);
+        let mut shelf = loader.own_shelf(document, source);
+        library.link(&mut shelf, faults);
         loader.errors.or(shelf)
     }
 }
@@ -178,8 +203,8 @@ impl<'a> Loader<'a> {
         self.open.pop();
         let kinds = Arc::new(document.kinds.clone());
         for (name, graph) in &document.groups {
-            let group = Group { graph: graph.clone(), shelf: Shelf::default(), kinds: kinds.clone() };
-            self.errors.keep(insert(&mut shelf, name.clone(), Kind::Group(group.into()), source));
+            let group = Group::kind(graph.clone(), Shelf::default(), document, kinds.clone());
+            self.errors.keep(insert(&mut shelf, name.clone(), group, source));
         }
         shelf
     }
@@ -234,16 +259,14 @@ impl<'a> Loader<'a> {
         for source in sources.iter().filter(|source| is(source, "ron")) {
             let path = Path::new(&source.name);
             let loaded = match shaders.get(&stem(source)) {
-                Some(&wgsl) => Manifest::parse(source).map(|manifest| {
+                Some(&wgsl) => Manifest::parse(source).map(|mut manifest| {
+                    manifest.migrate(&wgsl.text);
                     let name = manifest.name.item.clone();
                     (name, Kind::Primitive(Primitive { manifest, wgsl: wgsl.clone(), category: category(path) }.into()))
                 }),
-                None => Document::parse(source).map(|document| {
-                    let shelf = self.own_shelf(&document, source);
-                    (
-                        kind_name(path),
-                        Kind::Group(Group { graph: document.graph, shelf, kinds: document.kinds.into() }.into()),
-                    )
+                None => Document::parse(source).map(|mut document| {
+                    let (shelf, kinds) = (self.own_shelf(&document, source), document.kinds.clone().into());
+                    (kind_name(path), Group::kind(std::mem::take(&mut document.graph), shelf, &document, kinds))
                 }),
             };
             match loaded {

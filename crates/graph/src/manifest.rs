@@ -8,6 +8,7 @@ use crate::{Diagnostic, Diagnostics, Element, Place, Placed, Port, PortType, Rea
 /// Everything about a node kind except its WGSL.
 #[derive(Clone, Debug)]
 pub struct Manifest {
+    pub(crate) format: u32,
     /// The name that graphs call it by.
     pub name: Placed<String>,
     /// Raised when saved graphs would need migrating.
@@ -30,6 +31,10 @@ pub struct Manifest {
     pub spatial: bool,
     /// Each component of its result depends on that component of its inputs alone.
     pub per_component: bool,
+    /// Each channel of its result depends on that channel of its `Any` inputs alone, so scalars can go through it together.
+    pub per_channel: bool,
+    /// Its result varies from place to place, even if no input does.
+    pub positional: bool,
     /// It only passes on this input, so it needs no pass when the storage is the same.
     pub forwards: Option<String>,
     /// It draws this mesh: its WGSL places each corner, and each cell gets the nearest triangle.
@@ -225,6 +230,10 @@ impl Manifest {
             }
         }
         for (name, port) in &self.inputs {
+            if matches!(port.ty, PortType::Record(_) | PortType::List(_)) {
+                let error = Diagnostic::new("WGSL can't read a record or a list").at(port.place.as_ref());
+                errors.push(error.help("take it in a group, and give its fields to this node"));
+            }
             if port.ty == PortType::File && (name != "file" || self.output.grid != GridRule::File) {
                 errors.push(
                     Diagnostic::new("a file input must be called `file`, and the output's grid must be `File`")

@@ -41,6 +41,12 @@ pub enum PortType {
     Strokes,
     /// The path of an OBJ or a glTF file.
     Mesh,
+    /// A name, such as that of a layer.
+    Text,
+    /// Named fields: at least the inputs of this kind, unless it is empty.
+    Record(String),
+    /// Any number of such records.
+    List(String),
 }
 
 impl PortType {
@@ -56,7 +62,7 @@ impl PortType {
         }
     }
 
-    /// Whether a wire may end here.
+    /// Whether it takes a field or numbers.
     pub fn takes_wires(&self) -> bool {
         *self == Self::Any || self.element().is_some()
     }
@@ -81,6 +87,9 @@ impl PortType {
             Self::Mesh => "the path of a mesh".into(),
             Self::Curve => "a curve, such as Curve([(0, 0), (0.5, 0.2), (1, 1)])".into(),
             Self::Strokes => "strokes, such as Strokes([])".into(),
+            Self::Text => "text in quotes".into(),
+            Self::Record(_) => format!("a {self}"),
+            Self::List(_) => format!("a {self}, in square brackets"),
             Self::Code => "WGSL, in quotes".into(),
             Self::Ramp => "a ramp, such as Ramp([(0, \"#000000\"), (1, \"#ffffff\")])".into(),
         }
@@ -91,6 +100,9 @@ impl fmt::Display for PortType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Choice(names) => f.write_str(&names.join("|")),
+            Self::Record(kind) if kind.is_empty() => f.write_str("record"),
+            Self::Record(kind) => write!(f, "{kind} record"),
+            Self::List(kind) => write!(f, "list of {}s", Self::Record(kind.clone())),
             other => f.write_str(&format!("{other:?}").to_lowercase()),
         }
     }
@@ -124,6 +136,14 @@ pub struct Port {
     pub unit: String,
     /// What it does, for people.
     pub help: String,
+    /// The heading that an inspector folds it under. With none, it is shown first.
+    pub section: String,
+    /// Whether a wire may set it, if its type takes one. What shapes the plan has no pin.
+    pub has_pin: bool,
+    /// The node and the input that it was promoted from, if it wasn't declared.
+    pub promoted_from: Option<(String, String)>,
+    /// Whether it was promoted from a kind that works its default out, so that only that kind knows it.
+    pub leaves_default: bool,
     /// How a node's WGSL reads it. With none, only its grid matters.
     pub reads: Vec<Read>,
     /// A location to convert a grid to before it is read.
@@ -142,16 +162,25 @@ impl Port {
             limit: None,
             unit: String::new(),
             help: String::new(),
+            section: String::new(),
+            has_pin: true,
+            promoted_from: None,
+            leaves_default: false,
             reads: vec![Read::Cell],
             location: None,
             edges: None,
         }
     }
 
+    /// Whether a wire may end here.
+    pub fn takes_wires(&self) -> bool {
+        self.has_pin && (self.ty.takes_wires() || matches!(self.ty, PortType::Record(_) | PortType::List(_)))
+    }
+
     /// Reads a value as it is typed on a command line.
     pub fn parse(&self, text: &str) -> Result<Value, Diagnostic> {
         let value = match (&self.ty, text.trim()) {
-            (PortType::File | PortType::Mesh | PortType::Code, _) => Some(Value::Text(text.into())),
+            (PortType::File | PortType::Mesh | PortType::Code | PortType::Text, _) => Some(Value::Text(text.into())),
             (PortType::Choice(_), name) => Some(Value::Text(name.into())),
             (PortType::Boolean, word) => word.to_lowercase().parse().ok().map(Value::Boolean),
             (_, hex) if hex.starts_with('#') => Some(Value::Text(hex.into())),

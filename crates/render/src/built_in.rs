@@ -7,7 +7,7 @@ use eddyline_graph::{Diagnostics, Library, Source};
 use eddyline_io::Digest;
 use include_dir::{Dir, DirEntry, File};
 
-const GROUPS: &str = "groups/";
+const KINDS: [&str; 2] = ["groups/", "records/"];
 const ASSETS: &str = "assets/";
 
 /// The built-in node kinds and groups.
@@ -21,8 +21,12 @@ pub(crate) fn digest() -> Digest {
     eddyline_io::digest(kinds().map(|source| source.text.clone()).collect::<String>().as_bytes())
 }
 
+fn is_kind(path: &str) -> bool {
+    KINDS.iter().any(|folder| path.starts_with(folder))
+}
+
 fn kinds() -> impl Iterator<Item = Arc<Source>> {
-    let groups = texts(&eddyline_graphs::FILES).filter(|(path, _)| path.starts_with(GROUPS));
+    let groups = texts(&eddyline_graphs::FILES).filter(|(path, _)| is_kind(path));
     let groups = groups.map(|(path, text)| Source::embedded(&format!("graphs/{path}"), text));
     let nodes = texts(&eddyline_shaders::FILES).map(|(path, text)| Source::embedded(&format!("shaders/{path}"), text));
     nodes.chain(groups)
@@ -30,8 +34,7 @@ fn kinds() -> impl Iterator<Item = Arc<Source>> {
 
 /// The built-in graphs, by name.
 pub fn graphs() -> BTreeMap<String, Arc<Source>> {
-    let graphs =
-        texts(&eddyline_graphs::FILES).filter(|(path, _)| !path.starts_with(GROUPS) && !path.starts_with(ASSETS));
+    let graphs = texts(&eddyline_graphs::FILES).filter(|(path, _)| !is_kind(path) && !path.starts_with(ASSETS));
     let named = |(path, text): (String, &str)| {
         Some((path.strip_suffix(".ron")?.into(), Source::embedded(&format!("graphs/{path}"), text)))
     };

@@ -58,12 +58,12 @@ impl Mover<'_> {
     fn node(&self, node: &mut Node) {
         let Effect { shelf, library, source, .. } = self.effect;
         let kind = library.shelves.iter().chain([shelf]).rev().find_map(|shelf| shelf.kinds.get(&node.kind));
-        let is_switch = Construct::named(&node.kind) == Some(Construct::Switch);
+        let is_untyped = matches!(Construct::named(&node.kind), Some(Construct::Switch | Construct::Record));
         for (name, input) in &mut node.inputs {
             let is_file = match (kind.map(Kind::inputs).and_then(|ports| ports.get(name)), &input.item) {
                 (Some(port), _) => port.ty.is_path(),
-                // A switch has no types: its cases are whatever they turn out to be.
-                (None, Input::Value(Value::Text(text))) => is_switch && source.resolve(text).is_file(),
+                // A switch or a record has no types: its inputs are whatever they turn out to be.
+                (None, Input::Value(Value::Text(text))) => is_untyped && source.resolve(text).is_file(),
                 (None, _) => false,
             };
             self.input(&mut input.item, is_file);

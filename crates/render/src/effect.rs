@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Survey, Target, Wanted};
 use eddyline_graph::{
-    Asset, Cause, Diagnostic, Diagnostics, Document, Export, Input, Library, Settings, Shelf, Source, Value, suggestion,
+    Asset, Cause, Diagnostic, Diagnostics, Document, Export, Graph, Input, Library, Settings, Shelf, Source, Value,
+    suggestion,
 };
 use indexmap::IndexMap;
 
@@ -15,8 +16,12 @@ use crate::{Disk, assets, built_in};
 /// A graph and all that is needed to compile it.
 #[derive(Clone, Debug)]
 pub struct Effect {
-    /// The graph.
+    /// The graph's file, in today's format.
     pub document: Document,
+    /// Its graph, with all the parameters and outputs that it promotes.
+    pub graph: Graph,
+    /// What is wrong with its groups' promotions, and then with its own too.
+    faults: [Diagnostics; 2],
     /// The text that it was read from.
     pub source: Arc<Source>,
     pub(crate) shelf: Shelf,
@@ -46,17 +51,32 @@ impl Effect {
 
     /// Reads a graph's text, and the files that it imports.
     pub fn new(source: Arc<Source>, library: &Library) -> Result<Self, Diagnostics> {
-        let document = Document::parse(&source)?;
-        let shelf = Shelf::of(&document, &source, &Disk)?;
-        Ok(Self {
+        Self::of(Document::parse(&source)?, source, library)
+    }
+
+    fn of(mut document: Document, source: Arc<Source>, library: &Library) -> Result<Self, Diagnostics> {
+        let mut faults = Diagnostics::default();
+        let shelf = Shelf::of(&document, &source, library, &Disk, &mut faults)?;
+        library.migrate(&mut document, &shelf);
+        let mut effect = Self {
             settings: document.settings,
             pacing: OnceLock::new(),
             document,
+            graph: Graph::default(),
+            faults: [faults, Diagnostics::default()],
             source,
             shelf,
             library: library.clone(),
             parameters: IndexMap::new(),
-        })
+        };
+        effect.resolve();
+        Ok(effect)
+    }
+
+    /// Brings [`Effect::graph`] into line with the document, whose groups and imports are taken to be as they were.
+    pub fn resolve(&mut self) {
+        self.faults[1] = self.faults[0].clone();
+        self.graph = self.library.resolve(&self.document.graph, &self.shelf, &mut self.faults[1]);
     }
 
     /// Gives a parameter, or one of the graph's settings, a value as it is typed on a command line.
@@ -69,7 +89,7 @@ impl Effect {
     }
 
     fn assign(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
-        let ports = &self.document.graph.parameters;
+        let ports = &self.graph.parameters;
         if let Some(port) = ports.get(name) {
             let value = port.parse(text).map_err(|error| error.about(format_args!("parameter `{name}`")))?;
             self.parameters.insert(name.into(), value);
@@ -91,17 +111,12 @@ impl Effect {
 
     /// Every output, as plain numbers.
     pub fn all_outputs(&self) -> Vec<Wanted> {
-        self.document
-            .graph
-            .outputs
-            .keys()
-            .map(|name| Wanted { name: name.clone(), encoding: Encoding::Floats })
-            .collect()
+        self.graph.outputs.keys().map(|name| Wanted { name: name.clone(), encoding: Encoding::Floats }).collect()
     }
 
     /// Reports everything that is wrong with it.
     pub fn check(&self, target: &Target) -> Result<(), Diagnostics> {
-        let outputs = &self.document.graph.outputs;
+        let outputs = &self.graph.outputs;
         let exported = self.document.export.files.keys().flat_map(|key| Export::names(key));
         let strays = exported
             .filter(|name| !outputs.contains_key(*name))
@@ -127,37 +142,29 @@ impl Effect {
 
     /// The same graph's file, kinds and values, with an edited document.
     pub fn with_document(&self, document: Document) -> Result<Self, Diagnostics> {
-        let shelf = Shelf::of(&document, &self.source, &Disk)?;
-        let parameters = self.parameters.clone();
-        Ok(Self {
-            settings: document.settings,
-            pacing: OnceLock::new(),
-            document,
-            source: self.source.clone(),
-            shelf,
-            library: self.library.clone(),
-            parameters,
-        })
+        Ok(Self { parameters: self.parameters.clone(), ..Self::of(document, self.source.clone(), &self.library)? })
     }
 
     /// Writes the values that it has been given into its document, as the defaults.
     pub fn keep_values(&mut self) {
         self.document.settings = self.settings;
         for (name, mut value) in std::mem::take(&mut self.parameters) {
-            let port = &mut self.document.graph.parameters[&name].item;
+            let port = &self.graph.parameters[&name];
             if let (true, Value::Text(text)) = (port.ty.is_path(), &mut value)
                 && let Asset::File(path) = Asset::named(text, None)
             {
                 *text = std::path::absolute(&path).unwrap_or(path).display().to_string();
             }
-            port.default = Some(Input::Value(value).into());
+            self.document.graph.set_default(&name, port, Input::Value(value));
         }
+        self.resolve();
     }
 
     /// Names every node, in the graph and in all its groups, so that each has a path.
     pub fn unfold(&mut self) {
         self.document.unfold();
         self.library.shelves.iter_mut().chain([&mut self.shelf]).for_each(Shelf::unfold);
+        self.resolve();
     }
 
     /// The kinds in sight, outermost first. The last are the graph's own.
@@ -186,9 +193,11 @@ impl Effect {
     }
 
     fn request_at<'a>(&'a self, settings: Settings, outputs: &'a [Wanted], target: &'a Target) -> Request<'a> {
-        let Self { document, source, shelf, library, parameters, .. } = self;
+        let Self { document, graph, faults: [_, faults], source, shelf, library, parameters, .. } = self;
         Request {
             document,
+            graph,
+            faults,
             source,
             shelf,
             library,

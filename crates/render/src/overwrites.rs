@@ -24,7 +24,7 @@ impl Inputs {
             Some(Asset::named(text(value)?, Some(input.place.as_ref().map_or(&effect.source, |place| &place.source))))
         };
         let users = effect.shelves().skip(1).flat_map(inputs_of_kinds);
-        let written = inputs_of_graph(&effect.document.graph).chain(users).filter_map(named);
+        let written = inputs_of_graph(&effect.graph).chain(users).filter_map(named);
         let mesh = effect.document.export.options.mesh.iter().map(|path| Asset::named(path, Some(&effect.source)));
 
         let mut inputs = Self { files: HashSet::new(), sequences: Vec::new() };
@@ -91,7 +91,7 @@ fn inputs_of_graph(graph: &Graph) -> impl Iterator<Item = &Placed<Input>> {
 fn inputs_of_kinds(shelf: &Shelf) -> Vec<&Placed<Input>> {
     let inputs = shelf.kinds.values().map(|kind| match kind {
         Kind::Primitive(_) => kind.inputs().values().filter_map(|port| port.default.as_ref()).collect::<Vec<_>>(),
-        Kind::Group(group) => inputs_of_graph(&group.graph).chain(inputs_of_kinds(&group.shelf)).collect(),
+        Kind::Group(group) => inputs_of_graph(group.graph()).chain(inputs_of_kinds(&group.shelf)).collect(),
     });
     inputs.flatten().collect()
 }

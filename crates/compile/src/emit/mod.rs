@@ -83,6 +83,7 @@ pub(crate) fn emit(
         let Value { ty, origin, .. } = &typed.values[carry.carried];
         let sources = [carry.initial, carry.next].map(|value| typed.values[value].origin.path());
         State {
+            holds: carry.holds.unwrap_or(ty.usually_holds()),
             name: origin.path() + if is_earlier_pace { ", a frame before" } else { "" },
             sources,
             resource: resource_of[slot],

@@ -14,8 +14,8 @@ pub(crate) fn literal(value: &Value, source: Option<&Source>) -> Result<Argument
         Value::Boolean(on) => Argument::Numbers(f64::from(*on).into()),
         Value::Text(text) => Argument::Text(text.clone(), Asset::named(text, source)),
         Value::Ramp(stops) => Argument::Ramp(ramp(stops)?.into()),
-        Value::Curve(curve) => Argument::List(List::of_curve(curve)?),
-        Value::Strokes(strokes) => Argument::List(List::of_strokes(strokes)?),
+        Value::Curve(curve) => Argument::Rows(List::of_curve(curve)?),
+        Value::Strokes(strokes) => Argument::Rows(List::of_strokes(strokes)?),
     })
 }
 
@@ -50,13 +50,11 @@ pub(crate) fn fit(argument: Argument, port: &Port) -> Result<Argument, Diagnosti
         |found: &dyn std::fmt::Display| Diagnostic::new(format!("it must be {}, not {found}", port.ty.expectation()));
     match (argument, &port.ty) {
         (same @ Argument::Broken, _) | (same @ Argument::Ramp(_), PortType::Ramp) => Ok(same),
-        (Argument::Ramp(_), _) => Err(refuse(&"a ramp")),
-        (Argument::List(list), ty) if list.ty == *ty => Ok(Argument::List(list)),
-        (Argument::List(list), _) => Err(refuse(&if list.ty == PortType::Curve { "a curve" } else { "strokes" })),
-        (Argument::Wire(id), ty) if ty.takes_wires() => Ok(Argument::Wire(id)),
-        (Argument::Wire(_), _) => Err(refuse(&"a wire")),
+        (Argument::Rows(list), ty) if list.ty == *ty => Ok(Argument::Rows(list)),
+        (Argument::Wire(id), _) if port.takes_wires() => Ok(Argument::Wire(id)),
+        (Argument::Wire(_), ty) if ty.takes_wires() => Err(Diagnostic::new("it shapes the plan, so it can't be wired")),
         (Argument::Text(text, _), ty) if ty.is_path() && text.is_empty() => Err(refuse(&"empty")),
-        (same @ Argument::Text(..), PortType::File | PortType::Mesh | PortType::Code) => Ok(same),
+        (same @ Argument::Text(..), PortType::File | PortType::Mesh | PortType::Code | PortType::Text) => Ok(same),
         (Argument::Text(text, asset), PortType::Choice(names)) => {
             match names.iter().find(|name| name.eq_ignore_ascii_case(&text)) {
                 Some(name) => Ok(Argument::Text(name.clone(), asset)),
@@ -82,6 +80,7 @@ pub(crate) fn fit(argument: Argument, port: &Port) -> Result<Argument, Diagnosti
             check_limit(constant, port)?;
             Ok(Argument::Numbers(fitted))
         }
+        (other, ty) => Err(other.refused(ty)),
     }
 }
 

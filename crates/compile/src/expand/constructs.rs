@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{self as graph, Clock, Construct, Diagnostic, Node, Placed, Port, PortType};
+use eddyline_graph::{Clock, Construct, Diagnostic, Expr, Node, Placed, Port, PortType};
 
 use super::scope::{Outputs, Scope};
-use super::{Expander, arguments};
+use super::{Expander, Wish, arguments};
 use crate::Count;
-use crate::expanded::{Argument, Body, Carry, Loop, LoopKind, Pyramid, Statement};
+use crate::expanded::{Argument, Loop, LoopKind, Pyramid, Statement};
 use crate::live::Assumption;
 use crate::origin::Origin;
 
@@ -29,7 +29,13 @@ impl<'a> Expander<'a, '_> {
         if !node.bodies.is_empty() {
             scope.define(name, Some(Vec::new()));
         }
+        let only = |value| vec![("value", value)];
         let outputs = match construct {
+            Construct::Formula => self.formula(node, origin, scope).map(only),
+            Construct::Record => self.record(node, origin, scope).map(only),
+            Construct::List => self.list(node, origin, scope).map(only),
+            Construct::Parameters => self.parameters(node, origin, scope).map(only),
+            Construct::Repeat if node.inputs.contains_key(Construct::OVER) => self.unroll(name, node, origin, scope),
             Construct::Switch => self.switch(node, origin, scope),
             Construct::Annotation => Ok(Vec::new()),
             Construct::Simulation => self.iterate(LoopKind::Simulation, name, node, origin, scope),
@@ -49,7 +55,7 @@ impl<'a> Expander<'a, '_> {
         let mut cases: Vec<_> = node
             .inputs
             .iter()
-            .map(|(name, input)| (name.as_str(), self.argument(name, input, None, scope, origin).item))
+            .map(|(name, input)| (name.as_str(), self.argument(name, input, Wish::First, scope, origin).item))
             .collect();
         let on = cases
             .iter()
@@ -58,13 +64,7 @@ impl<'a> Expander<'a, '_> {
         let chosen = match cases.remove(on).1 {
             Argument::Broken => return Ok(vec![("value", Argument::Broken)]),
             Argument::Text(name, _) => Some(name),
-            Argument::Numbers(on) if on.is_live() && on.width() == 1 => {
-                let is_on = on.evaluate(&self.clock)[0] != 0.0;
-                self.assumptions.push(Assumption::Picks(on, is_on));
-                Some(is_on.to_string())
-            }
-            Argument::Numbers(on) => on.constant().filter(|on| on.len() == 1).map(|on| (on[0] != 0.0).to_string()),
-            _ => None,
+            on => self.picks(&on).map(|is_on| is_on.to_string()),
         };
         let chosen = chosen.ok_or_else(|| {
             Diagnostic::new("`on` must be a choice or a boolean that doesn't change with time")
@@ -85,12 +85,12 @@ impl<'a> Expander<'a, '_> {
         origin: &Arc<Origin>,
         scope: &mut Scope<'a>,
     ) -> Result<Outputs<'a>, Diagnostic> {
-        let (depth, outer_repeat) = (scope.parameters.loop_depth, scope.parameters.repeat);
+        let (depth, outer_iteration) = (scope.parameters.loop_depth, scope.parameters.iteration.clone());
         if depth == Clock::DEEPEST {
             return Err(Diagnostic::new(format!("simulations and repeats nest past the limit of {}", Clock::DEEPEST)));
         }
-        let carries = self.initials(&node.bodies[0], origin, scope);
-        let outputs = outputs(&node.bodies[0], &carries);
+        let state = self.initials(&node.bodies[0], origin, scope);
+        let outputs = state.values.clone();
         let is_paced = kind == LoopKind::Simulation && node.inputs.contains_key("pace");
         let steering = if is_paced { "pace" } else { "substeps" };
         let (count, mut control) = match kind {
@@ -108,17 +108,18 @@ impl<'a> Expander<'a, '_> {
         };
         scope.define(name, Some(outputs.clone()));
         scope.parameters.loop_depth += 1;
-        scope.parameters.repeat = if kind == LoopKind::Repeat { Some(depth) } else { outer_repeat };
-        let mut body = self.body(&node.bodies[0], carries, origin, scope);
+        if kind == LoopKind::Repeat {
+            scope.parameters.iteration = Some(Expr::iteration(depth));
+        }
+        let mut body = self.body(&node.bodies[0], state, origin, scope);
         if let (LoopKind::Repeat, Some(until)) = (kind, node.inputs.get("until")) {
             let port = Port::of(PortType::Scalar);
-            let until =
-                self.within(&mut body.statements, |this| this.argument("until", until, Some(&port), scope, origin));
+            let until = self.within(&mut body.statements, |this| this.one_value("until", until, &port, scope, origin));
             let is_never =
                 matches!(&until.item, Argument::Numbers(fixed) if fixed.constant().is_some_and(|n| n[0] <= 0.0));
             control = (!is_never).then_some(until);
         }
-        (scope.parameters.loop_depth, scope.parameters.repeat) = (depth, outer_repeat);
+        (scope.parameters.loop_depth, scope.parameters.iteration) = (depth, outer_iteration);
         self.statements.push(Statement::Loop(Loop { kind, count, control, is_paced, body, origin: origin.clone() }));
         Ok(outputs)
     }
@@ -140,7 +141,7 @@ impl<'a> Expander<'a, '_> {
         let limit = (1.0, f64::from(Count::MOST_SUBSTEPS));
         let Some(input) = node.inputs.get(steering) else { return (1, None) };
         let port = Port::of(if is_paced { PortType::Vector } else { PortType::Scalar });
-        let mut control = self.argument(steering, input, Some(&port), scope, origin);
+        let mut control = self.one_value(steering, input, &port, scope, origin);
         if let (Argument::Numbers(count), false) = (&mut control.item, is_paced)
             && count.is_live()
         {
@@ -173,21 +174,21 @@ impl<'a> Expander<'a, '_> {
         let most_halvings = self.count(node, "levels", 32, (1.0, 32.0), origin, scope) - 1;
         let smallest = self.count(node, "smallest", 4, (1.0, 65536.0), origin, scope);
 
-        let down_carries = self.initials(down, origin, scope);
-        let first_id = down_carries.iter().map(|carry| carry.id).min().unwrap_or(self.id_count);
-        let descending = outputs(down, &down_carries);
+        let down_state = self.initials(down, origin, scope);
+        let first = down_state.carries.first().ok_or_else(|| Diagnostic::new("the state of `down` has no fields"))?;
+        let (first_id, descending) = (first.id, down_state.values.clone());
         scope.define(name, Some(descending.clone()));
 
         // The bottom comes first, so that it can't see the nodes of `down`.
-        let mut bottom = self.body(bottom, Vec::new(), origin, scope).statements;
-        let up_carries = self.within(&mut bottom, |this| this.initials(up, origin, scope));
+        let mut bottom = self.body(bottom, Default::default(), origin, scope).statements;
+        let up_state = self.within(&mut bottom, |this| this.initials(up, origin, scope));
         scope.close(name, node);
-        let down = self.body(down, down_carries, origin, scope);
+        let down = self.body(down, down_state, origin, scope);
         let down_ids = first_id..self.id_count;
 
-        let ascending = outputs(up, &up_carries);
+        let ascending = up_state.values.clone();
         scope.define(name, Some([ascending.clone(), descending].concat()));
-        let up = self.body(up, up_carries, origin, scope);
+        let up = self.body(up, up_state, origin, scope);
         self.statements.push(Statement::Pyramid(Pyramid {
             most_halvings,
             smallest,
@@ -201,37 +202,52 @@ impl<'a> Expander<'a, '_> {
     }
 
     /// Runs `expand`, with the nodes that it meets going at the end of `statements`.
-    fn within<T>(&mut self, statements: &mut Vec<Statement>, expand: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(&mut self, statements: &mut Vec<Statement>, expand: impl FnOnce(&mut Self) -> T) -> T {
         std::mem::swap(&mut self.statements, statements);
         let result = expand(self);
         std::mem::swap(&mut self.statements, statements);
         result
     }
 
-    /// A body's carried values, whose `next` is not yet known.
-    fn initials(&mut self, body: &'a graph::Body, origin: &Arc<Origin>, scope: &mut Scope<'a>) -> Vec<Carry> {
-        let carries = body.state.iter().map(|(name, carried)| {
-            let initial = self.argument(name, &carried.initial, Some(&Port::of(PortType::Any)), scope, origin);
-            Carry { name: name.clone(), id: self.new_id(), initial, next: Argument::Broken.into() }
-        });
-        carries.collect()
-    }
-
-    fn body(
+    /// A repeat over a list, whose body is expanded afresh for each item. Its state is only handed on.
+    fn unroll(
         &mut self,
-        body: &'a graph::Body,
-        mut carries: Vec<Carry>,
+        name: &'a str,
+        node: &'a Node,
         origin: &Arc<Origin>,
         scope: &mut Scope<'a>,
-    ) -> Body {
-        let mut statements = Vec::new();
-        self.within(&mut statements, |this| {
-            this.nodes(&body.nodes, scope);
-            for (carry, carried) in carries.iter_mut().zip(body.state.values()) {
-                carry.next = this.argument(&carry.name, &carried.next, Some(&Port::of(PortType::Any)), scope, origin);
-            }
-        });
-        Body { carries, statements }
+    ) -> Result<Outputs<'a>, Diagnostic> {
+        self.refuse_strays(node, &[Construct::OVER], origin);
+        let body = &node.bodies[0];
+        if body.state.contains_key(Construct::ITEM) {
+            return Err(Diagnostic::new("`item` names the list's item, so it can't name state as well"));
+        }
+        let list = self.argument(Construct::OVER, &node.inputs[Construct::OVER], Wish::Record, scope, origin).item;
+        let mut state = self.state(body, |carried| &carried.initial, origin, scope);
+        let outer_iteration = scope.parameters.iteration.clone();
+        for (index, item) in list.items().into_iter().enumerate() {
+            self.count_node()?;
+            scope.parameters.iteration = Some((index as f64).into());
+            scope.define(name, Some([state, vec![(Construct::ITEM, item)]].concat()));
+            self.nodes(&body.nodes, scope);
+            state = self.state(body, |carried| &carried.next, origin, scope);
+        }
+        scope.parameters.iteration = outer_iteration;
+        Ok(state)
+    }
+
+    /// An input that steers a loop, and so can't be a record.
+    fn one_value(
+        &mut self,
+        name: &str,
+        input: &'a Placed<eddyline_graph::Input>,
+        port: &Port,
+        scope: &mut Scope<'a>,
+        origin: &Arc<Origin>,
+    ) -> Placed<Argument> {
+        let Placed { item, place } = self.argument_for(name, input, port, scope, origin);
+        let value = if item.is_compound() { Err(item.refused(&port.ty)) } else { Ok(item) };
+        self.kept(name, value, place, origin)
     }
 
     fn count(
@@ -243,7 +259,7 @@ impl<'a> Expander<'a, '_> {
         origin: &Arc<Origin>,
         scope: &mut Scope<'a>,
     ) -> u32 {
-        let given = node.inputs.get(name).map(|input| self.argument(name, input, None, scope, origin));
+        let given = node.inputs.get(name).map(|input| self.argument(name, input, Wish::First, scope, origin));
         given.and_then(|given| self.whole(name, given, limit, origin)).unwrap_or(default)
     }
 
@@ -258,8 +274,4 @@ impl<'a> Expander<'a, '_> {
             }
         }
     }
-}
-
-fn outputs<'a>(body: &'a graph::Body, carries: &[Carry]) -> Outputs<'a> {
-    body.state.keys().zip(carries).map(|(name, carry)| (name.as_str(), Argument::Wire(carry.id))).collect()
 }

@@ -1,28 +1,30 @@
-//! Expansion: resolves names, inlines groups, picks the branches of switches, and checks every
-//! value against its input.
+//! Expansion: resolves names, inlines groups, picks the branches of switches, turns formulas into nodes, splits records
+//! and lists, and checks every value against its input.
 
 mod arguments;
+mod calls;
 mod constructs;
+mod formulas;
+mod functions;
 mod outputs;
+mod records;
 mod scope;
 mod sort;
+mod state;
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use eddyline_graph::{
     Cause, Clock, Construct, Diagnostic, Diagnostics, Expr, Group, Input, Kind, Node, Place, Placed, Port, PortType,
-    Primitive, Source,
 };
 use indexmap::IndexMap;
 
-use crate::Request;
-use crate::expanded::{Argument, Call, Convert, Expanded, Id, Output, Statement};
+use crate::expanded::{Argument, Expanded, Id, Output, Statement};
 use crate::live::Assumption;
 use crate::origin::Origin;
+use crate::{Request, Wanted};
 pub(crate) use arguments::{fit, literal};
-use scope::{Outputs, Parameters, Scope};
+use scope::{Outputs, Scope};
 
 /// The most values that a graph may expand to.
 pub(crate) const MOST_VALUES: usize = 100_000;
@@ -30,6 +32,7 @@ pub(crate) const MOST_VALUES: usize = 100_000;
 const DEEPEST: usize = 48;
 
 pub(crate) fn expand(request: &Request<'_>, errors: &mut Diagnostics) -> Expanded {
+    errors.0.extend(request.faults.0.iter().cloned());
     let mut expander = Expander::new(request, errors);
     let outputs = expander.document();
     let owned = |outputs: Outputs<'_>| outputs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
@@ -45,9 +48,41 @@ pub(crate) fn assumptions(request: &Request<'_>) -> Vec<Assumption> {
     expander.assumptions
 }
 
+/// The outputs that a request wants, less those that are records or lists.
+pub(crate) fn plain_outputs(request: &Request<'_>) -> Vec<Wanted> {
+    let outputs = Expander::new(request, &mut Diagnostics::default()).document();
+    let is_compound =
+        |name: &str| outputs.iter().any(|output| output.origin.name == name && output.value.is_compound());
+    request.outputs.iter().filter(|wanted| !is_compound(&wanted.name)).cloned().collect()
+}
+
 /// One of the graph's own parameters.
 pub(crate) fn parameter(request: &Request<'_>, name: &str) -> Option<Argument> {
     Expander::new(request, &mut Diagnostics::default()).top_scope().parameters.values.swap_remove(name)
+}
+
+/// Which of a node's outputs is meant where none is named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wish {
+    First,
+    /// The first record or list, if it has one.
+    Record,
+}
+
+impl Wish {
+    fn of(port: &Port) -> Self {
+        if matches!(port.ty, PortType::Record(_) | PortType::List(_)) { Self::Record } else { Self::First }
+    }
+
+    fn pick<'v>(self, mut outputs: impl Iterator<Item = &'v Argument> + Clone) -> Option<Argument> {
+        let record = if self == Self::Record { outputs.clone().find(|output| output.is_compound()) } else { None };
+        record.or(outputs.next()).cloned()
+    }
+
+    /// An emitter or a light that is switched off is gone, and not its shape or its colour.
+    fn unless_bypassed(self, value: Argument, is_bypassed: bool) -> Argument {
+        if is_bypassed && self == Self::Record && !value.is_compound() { Argument::BYPASSED } else { value }
+    }
 }
 
 struct Expander<'a, 'e> {
@@ -59,6 +94,8 @@ struct Expander<'a, 'e> {
     /// The nodes expanded so far, and how deeply they are nested now.
     visited: usize,
     depth: usize,
+    formula_depth: usize,
+    has_overrun: bool,
     /// The groups being expanded.
     groups: Vec<&'a Group>,
     /// Whether the request names nodes by their paths, and if so, the nodes.
@@ -72,8 +109,7 @@ struct Expander<'a, 'e> {
 
 impl<'a, 'e> Expander<'a, 'e> {
     fn new(request: &'a Request<'a>, errors: &'e mut Diagnostics) -> Self {
-        let names_nodes =
-            request.outputs.iter().any(|wanted| !request.document.graph.outputs.contains_key(&wanted.name));
+        let names_nodes = request.outputs.iter().any(|wanted| !request.graph.outputs.contains_key(&wanted.name));
         Self {
             request,
             errors,
@@ -81,6 +117,8 @@ impl<'a, 'e> Expander<'a, 'e> {
             id_count: 0,
             visited: 0,
             depth: 0,
+            formula_depth: 0,
+            has_overrun: false,
             groups: Vec::new(),
             is_probing: names_nodes || request.preview.is_some(),
             probed: Vec::new(),
@@ -91,14 +129,14 @@ impl<'a, 'e> Expander<'a, 'e> {
     }
 
     fn document(&mut self) -> Vec<Output> {
-        let (graph, mut scope) = (&self.request.document.graph, self.top_scope());
+        let (graph, mut scope) = (self.request.graph, self.top_scope());
         self.nodes(&graph.nodes, &mut scope);
         self.top_outputs(graph, &mut scope)
     }
 
     fn top_scope(&mut self) -> Scope<'a> {
         let mut scope = Scope::top(self.request);
-        for (name, port) in &self.request.document.graph.parameters {
+        for (name, port) in &self.request.graph.parameters {
             let value = self.parameter(name, port, &mut scope);
             let value = self.enliven(name, value);
             scope.parameters.values.insert(name, value);
@@ -115,33 +153,45 @@ impl<'a, 'e> Expander<'a, 'e> {
         Argument::Numbers(Expr::live(slot, numbers.len()))
     }
 
-    /// Fits a value to its port. A live one must go on fitting.
-    fn fit(&mut self, value: Argument, port: &Port) -> Result<Argument, Diagnostic> {
-        if let Argument::Numbers(expression) = &value
-            && expression.is_live()
-        {
-            self.assumptions.push(Assumption::Fits(expression.clone(), port.clone().into()));
-        }
-        fit(value, port)
-    }
-
     fn new_id(&mut self) -> Id {
         self.id_count += 1;
         self.id_count - 1
     }
 
     fn report(&mut self, error: Diagnostic, origin: &Origin, place: Option<&Place>) {
-        self.errors.push(origin.blame(error, place));
+        // Past the limit, nothing more is expanded, so what follows would be echoes.
+        if !std::mem::replace(&mut self.has_overrun, self.visited > MOST_VALUES) {
+            self.errors.push(origin.blame(error, place));
+        }
+    }
+
+    fn count_node(&mut self) -> Result<(), Diagnostic> {
+        self.visited += 1;
+        let error = || Diagnostic::new(format!("the graph expands past the limit of {MOST_VALUES} nodes"));
+        if self.visited > MOST_VALUES { Err(error()) } else { Ok(()) }
+    }
+
+    /// Expands a node, within the limits on their number and their depth.
+    fn nested<T>(&mut self, expand: impl FnOnce(&mut Self) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+        self.count_node()?;
+        if self.depth == DEEPEST {
+            return Err(Diagnostic::new(format!("groups and inline nodes nest past the limit of {DEEPEST}")));
+        }
+        self.depth += 1;
+        let expanded = expand(self);
+        self.depth -= 1;
+        expanded
     }
 
     fn parameter(&mut self, name: &str, port: &'a Placed<Port>, scope: &mut Scope<'a>) -> Argument {
         let origin = Origin::new(name, port.place.as_ref(), None);
         let (value, place) = match (self.request.parameters.get(name), &port.default) {
             (Some(value), _) => (literal(value, None), None),
-            (None, Some(default)) => (self.evaluate(default, scope, &origin), default.place.as_ref()),
+            (None, Some(_)) if port.leaves_default => return Argument::LEFT_TO_ITS_NODE,
+            (None, Some(default)) => (self.evaluate(default, Wish::of(port), scope, &origin), default.place.as_ref()),
             (None, None) => return Argument::Broken,
         };
-        let fitted = value.and_then(|value| self.fit(value, port));
+        let fitted = value.and_then(|value| self.fit(value, port, scope, &origin));
         let fitted = fitted.map_err(|error| {
             error.about(format_args!("parameter `{name}`")).at(place).because(Cause::Value(name.into()))
         });
@@ -162,7 +212,9 @@ impl<'a, 'e> Expander<'a, 'e> {
         for index in sorted.order {
             let (name, node) = nodes.get_index(index).expect("the order holds indices of nodes");
             let origin = Origin::new(name, node.place.as_ref(), scope.group.as_ref());
+            scope.reader = node.bodies.is_empty().then_some(name);
             let outputs = self.node(name, node, &origin, scope);
+            scope.reader = None;
             self.probe(&origin, outputs.as_ref());
             scope.define(name, outputs);
         }
@@ -176,121 +228,88 @@ impl<'a, 'e> Expander<'a, 'e> {
         origin: &Arc<Origin>,
         scope: &mut Scope<'a>,
     ) -> Option<Outputs<'a>> {
-        self.visited += 1;
-        if self.visited > MOST_VALUES {
-            if self.visited == MOST_VALUES + 1 {
-                self.report(
-                    Diagnostic::new(format!("the graph expands past the limit of {MOST_VALUES} nodes")),
-                    origin,
-                    None,
-                );
-            }
-            return None;
-        }
-        self.depth += 1;
         scope.parameters.suggests = !self.errors.is_full();
-        let outputs = match Construct::named(&node.kind) {
-            _ if self.depth > DEEPEST => {
-                Err(Diagnostic::new(format!("groups and inline nodes nest past the limit of {DEEPEST}")))
+        let outputs = self.nested(|this| match Construct::named(&node.kind) {
+            _ if node.is_bypassed() && node.bodies.is_empty() => Ok(this.bypass(node, origin, scope)),
+            Some(construct) => this.construct(construct, name, node, origin, scope),
+            None => {
+                let (kind, inner) = scope.enter(&node.kind, origin)?;
+                let given = this.given(node, kind.inputs(), origin, scope);
+                this.invoke(&node.kind, kind, given, inner, origin)
             }
-            _ if node.is_bypassed() && node.bodies.is_empty() => self.bypass(node, origin, scope),
-            Some(construct) => self.construct(construct, name, node, origin, scope),
-            None => scope.enter(&node.kind, origin).and_then(|(kind, mut inner)| {
-                let arguments = self.bind(node, kind.inputs(), origin, scope, &mut inner);
-                match kind {
-                    Kind::Primitive(primitive) => self.call(primitive, arguments, &inner.parameters, origin),
-                    Kind::Group(group) => self.group(group, arguments, inner, origin),
-                }
-            }),
-        };
-        self.depth -= 1;
+        });
         outputs.map_err(|error| self.report(error, origin, None)).ok()
     }
 
     /// Each of its outputs is the input that it hands on.
-    fn bypass(
-        &mut self,
-        node: &'a Node,
-        origin: &Arc<Origin>,
-        scope: &mut Scope<'a>,
-    ) -> Result<Outputs<'a>, Diagnostic> {
+    fn bypass(&mut self, node: &'a Node, origin: &Arc<Origin>, scope: &mut Scope<'a>) -> Outputs<'a> {
         let through = node.inputs.iter().find(|(_, input)| node.passed_through() == Some(&input.item));
-        let (name, input) = through.ok_or_else(|| Diagnostic::new("it is bypassed, but has no wire to hand on"))?;
-        let value = self.argument(name, input, None, scope, origin).item;
-        Ok(match scope.enter(&node.kind, origin) {
+        let value = through
+            .map_or(Argument::BYPASSED, |(name, input)| self.argument(name, input, Wish::First, scope, origin).item);
+        match scope.enter(&node.kind, origin) {
             Ok((Kind::Group(group), _)) => {
-                group.graph.outputs.keys().map(|name| (name.as_str(), value.clone())).collect()
+                group.graph().outputs.keys().map(|name| (name.as_str(), value.clone())).collect()
             }
             _ => vec![("value", value)],
-        })
-    }
-
-    /// An argument for each of `ports`: what `node` gives, or the default, which may use those before it.
-    fn bind(
-        &mut self,
-        node: &'a Node,
-        ports: &'a IndexMap<String, Placed<Port>>,
-        origin: &Arc<Origin>,
-        outer: &mut Scope<'a>,
-        inner: &mut Scope<'a>,
-    ) -> Vec<Placed<Argument>> {
-        let has_strays = self.refuse_strays(node, &ports.keys().map(String::as_str).collect::<Vec<_>>(), origin);
-        let mut arguments = Vec::new();
-        for (name, port) in ports {
-            let argument = match (node.inputs.get(name), &port.default) {
-                (Some(input), _) => self.argument(name, input, Some(port), outer, origin),
-                (None, Some(default)) => self.argument(name, default, Some(port), inner, origin).item.into(),
-                // It is most likely the one that was misspelt.
-                (None, None) if has_strays => Argument::Broken.into(),
-                (None, None) => {
-                    let error = Diagnostic::new(format!("`{}` needs the input `{name}`", node.kind));
-                    self.report(
-                        Diagnostic { help: Some(port.help.clone()).filter(|help| !help.is_empty()), ..error },
-                        origin,
-                        None,
-                    );
-                    Argument::Broken.into()
-                }
-            };
-            inner.parameters.values.insert(name, argument.item.clone());
-            arguments.push(argument);
         }
-        arguments
     }
 
-    /// Reports the inputs of `node` that aren't `known`, and says whether there were any.
-    fn refuse_strays(&mut self, node: &Node, known: &[&str], origin: &Origin) -> bool {
-        let allowed: HashSet<_> = known.iter().copied().chain([Node::BYPASS]).collect();
-        let strays: Vec<_> = node.inputs.iter().filter(|(name, _)| !allowed.contains(name.as_str())).collect();
-        for (name, input) in &strays {
-            let offered = if self.errors.is_full() { &[] } else { known };
-            let error = Diagnostic::unknown("input", name, offered.iter().copied());
-            self.report(error.about(format_args!("`{}`", node.kind)), origin, input.place.as_ref());
-        }
-        !strays.is_empty()
-    }
-
-    /// Works out an input and fits it to its port. A fault is reported, and gives a broken argument.
+    /// Works out an input. A fault is reported, and gives a broken argument.
     fn argument(
         &mut self,
         name: &str,
         input: &'a Placed<Input>,
-        port: Option<&Port>,
+        wish: Wish,
         scope: &mut Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Placed<Argument> {
-        let value = self.evaluate(input, scope, origin);
-        let value = value.and_then(|value| port.into_iter().try_fold(value, |value, port| self.fit(value, port)));
+        let value = self.evaluate(input, wish, scope, origin);
+        self.kept(name, value, input.place.clone(), origin)
+    }
+
+    /// The same, fitted to a port.
+    fn argument_for(
+        &mut self,
+        name: &str,
+        input: &'a Placed<Input>,
+        port: &Port,
+        scope: &mut Scope<'a>,
+        origin: &Arc<Origin>,
+    ) -> Placed<Argument> {
+        let value = self.argument(name, input, Wish::of(port), scope, origin);
+        self.fitted(name, value, port, scope, origin)
+    }
+
+    fn fitted(
+        &mut self,
+        name: &str,
+        Placed { item, place }: Placed<Argument>,
+        port: &Port,
+        scope: &Scope<'a>,
+        origin: &Arc<Origin>,
+    ) -> Placed<Argument> {
+        let value = self.fit(item, port, scope, origin);
+        self.kept(name, value, place, origin)
+    }
+
+    fn kept(
+        &mut self,
+        name: &str,
+        value: Result<Argument, Diagnostic>,
+        place: Option<Place>,
+        origin: &Origin,
+    ) -> Placed<Argument> {
         let item = value.unwrap_or_else(|error| {
-            self.report(error.about(format_args!("`{name}`")), origin, input.place.as_ref());
+            self.report(error.about(format_args!("`{name}`")), origin, place.as_ref());
             Argument::Broken
         });
-        Placed { item, place: input.place.clone() }
+        Placed { item, place }
     }
 
     fn evaluate(
         &mut self,
         input: &'a Placed<Input>,
+        wish: Wish,
         scope: &mut Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Result<Argument, Diagnostic> {
@@ -300,85 +319,17 @@ impl<'a, 'e> Expander<'a, 'e> {
                 let source = input.place.as_ref().map_or(self.request.source, |place| &place.source);
                 literal(value, Some(source))
             }
-            Input::Expr(text) => Ok(scope.parameters.expression(text)?.map_or(Argument::Broken, Argument::Numbers)),
+            Input::Expr(text) => self.expression(text, scope, origin),
             Input::Keys(keys) => Ok(Argument::Numbers(keys.clone().into())),
             Input::Param(name) => scope.parameters.named(name),
-            Input::From(wire) => scope.wire(wire),
+            Input::From(wire) => scope.wire(wire, wish),
             Input::Node(node) => {
                 let origin = Origin::new(&node.kind, input.place.as_ref(), Some(origin));
                 let outputs = self.node(&node.kind, node, &origin, scope).unwrap_or_default();
-                Ok(outputs.into_iter().next().map_or(Argument::Broken, |(_, first)| first))
+                let value = wish.pick(outputs.iter().map(|(_, value)| value)).unwrap_or(Argument::Broken);
+                Ok(wish.unless_bypassed(value, node.is_bypassed()))
             }
             Input::Unreadable { reason, .. } => Err(Diagnostic::new(reason)),
         }
     }
-
-    fn call(
-        &mut self,
-        primitive: &Arc<Primitive>,
-        arguments: Vec<Placed<Argument>>,
-        inputs: &Parameters<'a>,
-        origin: &Arc<Origin>,
-    ) -> Result<Outputs<'a>, Diagnostic> {
-        let uniform = |text: &Placed<String>| match inputs.expression(text) {
-            Ok(Some(wide)) if wide.width() > 1 => {
-                Err(Diagnostic::new("a uniform is one number").at(text.place.as_ref()))
-            }
-            other => other.map_err(|error| error.at(text.place.as_ref())),
-        };
-        let uniforms = primitive.manifest.uniforms.values().map(uniform);
-        let uniforms: Option<Vec<Expr>> = uniforms.collect::<Result<_, _>>()?;
-        let id = self.new_id();
-        if let Some(uniforms) = uniforms {
-            self.statements.push(Statement::Call(Call {
-                id,
-                primitive: with_own_code(primitive, &arguments, origin),
-                arguments,
-                uniforms,
-                is_ahead: false,
-                origin: origin.clone(),
-            }));
-        }
-        Ok(vec![("value", Argument::Wire(id))])
-    }
-
-    fn group(
-        &mut self,
-        group: &'a Group,
-        arguments: Vec<Placed<Argument>>,
-        mut inner: Scope<'a>,
-        origin: &Arc<Origin>,
-    ) -> Result<Outputs<'a>, Diagnostic> {
-        if self.groups.iter().any(|open| std::ptr::eq(*open, group)) {
-            return Err(
-                Diagnostic::new("this group contains itself").help("to run something several times, use `repeat`")
-            );
-        }
-        for ((name, port), Placed { item, place }) in group.graph.parameters.iter().zip(arguments) {
-            if let (Argument::Wire(wire), Some(element)) = (item, port.ty.element()) {
-                let (id, wire) = (self.new_id(), Placed { item: wire, place });
-                self.statements.push(Statement::Convert(Convert {
-                    id,
-                    input: name.clone(),
-                    wire,
-                    element,
-                    origin: origin.clone(),
-                }));
-                inner.parameters.values.insert(name, Argument::Wire(id));
-            }
-        }
-        self.groups.push(group);
-        self.nodes(&group.graph.nodes, &mut inner);
-        let outputs = self.outputs(&group.graph, &mut inner);
-        self.groups.pop();
-        Ok(outputs)
-    }
-}
-
-/// The kind as it is, or with the WGSL that this use of it was given.
-fn with_own_code(primitive: &Arc<Primitive>, arguments: &[Placed<Argument>], origin: &Origin) -> Arc<Primitive> {
-    let given = primitive.manifest.inputs.values().zip(arguments).find(|(port, _)| port.ty == PortType::Code);
-    let Some((_, Placed { item: Argument::Text(text, _), .. })) = given else { return primitive.clone() };
-    let wgsl = Source::typed(&format!("{}.wgsl", origin.path()), text, Path::new(""));
-    Arc::new(Primitive { manifest: primitive.manifest.clone(), wgsl, category: primitive.category.clone() })
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use eddyline_graph::{Cause, Diagnostic, Graph, Placed, Role, Wire};
 
-use super::Expander;
-use super::scope::{Outputs, Scope};
+use super::scope::{Outputs, Scope, output_at};
+use super::{Expander, Wish};
 use crate::expanded::{Argument, Output};
 use crate::origin::Origin;
 use crate::{Encoding, Wanted};
@@ -17,13 +17,18 @@ impl<'a> Expander<'a, '_> {
         let mut outputs = Vec::new();
         for (index, Wanted { name, encoding }) in self.request.outputs.iter().enumerate() {
             // A preview names nodes alone, so that one isn't hidden by an output of the same name.
-            let found = match graph.outputs.get_full(name).filter(|_| self.request.preview.is_none()) {
-                Some((index, _, output)) => {
-                    let value = Placed { item: values[index].1.clone(), place: output.value.place.clone() };
-                    Ok((value, output.role.filter(|role| *role != Role::Assertion)))
-                }
-                None => self.probed_value(name, graph).map(|value| (value, None)),
-            };
+            let Wire { node: first, output: fields } = name.as_str().into();
+            let is_output = |(index, ..): &(usize, _, _)| fields.is_none() || values[*index].1.fields().is_some();
+            let found =
+                match graph.outputs.get_full(&first).filter(is_output).filter(|_| self.request.preview.is_none()) {
+                    Some((index, _, output)) => values[index].1.at(name.split('.').skip(1)).map(|item| {
+                        (
+                            Placed { item, place: output.value.place.clone() },
+                            output.role.filter(|role| *role != Role::Assertion),
+                        )
+                    }),
+                    None => self.probed_value(name, graph).map(|value| (value, None)),
+                };
             let exported = self.request.document.export.file_of(name).and_then(|path| path.place.as_ref());
             if let Some((mut value, role)) = self.errors.keep(found.map_err(|error| error.at(exported))) {
                 let origin = Origin::new(name, value.place.as_ref(), None);
@@ -47,7 +52,7 @@ impl<'a> Expander<'a, '_> {
     pub(super) fn outputs(&mut self, graph: &'a Graph, scope: &mut Scope<'a>) -> Outputs<'a> {
         let outputs = graph.outputs.iter().map(|(name, output)| {
             let origin = Origin::new(name, output.value.place.as_ref(), scope.group.as_ref());
-            let value = self.argument(name, &output.value, None, scope, &origin);
+            let value = self.argument(name, &output.value, Wish::First, scope, &origin);
             if output.role == Some(Role::Assertion) {
                 let origin = scope.group.clone().unwrap_or(origin);
                 let value = Placed { item: value.item.clone(), place: origin.place.clone() };
@@ -86,17 +91,17 @@ impl<'a> Expander<'a, '_> {
             return Err(Diagnostic { help, ..nearest }.because(Cause::UnknownOutput(name.into())));
         };
         let (origin, outputs) = &self.probed[index];
-        let found = outputs.iter().find(|(name, _)| output.as_ref().is_none_or(|wanted| wanted == name));
-        let (_, value) = found.ok_or_else(|| {
-            let known = outputs.iter().map(|(name, _)| *name);
-            Diagnostic::unknown(&format!("output of `{node}` called"), &output.unwrap_or_default(), known)
-                .because(Cause::UnknownOutput(name.into()))
-        })?;
-        Ok(Placed { item: value.clone(), place: origin.place.clone() })
+        let outputs = outputs.iter().map(|(name, value)| (*name, value));
+        let first = outputs.clone().next().map_or("", |(name, _)| name);
+        let item = output_at(&node, output.as_deref().unwrap_or(first), outputs, true);
+        Ok(Placed {
+            item: item.map_err(|error| error.because(Cause::UnknownOutput(name.into())))?,
+            place: origin.place.clone(),
+        })
     }
 }
 
-/// An assertion's help, with each `{name}` of a file or a choice replaced by what that parameter holds.
+/// An assertion's help, with each `{name}` of a file, a choice or a text replaced by what that parameter holds.
 fn with_texts(help: &str, scope: &Scope<'_>) -> String {
     scope.parameters.values.iter().fold(help.into(), |help, (name, value)| match value {
         Argument::Text(text, _) => help.replace(&format!("{{{name}}}"), text),

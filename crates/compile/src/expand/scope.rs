@@ -1,12 +1,12 @@
 //! What names mean at one point of a graph: its kinds, its parameters and its nodes.
 
-use std::cell::Cell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use eddyline_graph::{Construct, Diagnostic, Expr, Kind, Names, Node, Shelf, Wire};
+use eddyline_graph::{Construct, Diagnostic, Expr, Kind, Node, Shelf, Wire};
 use indexmap::IndexMap;
 
+use super::Wish;
 use crate::Request;
 use crate::expanded::Argument;
 use crate::origin::Origin;
@@ -24,6 +24,9 @@ pub(super) struct Scope<'a> {
     /// The versions of the kinds that the graph was saved with.
     saved_with: Option<&'a BTreeMap<String, u32>>,
     nodes: HashMap<&'a str, Visibility<'a>>,
+    bypassed: HashSet<&'a str>,
+    /// The named node whose inputs are being worked out, unless it has bodies.
+    pub reader: Option<&'a str>,
 }
 
 enum Visibility<'a> {
@@ -39,13 +42,12 @@ pub(super) struct Parameters<'a> {
     pub values: IndexMap<&'a str, Argument>,
     /// How many simulations and repeats lie around this point.
     pub loop_depth: usize,
-    /// The depth of the innermost repeat.
-    pub repeat: Option<usize>,
+    /// That of the innermost repeat.
+    pub iteration: Option<Expr>,
     /// Whether a misspelt name gets the nearest, which takes a look at every name in sight.
     pub suggests: bool,
     fps: f64,
     seed: f64,
-    met_broken: Cell<bool>,
 }
 
 impl<'a> Scope<'a> {
@@ -56,30 +58,46 @@ impl<'a> Scope<'a> {
             parameters: Parameters {
                 values: IndexMap::new(),
                 loop_depth: 0,
-                repeat: None,
+                iteration: None,
                 suggests: true,
                 fps,
                 seed,
-                met_broken: Cell::default(),
             },
             shelves: request.library.shelves.iter().chain([request.shelf]).collect(),
             saved_with: Some(&request.document.kinds),
             nodes: HashMap::new(),
+            bypassed: HashSet::new(),
+            reader: None,
         }
     }
 
     /// A scope with the same clock, in which only the built-in kinds are in sight.
     pub fn apart(&self) -> Self {
-        let parameters = Parameters { values: IndexMap::new(), met_broken: Cell::default(), ..self.parameters };
-        Self { group: None, parameters, shelves: self.shelves[..1].into(), saved_with: None, nodes: HashMap::new() }
+        let parameters = Parameters { values: IndexMap::new(), iteration: None, ..self.parameters };
+        Self {
+            group: None,
+            parameters,
+            shelves: self.shelves[..1].into(),
+            saved_with: None,
+            nodes: HashMap::new(),
+            bypassed: HashSet::new(),
+            reader: None,
+        }
+    }
+
+    /// The kind of this name, and the depth at which it was found.
+    pub fn kind(&self, name: &str) -> Option<(usize, &'a Kind)> {
+        self.shelves.iter().enumerate().rev().find_map(|(depth, shelf)| Some((depth, shelf.kinds.get(name)?)))
+    }
+
+    pub fn kind_names(&self) -> impl Iterator<Item = &'a str> {
+        self.shelves.iter().flat_map(|shelf| shelf.kinds.keys()).map(String::as_str)
     }
 
     /// Finds a kind, and makes the scope of its defaults and its nodes.
     pub fn enter(&self, name: &str, origin: &Arc<Origin>) -> Result<(&'a Kind, Self), Diagnostic> {
-        let found =
-            self.shelves.iter().enumerate().rev().find_map(|(depth, shelf)| Some((depth, shelf.kinds.get(name)?)));
-        let Some((depth, kind)) = found else {
-            let known = self.shelves.iter().flat_map(|shelf| shelf.kinds.keys()).map(String::as_str);
+        let Some((depth, kind)) = self.kind(name) else {
+            let known = self.kind_names();
             let error = Diagnostic::unknown(
                 "node kind",
                 name,
@@ -102,15 +120,12 @@ impl<'a> Scope<'a> {
         let group = if let Kind::Group(group) = kind { Some(&**group) } else { None };
         let inner = Self {
             group: Some(origin.clone()),
-            parameters: Parameters {
-                values: IndexMap::new(),
-                repeat: None,
-                met_broken: Cell::default(),
-                ..self.parameters
-            },
+            parameters: Parameters { values: IndexMap::new(), iteration: None, ..self.parameters },
             shelves: self.shelves[..=depth].iter().copied().chain(group.map(|group| &group.shelf)).collect(),
             saved_with: group.map(|group| &*group.kinds),
             nodes: HashMap::new(),
+            bypassed: HashSet::new(),
+            reader: None,
         };
         Ok((kind, inner))
     }
@@ -118,6 +133,7 @@ impl<'a> Scope<'a> {
     /// Brings a node into sight, and notes that those in its bodies are not.
     pub fn declare(&mut self, name: &'a str, node: &'a Node) {
         self.define(name, None);
+        self.bypassed.extend(node.is_bypassed().then_some(name));
         self.close(name, node);
     }
 
@@ -133,89 +149,96 @@ impl<'a> Scope<'a> {
         self.nodes.insert(name, Visibility::Outputs(outputs.map(IndexMap::from_iter)));
     }
 
-    pub fn wire(&self, wire: &Wire) -> Result<Argument, Diagnostic> {
-        let name = wire.node.as_str();
-        let outputs = match self.nodes.get(name) {
-            Some(Visibility::Outputs(Some(outputs))) => outputs,
-            Some(Visibility::Outputs(None)) => return Ok(Argument::Broken),
+    pub fn node_names(&self) -> impl Iterator<Item = &'a str> {
+        let mut known = self.parameters.offered(self.nodes.keys().copied());
+        known.sort_unstable();
+        known.into_iter()
+    }
+
+    /// The outputs of the node that a formula would mean by `name`, which is never its own. It may be out of sight.
+    pub fn node_in_formula(&self, name: &str) -> Option<Result<Outputs<'a>, Diagnostic>> {
+        (self.reader != Some(name) && self.nodes.contains_key(name)).then(|| {
+            let all = |outputs: &IndexMap<_, _>| outputs.clone().into_iter().collect();
+            Ok(self.outputs(name)?.map_or(vec![("", Argument::Broken)], all))
+        })
+    }
+
+    /// `None` if the node is broken.
+    fn outputs(&self, name: &str) -> Result<Option<&IndexMap<&'a str, Argument>>, Diagnostic> {
+        match self.nodes.get(name) {
+            Some(Visibility::Outputs(outputs)) => Ok(outputs.as_ref()),
             Some(Visibility::Inside(construct)) => {
-                return Err(Diagnostic::new(format!("`{name}` is inside `{construct}`, and can't be seen from here"))
-                    .help(format!("hand it out in the `state` of `{construct}`")));
+                Err(Diagnostic::new(format!("`{name}` is inside `{construct}`, and can't be seen from here"))
+                    .help(format!("hand it out in the `state` of `{construct}`")))
             }
             None if self.parameters.values.contains_key(name) => {
-                return Err(Diagnostic::new(format!("`{name}` is a parameter, not a node"))
-                    .help(format!("write Param(\"{name}\")")));
+                Err(Diagnostic::new(format!("`{name}` is a parameter, not a node"))
+                    .help(format!("write Param(\"{name}\")")))
+            }
+            None => Err(Diagnostic::unknown("node", name, self.node_names())),
+        }
+    }
+
+    pub fn wire(&self, Wire { node, output }: &Wire, wish: Wish) -> Result<Argument, Diagnostic> {
+        let Some(outputs) = self.outputs(node)? else { return Ok(Argument::Broken) };
+        let value = match output {
+            Some(path) => {
+                output_at(node, path, outputs.iter().map(|(name, value)| (*name, value)), self.parameters.suggests)?
             }
             None => {
-                let mut known = self.parameters.offered(self.nodes.keys().copied());
-                known.sort_unstable();
-                return Err(Diagnostic::unknown("node", name, known));
+                wish.pick(outputs.values()).ok_or_else(|| Diagnostic::new(format!("`{node}` has no outputs here")))?
             }
         };
-        let found = wire.output.as_ref().map_or(outputs.values().next(), |wanted| outputs.get(wanted.as_str()));
-        found.cloned().ok_or_else(|| match &wire.output {
-            Some(wanted) => Diagnostic::unknown(
-                &format!("output of `{name}` called"),
-                wanted,
-                self.parameters.offered(outputs.keys().copied()),
-            ),
-            None => Diagnostic::new(format!("`{name}` has no outputs here")),
-        })
+        Ok(wish.unless_bypassed(value, self.bypassed.contains(node.as_str())))
+    }
+}
+
+/// What `path` names of a node: an output, or else a field of its first; and then fields of that.
+pub(super) fn output_at<'o>(
+    node: &str,
+    path: &str,
+    outputs: impl Iterator<Item = (&'o str, &'o Argument)> + Clone,
+    suggests: bool,
+) -> Result<Argument, Diagnostic> {
+    let mut steps = path.split('.');
+    let wanted = steps.next().unwrap_or_default();
+    let fields = outputs.clone().take(1).filter_map(|(_, first)| first.fields()).flatten();
+    let mut known = outputs.clone().chain(fields.map(|(name, value)| (name.as_str(), value)));
+    match (known.clone().find(|(name, _)| *name == wanted), known.next()) {
+        (Some((_, value)), _) => value.at(steps),
+        (None, Some((_, first @ (Argument::Broken | Argument::List(_))))) => first.at(path.split('.')),
+        (None, first) => {
+            let known = first.into_iter().chain(known).map(|(name, _)| name).filter(|_| suggests);
+            Err(Diagnostic::unknown(&format!("output of `{node}` called"), wanted, known))
+        }
     }
 }
 
 impl Parameters<'_> {
-    pub fn named(&self, name: &str) -> Result<Argument, Diagnostic> {
-        self.values
-            .get(name)
-            .cloned()
-            .ok_or_else(|| Diagnostic::unknown("parameter", name, self.offered(self.values.keys().copied())))
+    /// A parameter, or with dots, a field of one.
+    pub fn named(&self, path: &str) -> Result<Argument, Diagnostic> {
+        let mut steps = path.split('.');
+        let name = steps.next().unwrap_or_default();
+        let unknown = || Diagnostic::unknown("parameter", name, self.offered(self.values.keys().copied()));
+        self.values.get(name).ok_or_else(unknown)?.at(steps)
+    }
+
+    /// What a name in an expression stands for: a parameter, a setting or a part of the clock.
+    pub fn get(&self, name: &str) -> Option<Result<Argument, Diagnostic>> {
+        let numbers = match (self.values.get(name), name) {
+            (Some(value), _) => return Some(Ok(value.clone())),
+            (None, "fps") => Ok(self.fps.into()),
+            (None, "graph_seed") => Ok(self.seed.into()),
+            (None, "iteration") => {
+                self.iteration.clone().ok_or_else(|| Diagnostic::new("`iteration` is only known inside a repeat"))
+            }
+            (None, _) => Ok(Expr::of_clock(name)?),
+        };
+        Some(numbers.map(Argument::Numbers))
     }
 
     /// The names to suggest from.
-    fn offered<'n>(&self, known: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
+    pub fn offered<'n>(&self, known: impl Iterator<Item = &'n str>) -> Vec<&'n str> {
         if self.suggests { known.collect() } else { Vec::new() }
-    }
-
-    /// Parses an expression. `None` if it uses a parameter that is already reported as broken.
-    pub fn expression(&self, text: &str) -> Result<Option<Expr>, Diagnostic> {
-        let parsed = Expr::parse(text, self);
-        if self.met_broken.take() { Ok(None) } else { parsed.map(Some) }
-    }
-}
-
-impl Names for Parameters<'_> {
-    fn get(&self, name: &str) -> Option<Result<Expr, Diagnostic>> {
-        let Some(value) = self.values.get(name) else {
-            return match name {
-                "fps" => Some(Ok(self.fps.into())),
-                "graph_seed" => Some(Ok(self.seed.into())),
-                "iteration" => Some(
-                    self.repeat
-                        .map(Expr::iteration)
-                        .ok_or_else(|| Diagnostic::new("`iteration` is only known inside a repeat")),
-                ),
-                _ => None,
-            };
-        };
-        self.met_broken.set(self.met_broken.get() || matches!(value, Argument::Broken));
-        Some(match value {
-            Argument::Numbers(expression) => Ok(expression.clone()),
-            Argument::Wire(_) => {
-                Err(Diagnostic::new(format!("`{name}` can't be wired, because an expression uses it"))
-                    .help("give it a value, an expression or keyframes"))
-            }
-            _ => Err(Diagnostic::new(format!("`{name}` is not a number, so an expression can't use it"))),
-        })
-    }
-
-    fn is_wired(&self, name: &str) -> Option<bool> {
-        let value = self.values.get(name)?;
-        self.met_broken.set(self.met_broken.get() || matches!(value, Argument::Broken));
-        Some(matches!(value, Argument::Wire(_)))
-    }
-
-    fn all(&self) -> Vec<&str> {
-        self.offered(self.values.keys().copied().chain(["fps", "graph_seed"]))
     }
 }

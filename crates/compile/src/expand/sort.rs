@@ -53,7 +53,12 @@ fn wires(nodes: &Nodes) -> DiGraph<(), ()> {
     let mut wires = DiGraph::new();
     let indices: Vec<_> = nodes.values().map(|_| wires.add_node(())).collect();
     for (reader, node) in nodes.values().enumerate() {
-        for input in node.all_nodes().into_iter().flat_map(Node::own_inputs) {
+        let inner = node.all_nodes();
+        let named = inner.iter().flat_map(|inner| inner.free_names()).filter_map(|name| nodes.get_index_of(name));
+        for source in named.filter(|&source| source != reader) {
+            wires.add_edge(indices[source], indices[reader], ());
+        }
+        for input in inner.into_iter().flat_map(Node::own_inputs) {
             let Input::From(wire) = &input.item else { continue };
             let reads_own_state = |source: &usize| *source == reader && !node.bodies.is_empty();
             if let Some(source) = nodes.get_index_of(&wire.node).filter(|source| !reads_own_state(source)) {

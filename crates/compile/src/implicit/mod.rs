@@ -1,4 +1,4 @@
-//! The two nodes that the compiler adds by itself. They are manifests and WGSL like any other.
+//! The nodes that the compiler adds by itself. They are manifests and WGSL like any other.
 
 use std::sync::{Arc, LazyLock};
 
@@ -11,6 +11,14 @@ pub(crate) static CONVERT: LazyLock<Arc<Primitive>> =
 /// Encodes a field for an 8-bit picture.
 pub(crate) static DISPLAY: LazyLock<Arc<Primitive>> =
     LazyLock::new(|| primitive("display", include_str!("display.ron"), include_str!("display.wgsl")));
+
+/// Takes a scalar out of its texel.
+pub(crate) static CHANNEL: LazyLock<Arc<Primitive>> =
+    LazyLock::new(|| primitive("channel", include_str!("channel.ron"), include_str!("channel.wgsl")));
+
+/// Puts scalars in one texel.
+pub(crate) static CHANNELS: LazyLock<Arc<Primitive>> =
+    LazyLock::new(|| primitive("channels", include_str!("channels.ron"), include_str!("channels.wgsl")));
 
 fn primitive(name: &str, manifest: &str, wgsl: &str) -> Arc<Primitive> {
     let manifest = Manifest::parse(&Source::embedded(name, manifest)).expect("the compiler's own manifests are valid");

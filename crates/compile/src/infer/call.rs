@@ -4,7 +4,7 @@ use eddyline_graph::{Diagnostic, Element, ElementRule, GridRule, KernelRule, Man
 
 use super::{Inferrer, check_axes, check_element, layout, needs_grid};
 use crate::expanded::{self, Argument};
-use crate::typed::{Bound, Call, Field, Op};
+use crate::typed::{Bound, Call, Field, Op, Sibling};
 use crate::types::{Boundary, Domain, FieldType, Layout};
 
 /// A call's inputs, by name.
@@ -53,7 +53,7 @@ impl Inferrer<'_> {
         let bounds = manifest.inputs.values().zip(&call.arguments).map(|(port, argument)| match &argument.item {
             Argument::Text(text, _) => Some(Bound::Choice(choice_index(port, text))),
             // A file or a list is bound below, once the other inputs are known to be whole.
-            Argument::List(_) => Some(Bound::Choice(0)),
+            Argument::Rows(_) => Some(Bound::Choice(0)),
             other => self.bound(other),
         });
         let Some(bounds) = bounds.collect() else { return Ok(None) };
@@ -87,7 +87,9 @@ impl Inferrer<'_> {
             return Err(inputs.blame("size", Diagnostic::new("a mesh is drawn on a 2D grid, so it has two numbers")));
         }
         manifest.kernel.iter().try_for_each(|kernel| check_kernel(kernel, &inputs, &ty))?;
+        let record = call.record.map(|record| (record, self.level));
         for index in 0..inputs.bounds.len() {
+            self.sibling = record.map(|record| Sibling { record, step: index });
             let (name, port) = manifest.inputs.get_index(index).expect("there is a bound for each input");
             let wanted = port.ty.element().unwrap_or(generic);
             let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, points.as_ref().unwrap_or(&ty), call);
@@ -99,6 +101,7 @@ impl Inferrer<'_> {
         {
             return Ok(Some(Field { id: field.id, ty }));
         }
+        self.sibling = record.map(|record| Sibling { record, step: inputs.bounds.len() });
         let typed = Call {
             primitive: call.primitive.clone(),
             inputs: inputs.bounds,

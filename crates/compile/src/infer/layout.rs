@@ -115,7 +115,7 @@ fn gridless(inputs: &Inputs<'_>) -> Result<Domain, Diagnostic> {
         return Err(inputs.blame(first, needs_grid()));
     }
     let varies = |bound: &Bound| matches!(bound, Bound::Field(field) if !matches!(field.ty.domain, Domain::Value | Domain::Single));
-    let is_everywhere = rule.grid == GridRule::Everywhere || inputs.call.primitive.wgsl.text.contains("cell.position");
+    let is_everywhere = rule.grid == GridRule::Everywhere || inputs.manifest.positional;
     let is_function = is_everywhere || inputs.bounds.iter().any(varies);
     Ok(if is_function { Domain::Function } else { Domain::Value })
 }

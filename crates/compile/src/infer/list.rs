@@ -18,7 +18,7 @@ impl Inferrer<'_> {
         for (index, (name, port)) in inputs.manifest.inputs.iter().enumerate() {
             let refuse = |message: String| inputs.blame(name, Diagnostic::new(message));
             let (rows, contents) = match (&inputs.call.arguments[index].item, &port.ty) {
-                (Argument::List(list), _) => (list.rows.len(), Contents::Rows(list.rows.clone())),
+                (Argument::Rows(list), _) => (list.rows.len(), Contents::Rows(list.rows.clone())),
                 (Argument::Text(_, asset), PortType::Mesh) => {
                     let header = (self.request.mesh)(asset).map_err(|why| inputs.blame(name, asset.refusal(why)))?;
                     (header.rows, Contents::Mesh { asset: asset.clone(), header })

@@ -94,6 +94,8 @@ impl Inferrer<'_> {
                     carried: carried.id,
                     next: next.id,
                     result: result.id,
+                    record: carry.record,
+                    holds: carry.holds,
                 });
                 self.fields[carry.id] = Some(result);
             }
@@ -110,6 +112,7 @@ impl Inferrer<'_> {
         };
         while has_coarser(&descending[0]) && levels.len() < pyramid.most_halvings as usize {
             self.assign(&down.carries, descending.clone());
+            self.level += 1;
             self.statements(&down.statements);
             levels.push(self.fields[down_ids.clone()].to_vec());
             descending = down
@@ -126,6 +129,7 @@ impl Inferrer<'_> {
         for level in levels.into_iter().rev() {
             self.fields[down_ids.clone()].clone_from_slice(&level);
             self.assign(&up.carries, ascending);
+            self.level += 1;
             self.statements(&up.statements);
             ascending = up
                 .carries

@@ -17,7 +17,7 @@ use eddyline_graph::{Diagnostic, Diagnostics, Element};
 use crate::expand::MOST_VALUES;
 use crate::expanded::{Argument, Convert, Expanded, Statement};
 use crate::origin::Origin;
-use crate::typed::{Bound, Call, Field, LoopId, Op, Typed, Value};
+use crate::typed::{Bound, Call, Field, LoopId, Op, Sibling, Typed, Value};
 use crate::types::{Domain, FieldType, converts};
 use crate::{Request, implicit};
 use trials::Trials;
@@ -35,6 +35,8 @@ pub(crate) fn infer(
         typed: Typed::default(),
         fields: vec![None; expanded.id_count],
         within: None,
+        sibling: None,
+        level: 0,
         trials: Trials::default(),
     };
     inferrer.statements(&expanded.statements);
@@ -57,6 +59,10 @@ struct Inferrer<'a> {
     /// What each expanded value stands for now. `None` if it is broken.
     fields: Vec<Option<Field>>,
     within: Option<LoopId>,
+    /// What marks the values that are being made, if they are for a field of a record.
+    sibling: Option<Sibling>,
+    /// How many levels of pyramids have been unrolled.
+    level: usize,
     trials: Trials,
 }
 
@@ -72,6 +78,7 @@ impl Inferrer<'_> {
             match statement {
                 Statement::Call(call) => {
                     let field = self.call(call);
+                    self.sibling = None;
                     self.fields[call.id] = self.errors.keep(field).flatten().or_else(|| self.stand_in(call));
                 }
                 Statement::Convert(convert) => {
@@ -85,7 +92,13 @@ impl Inferrer<'_> {
     }
 
     fn push(&mut self, ty: FieldType, op: Op, origin: &Arc<Origin>) -> Field {
-        self.typed.values.push(Value { ty: ty.clone(), op, within: self.within, origin: origin.clone() });
+        self.typed.values.push(Value {
+            ty: ty.clone(),
+            op,
+            within: self.within,
+            sibling: self.sibling,
+            origin: origin.clone(),
+        });
         Field { id: self.typed.values.len() - 1, ty }
     }
 
@@ -95,7 +108,7 @@ impl Inferrer<'_> {
             Argument::Wire(id) => self.fields[*id].clone().map(Bound::Field),
             Argument::Numbers(expression) => Some(Bound::Numbers(expression.clone())),
             Argument::Ramp(stops) => Some(Bound::Ramp(stops.clone())),
-            Argument::Text(..) | Argument::List(_) | Argument::Broken => None,
+            _ => None,
         }
     }
 
@@ -108,9 +121,7 @@ impl Inferrer<'_> {
             }
             check_axes(field, &ty)?;
         }
-        let primitive = implicit::CONVERT.clone();
-        let call =
-            Call { primitive, inputs: vec![bound], uniforms: Vec::new(), generic: ty.element, is_display: false };
+        let call = Call::of(&implicit::CONVERT, vec![bound], ty.element);
         Ok(self.push(ty, Op::Call(call), origin))
     }
 

@@ -15,8 +15,18 @@ use crate::{Encoding, implicit};
 impl Inferrer<'_> {
     pub(super) fn output(&mut self, output: &expanded::Output) -> Result<(), Diagnostic> {
         let Placed { item: argument, .. } = &output.value;
-        if matches!(argument, Argument::Text(..) | Argument::Ramp(_) | Argument::List(_)) {
-            return Err(Diagnostic::new("only a field or a number can be written"));
+        match argument {
+            Argument::Wire(_) | Argument::Numbers(_) | Argument::Broken => {}
+            Argument::Unset(reason) => return Err(Diagnostic::new(*reason)),
+            Argument::Record(fields) => {
+                let example =
+                    fields.keys().next().map(|field| format!("ask for one field, as `{}.{field}`", output.origin.name));
+                return Err(Diagnostic {
+                    help: example,
+                    ..Diagnostic::new(format!("it is {}", argument.description()))
+                });
+            }
+            _ => return Err(Diagnostic::new("only a field or a number can be written")),
         }
         let Some(bound) = self.bound(argument) else {
             let is_explained = !self.errors.0.is_empty() || self.lacks_parameters;

@@ -22,7 +22,8 @@ impl Inferrer<'_> {
             let inputs = call.inputs.iter().map(|input| earlier(input, &copies)).collect::<Result<_, _>>()?;
             let uniforms = call.uniforms.iter().map(Expr::rewound).collect::<Result<_, _>>()?;
             let op = Op::Call(Call { inputs, uniforms, ..call.clone() });
-            let copy = Value { ty: value.ty.clone(), op, within: value.within, origin: value.origin.clone() };
+            let copy =
+                Value { ty: value.ty.clone(), op, within: value.within, sibling: None, origin: value.origin.clone() };
             copies.insert(id, self.typed.values.len());
             self.typed.values.push(copy);
         }

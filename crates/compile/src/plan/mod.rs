@@ -53,6 +53,8 @@ pub struct State {
     pub element: Element,
     /// Whether it lies on faces.
     pub is_on_faces: bool,
+    /// What it means.
+    pub holds: eddyline_graph::Holds,
 }
 
 /// One number that fails a render if it is above zero.

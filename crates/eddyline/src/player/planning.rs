@@ -60,7 +60,7 @@ impl Planner {
 
 impl Player {
     pub(super) fn change(&mut self, name: &str, text: &str) -> Result<(), Error> {
-        let port = self.graph.0.document.graph.parameters.get(name);
+        let port = self.graph.0.graph.parameters.get(name);
         let numbers = port.and_then(|port| live_value(&port.parse(text).ok()?, port));
         if let Some((numbers, slot)) = numbers.and_then(|numbers| Some((numbers, self.slot_for(name, numbers)?))) {
             self.graph.set(name, text)?;

@@ -30,7 +30,7 @@ impl<'a> Level<'a> {
             level.is_own &= effect.document.groups.contains_key(kind);
             level.shelves.truncate(shelf + 1);
             level.shelves.push(&group.shelf);
-            (level.graph, level.depth) = (&group.graph, level.depth + 1);
+            (level.graph, level.depth) = (&group.written, level.depth + 1);
             level.prefix += &format!("{name}/");
         }
         level
@@ -122,7 +122,7 @@ impl<'a> Level<'a> {
     /// The plugs of a node with no bodies, each with its name. The first is wired to by the node's name alone.
     pub fn plugs(&self, name: &str, kind: &str) -> Vec<(String, Plug)> {
         let names = match self.kind(kind) {
-            Some(Kind::Group(group)) => group.graph.outputs.keys().cloned().collect(),
+            Some(Kind::Group(group)) => group.graph().outputs.keys().cloned().collect(),
             _ if Construct::named(kind) == Some(Construct::Annotation) => Vec::new(),
             _ => vec![String::new()],
         };

@@ -223,6 +223,7 @@ impl Session {
                 self.complain(first_message(&errors));
                 let mut effect = (*self.effect).clone();
                 effect.document = self.document().clone();
+                effect.resolve();
                 self.install(effect, false);
             }
         }

@@ -263,6 +263,6 @@ impl Document {
                 self.groups[&names[name]] = graph;
             }
         }
-        Ok(renamed(group.graph.clone()))
+        Ok(renamed(group.written.clone()))
     }
 }

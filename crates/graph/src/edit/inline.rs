@@ -80,11 +80,9 @@ impl Shelf {
     pub fn unfold(&mut self) {
         for kind in self.kinds.values_mut() {
             if let Kind::Group(group) = kind {
-                let mut copy =
-                    Group { graph: group.graph.clone(), shelf: group.shelf.clone(), kinds: group.kinds.clone() };
-                copy.graph.unfold();
-                copy.shelf.unfold();
-                *group = Arc::new(copy);
+                let Group { written, resolved, shelf, .. } = Arc::make_mut(group);
+                [written].into_iter().chain(resolved.get_mut()).for_each(Graph::unfold);
+                shelf.unfold();
             }
         }
     }

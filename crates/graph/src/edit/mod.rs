@@ -133,7 +133,7 @@ impl Node {
     pub fn new(kind: &str, name: &str) -> Self {
         let carried = |state: &str| {
             let next = Input::From(Wire { node: name.into(), output: Some(state.into()) }).into();
-            (state.into(), crate::Carried { initial: Input::number(0.0).into(), next })
+            (state.into(), crate::Carried { initial: Input::number(0.0).into(), next, holds: None })
         };
         let body = |title: &&str| {
             let state = match *title {

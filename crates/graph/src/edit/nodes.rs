@@ -32,7 +32,10 @@ impl Graph {
         let node = self.node_mut(zone)?;
         let name = free_name(wanted, |name| node.body_of(name).is_some());
         let next = Plug::State(zone.into(), name.clone()).input().into();
-        node.bodies.get_mut(body)?.state.insert(name.clone(), Carried { initial: Input::number(0.0).into(), next });
+        node.bodies
+            .get_mut(body)?
+            .state
+            .insert(name.clone(), Carried { initial: Input::number(0.0).into(), next, holds: None });
         Some(name)
     }
 

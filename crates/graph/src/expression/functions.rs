@@ -15,7 +15,20 @@ pub(super) enum Function {
     Component(usize),
     /// `length(v)`.
     Length,
+    /// `dot(a, b)`.
+    Dot,
+    /// `cross(a, b)`.
+    Cross,
+    /// `normalize(v)`, which leaves zero as it is.
+    Normalize,
 }
+
+const OF_VECTORS: [(&str, Function); 4] = [
+    ("length", Function::Length),
+    ("dot", Function::Dot),
+    ("cross", Function::Cross),
+    ("normalize", Function::Normalize),
+];
 
 type Formula = fn([f64; 3]) -> f64;
 
@@ -58,6 +71,8 @@ const PER_COMPONENT: &[(&str, usize, Formula)] = &[
     }),
     ("sqrt", 1, |[x, ..]| x.sqrt()),
     ("tan", 1, |[x, ..]| x.tan()),
+    // A formula's division, which no text can name.
+    ("÷", 2, |[a, b, _]| if b == 0.0 { 0.0 } else { a / b }),
 ];
 
 /// Numbers the pieces on which a function is smooth. It can jump or turn a corner only where this changes.
@@ -67,7 +82,7 @@ fn piece(name: &str, [a, b, c]: [f64; 3]) -> Option<f64> {
         "<" | "<=" | ">" | ">=" | "==" | "!=" | "min" | "max" => side(a, b),
         "&&" | "||" => side(a, 0.0) + 3.0 * side(b, 0.0),
         "abs" | "atan2" | "if" => side(a, 0.0),
-        "/" => side(b, 0.0),
+        "/" | "÷" => side(b, 0.0),
         "%" => a.div_euclid(b),
         "ceil" => a.ceil(),
         "floor" | "fract" => a.floor(),
@@ -84,11 +99,12 @@ impl Function {
 
     pub(super) fn named(name: &str) -> Option<Self> {
         let per_component = PER_COMPONENT.iter().position(|entry| entry.0 == name).map(Self::PerComponent);
-        per_component.or((name == "length").then_some(Self::Length))
+        per_component.or(OF_VECTORS.iter().find(|entry| entry.0 == name).map(|entry| entry.1))
     }
 
     pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        PER_COMPONENT.iter().map(|entry| entry.0).filter(|name| name.starts_with(char::is_alphabetic)).chain(["length"])
+        let names = PER_COMPONENT.iter().map(|entry| entry.0).filter(|name| name.starts_with(char::is_alphabetic));
+        names.chain(OF_VECTORS.map(|entry| entry.0))
     }
 
     /// The width of the result, or why arguments of these widths don't fit.
@@ -115,6 +131,9 @@ impl Function {
             },
             Self::Component(_) => Ok(1),
             Self::Length => takes("length", 1).map(|()| 1),
+            Self::Dot => takes("dot", 2).map(|()| 1),
+            Self::Cross => takes("cross", 2).map(|()| 3),
+            Self::Normalize => takes("normalize", 1).map(|()| arguments[0]),
         }
     }
 
@@ -132,7 +151,22 @@ impl Function {
                 Numbers::from_fn(width, |_| components.next().unwrap_or_default())
             }
             Self::Component(index) => arguments[0].component(index).into(),
-            Self::Length => arguments[0].iter().map(|x| x * x).sum::<f64>().sqrt().into(),
+            Self::Length => dot(arguments[0], arguments[0]).sqrt().into(),
+            Self::Dot => dot(arguments[0], arguments[1]).into(),
+            Self::Cross => Numbers::from_fn(3, |axis| {
+                let product = |first: usize, second: usize| {
+                    arguments[0].component((axis + first) % 3) * arguments[1].component((axis + second) % 3)
+                };
+                product(1, 2) - product(2, 1)
+            }),
+            Self::Normalize => {
+                let length = dot(arguments[0], arguments[0]).sqrt();
+                Numbers::from_fn(width, |axis| if length > 0.0 { arguments[0][axis] / length } else { 0.0 })
+            }
         }
     }
+}
+
+fn dot(a: Numbers, b: Numbers) -> f64 {
+    (0..a.len().max(b.len())).map(|axis| a.component(axis) * b.component(axis)).sum()
 }

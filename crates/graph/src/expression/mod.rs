@@ -70,11 +70,6 @@ impl Expr {
     /// The most terms that an expression may have, once its names are replaced.
     pub const MOST_TERMS: usize = 1000;
 
-    /// Parses `text`. Its names are looked up in `names` first, then among the clock's.
-    pub fn parse(text: &str, names: &dyn Names) -> Result<Self, Diagnostic> {
-        parse::parse(text, names)
-    }
-
     /// The iteration of the repeat that has `depth` simulations and repeats around it.
     pub fn iteration(depth: usize) -> Self {
         Self::leaf(Term::Iteration(depth), 1, ClockUse { time: false, iterations: 1 << depth })
@@ -280,10 +275,6 @@ impl From<Keyframes> for Expr {
 pub trait Names {
     /// What `name` stands for, or why it can't be used here. `None` if there is no such name.
     fn get(&self, name: &str) -> Option<Result<Expr, Diagnostic>>;
-    /// Whether the parameter `name` is fed by a wire. `None` if there is no such parameter.
-    fn is_wired(&self, name: &str) -> Option<bool> {
-        self.get(name).map(|_| false)
-    }
     /// All the names, for suggestions.
     fn all(&self) -> Vec<&str>;
 }
@@ -332,6 +323,14 @@ mod tests {
         assert_eq!(at_two_seconds("wind * time + 1"), [7.0, 9.0]);
         assert_eq!(at_two_seconds("(wind.y, length(wind), wind)"), [4.0, 5.0, 3.0, 4.0]);
         assert_eq!(at_two_seconds("wind + (1, 1, 1)"), [4.0, 5.0, 1.0]);
+    }
+
+    #[test]
+    fn vectors_have_products_directions_and_swizzles() {
+        assert_eq!(at_two_seconds("dot(wind, (2, -1))"), [2.0]);
+        assert_eq!(at_two_seconds("cross((1, 2, 3), (4, 5, 6))"), [-3.0, 6.0, -3.0]);
+        assert_eq!(at_two_seconds("(normalize(wind), normalize((0, 0)))"), [0.6, 0.8, 0.0, 0.0]);
+        assert_eq!(at_two_seconds("wind.yxy.rg"), [4.0, 3.0]);
     }
 
     #[test]

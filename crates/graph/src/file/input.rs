@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Brush, Curve, Ease, Input, Key, Keyframes, Numbers, Stop, Stroke, Value};
+use crate::{Brush, Construct, Curve, Ease, Input, Key, Keyframes, Numbers, Stop, Stroke, Value};
 
 /// The settings that start with a capital letter.
 #[derive(Deserialize)]
@@ -35,9 +35,16 @@ enum Literal {
     List(Vec<Literal>),
 }
 
-/// Whether a node could be written so at an input. Capitals are kept for the settings.
+/// Whether a node could be written so at an input. Capitals are kept for the settings and some constructs.
 pub(super) fn starts_a_kind(text: &str) -> bool {
-    text.starts_with(|first: char| first == '_' || first.is_alphabetic() && !first.is_uppercase())
+    let word = text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    Construct::named(word).is_some()
+        || text.starts_with(|first: char| first == '_' || first.is_alphabetic() && !first.is_uppercase())
+}
+
+/// The name that a list in square brackets gives to the input for one of its items, from 0.
+pub(super) fn item_name(index: usize) -> String {
+    format!("item_{}", index + 1)
 }
 
 /// Reads any setting but a node.

@@ -7,11 +7,14 @@ use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::schema::{BodyEntry, Entries, GraphFile, ManifestFile, NodeEntry, PortEntry, Versioned, unless_footage};
+use super::schema::{
+    BodyEntry, Entries, GraphFile, ManifestFile, NodeEntry, PortEntry, PromotionEntry, Sections, Versioned,
+    unless_footage,
+};
 use super::{FORMAT, input};
 use crate::{
-    Body, Carried, Diagnostic, Diagnostics, Document, Graph, Input, Manifest, Node, Output, Place, Placed, Port,
-    PortType, Settings, Source, suggestion,
+    Body, Carried, Construct, Diagnostic, Diagnostics, Document, Format, Graph, Input, Manifest, Node, Output, Place,
+    Placed, Port, PortType, Promotion, Settings, Source, suggestion,
 };
 
 impl Document {
@@ -35,6 +38,24 @@ impl Manifest {
     }
 }
 
+/// A default that isn't what it was in format 1.
+pub(crate) struct ChangedDefault {
+    pub kind: String,
+    pub input: String,
+    pub then: Input,
+    pub now: Input,
+}
+
+pub(crate) fn changed_defaults(source: &Arc<Source>) -> Result<Vec<ChangedDefault>, Diagnostic> {
+    let mut reader = Reader::new(source);
+    let rows: Vec<(String, String, &RawValue, &RawValue)> = reader.parse(&source.text)?;
+    let mut value = |raw| reader.input(raw).item;
+    let rows = rows.into_iter();
+    Ok(rows
+        .map(|(kind, input, then, now)| ChangedDefault { kind, input, then: value(then), now: value(now) })
+        .collect())
+}
+
 pub(super) struct Reader<'a> {
     source: &'a Arc<Source>,
     pub errors: Diagnostics,
@@ -51,15 +72,15 @@ impl<'a> Reader<'a> {
     fn file<T: Deserialize<'a>>(&self) -> Result<T, Diagnostic> {
         let text = self.source.text.as_str();
         self.parse(text).or_else(|error| {
-            ron::from_str(text).map_or(Ok(()), |Versioned { format }| self.check_format(format))?;
+            ron::from_str(text).map_or(Ok(FORMAT), |Versioned { format }| self.check_format(format))?;
             Err(error)
         })
     }
 
-    fn check_format(&self, raw: &'a RawValue) -> Result<(), Diagnostic> {
+    fn check_format(&self, raw: &'a RawValue) -> Result<u32, Diagnostic> {
         let Placed { item: format, place } = self.placed::<u32>(raw)?;
         match format {
-            1..=FORMAT => Ok(()),
+            1..=FORMAT => Ok(format),
             0 => Err(Diagnostic::new("formats are numbered from 1").at(place.as_ref())),
             _ => Err(Diagnostic::new(format!("this file has format {format}, and the newest known here is {FORMAT}"))
                 .at(place.as_ref())
@@ -138,8 +159,8 @@ impl<'a> Reader<'a> {
                 .at(Some(&Place::of(self.source, self.source.text.trim_start())))
                 .help(format!("start it with `format: {FORMAT},`"))),
         };
-        self.errors.keep(format);
         Document {
+            format: Format::numbered(self.errors.keep(format).unwrap_or(FORMAT)),
             settings: self.settings(&file),
             imports: file.imports.iter().filter_map(|raw| self.kept(raw)).collect(),
             kinds: self.entries(std::mem::take(&mut file.kinds), |_, _, version| version).into_iter().collect(),
@@ -167,8 +188,7 @@ impl<'a> Reader<'a> {
         let settings = [&file.format, &file.fps, &file.seed, &file.time_scale, &file.pre_roll, &file.file_numbers];
         let nested = file.imports.len() + file.groups.0.len() + file.kinds.0.len();
         if settings.iter().any(|given| given.0.is_some()) || nested > 0 || file.export.0.is_some() {
-            let message =
-                "a group has only `version`, `description`, `keywords`, `parameters`, `nodes`, `outputs` and `layout`";
+            let message = "a group has only `version`, `description`, `keywords`, `parameters`, `sections`, `nodes`, `promote`, `outputs` and `layout`";
             self.refuse(message, name.place.as_ref());
         }
         self.graph(file)
@@ -176,16 +196,18 @@ impl<'a> Reader<'a> {
 
     fn graph(&mut self, file: GraphFile<'a>) -> Graph {
         self.node_names.clear();
+        let parameters = self.entries(file.parameters, |reader, name, entry| {
+            if entry.reads.0.is_some() || entry.location.0.is_some() || entry.edges.0.is_some() {
+                reader.refuse("`reads`, `location` and `edges` belong in a node's manifest", name.place.as_ref());
+            }
+            reader.port(name, entry)
+        });
         Graph {
             description: file.description,
             keywords: file.keywords,
             version: file.version.0.unwrap_or(1),
-            parameters: self.entries(file.parameters, |reader, name, entry| {
-                if entry.reads.0.is_some() || entry.location.0.is_some() || entry.edges.0.is_some() {
-                    reader.refuse("`reads`, `location` and `edges` belong in a node's manifest", name.place.as_ref());
-                }
-                reader.port(name, entry)
-            }),
+            parameters: self.in_sections(parameters, file.sections),
+            promotions: self.entries(file.promote, Self::promotion),
             nodes: self.nodes(file.nodes),
             outputs: self.entries(file.outputs, |reader, _, entry| Output {
                 value: reader.input(entry.value),
@@ -199,6 +221,38 @@ impl<'a> Reader<'a> {
                 (x, y)
             }),
         }
+    }
+
+    fn in_sections(
+        &mut self,
+        mut ports: IndexMap<String, Placed<Port>>,
+        sections: Sections<'a>,
+    ) -> IndexMap<String, Placed<Port>> {
+        for (heading, names) in sections.0 {
+            let heading = self.kept::<String>(heading).map(|heading| heading.item).unwrap_or_default();
+            for raw in names {
+                let Some(Placed { item: name, place }) = self.kept::<String>(raw) else { continue };
+                match ports.get_mut(&name) {
+                    Some(port) if port.section.is_empty() => port.item.section.clone_from(&heading),
+                    Some(_) => self.refuse(format!("`{name}` is in two sections"), place.as_ref()),
+                    None => {
+                        let error = Diagnostic::unknown("declared parameter", &name, ports.keys().map(String::as_str));
+                        self.errors.push(error.at(place.as_ref()));
+                    }
+                }
+            }
+        }
+        ports
+    }
+
+    fn promotion(&mut self, node: &Placed<String>, entry: PromotionEntry) -> Placed<Promotion> {
+        let PromotionEntry { inputs, except, outputs, section } = entry;
+        for entry in inputs.iter().chain(&outputs).filter(|entry| *entry != Promotion::REST) {
+            if let Err(refusal) = crate::edit::check_name(Promotion::names(entry).1, false) {
+                self.refuse(format!("`{entry}` can't be promoted. {refusal}"), node.place.as_ref());
+            }
+        }
+        Placed { item: Promotion { inputs, except, outputs, section }, place: node.place.clone() }
     }
 
     fn port(&mut self, name: &Placed<String>, entry: PortEntry<'a>) -> Placed<Port> {
@@ -218,6 +272,7 @@ impl<'a> Reader<'a> {
             limit: entry.limit.0,
             unit: entry.unit,
             help: entry.help,
+            has_pin: entry.pin.0.unwrap_or(true),
             reads: entry.reads.0.unwrap_or(plain.reads),
             location: entry.location.0,
             edges: entry.edges.0,
@@ -241,7 +296,10 @@ impl<'a> Reader<'a> {
         for (name, raw) in entry.inputs {
             let mut value = self.input(raw);
             // Marked from its name on, since either may be what is wrong.
-            value.place.iter_mut().for_each(|place| place.span.start = Place::of(self.source, name).span.start);
+            let is_unnamed = entry.kind == Construct::Formula.name() && name == crate::formula::TEXT;
+            if let Some(place) = value.place.as_mut().filter(|_| !is_unnamed) {
+                place.span.start = Place::of(self.source, name).span.start;
+            }
             inputs.insert(name.to_owned(), value);
         }
         let bodies = entry.bodies.into_iter().map(|body| self.body(body)).collect();
@@ -253,6 +311,7 @@ impl<'a> Reader<'a> {
             state: self.entries(entry.state, |reader, _, carried| Carried {
                 initial: reader.input(carried.initial),
                 next: reader.input(carried.next),
+                holds: carried.holds.0,
             }),
             nodes: self.nodes(entry.nodes),
         }
@@ -262,6 +321,7 @@ impl<'a> Reader<'a> {
         let text = trimmed(raw);
         let is_node = input::starts_a_kind(text) && text.ends_with(')');
         let item = if is_node { self.inline_node(text) } else { input::read(text) };
+        let item = item.or_else(|reason| if text.starts_with('[') { self.list(text) } else { Err(reason) });
         let item = item.unwrap_or_else(|reason| Input::Unreadable { text: text.to_owned(), reason });
         Placed { item, place: Some(Place::of(self.source, text)) }
     }
@@ -274,20 +334,29 @@ impl<'a> Reader<'a> {
         Ok(Input::Node(Box::new(self.node(entry))))
     }
 
+    fn list(&mut self, text: &'a str) -> Result<Input, String> {
+        let items: Vec<&'a RawValue> = self.parse(text).map_err(|error| error.message)?;
+        let inputs = items.into_iter().enumerate().map(|(index, raw)| (input::item_name(index), self.input(raw)));
+        Ok(Input::Node(Node { inputs: inputs.collect(), ..Node::new(Construct::List.name(), "") }.into()))
+    }
+
     fn manifest(&mut self, file: ManifestFile<'a>) -> Result<Manifest, Diagnostic> {
-        self.check_format(file.format)?;
+        let (format, inputs) = (self.check_format(file.format)?, self.entries(file.inputs, Self::port));
         Ok(Manifest {
+            format,
             name: self.name(file.name).map_or_else(|| self.placed(file.name), Ok)?,
             version: file.version.0.unwrap_or(1),
             help: file.help,
             keywords: file.keywords,
             uses: file.uses.into_iter().filter_map(|raw| self.kept(raw)).collect(),
-            inputs: self.entries(file.inputs, Self::port),
+            inputs: self.in_sections(inputs, file.sections),
             uniforms: self.entries(file.uniforms, |reader, _, raw| reader.kept(raw).unwrap_or(String::new().into())),
             output: self.placed(file.output)?,
             axes: file.axes.0,
             spatial: file.spatial,
             per_component: file.per_component,
+            per_channel: file.per_channel,
+            positional: file.positional,
             forwards: file.forwards.0,
             draws: file.draws.0,
             masked_by: file.masked_by.0,

@@ -1,14 +1,14 @@
-//! Format 1, as serde types. They borrow from the text, which is how each part knows its place.
+//! The file formats, as serde types. They borrow from the text, which is how each part knows its place.
 
 use std::fmt;
 use std::marker::PhantomData;
 
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{self, Deserializer, EnumAccess, MapAccess, VariantAccess, Visitor};
+use serde::de::{self, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::export::ExportEntry;
-use crate::{Construct, Edge, Location, PortType, Read, Role, Timing};
+use crate::{Construct, Edge, Holds, Location, PortType, Read, Role, Timing, formula};
 
 /// Just enough of any format to tell which it is.
 #[derive(Deserialize)]
@@ -44,12 +44,26 @@ pub(super) struct GraphFile<'a> {
     pub file_numbers: Given<&'a RawValue>,
     pub imports: Vec<&'a RawValue>,
     pub parameters: Entries<'a, PortEntry<'a>>,
+    pub sections: Sections<'a>,
     pub nodes: Entries<'a, NodeEntry<'a>>,
+    pub promote: Entries<'a, PromotionEntry>,
     pub outputs: Entries<'a, OutputEntry<'a>>,
     pub export: Given<ExportEntry<'a>>,
     pub groups: Entries<'a, GraphFile<'a>>,
     pub kinds: Entries<'a, u32>,
     pub layout: Entries<'a, (f64, f64)>,
+}
+
+/// Each heading, and the inputs under it.
+pub(super) type Sections<'a> = Entries<'a, Vec<&'a RawValue>>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename = "Promotion")]
+pub(super) struct PromotionEntry {
+    pub inputs: Vec<String>,
+    pub except: Vec<String>,
+    pub outputs: Vec<String>,
+    pub section: String,
 }
 
 #[derive(Deserialize)]
@@ -67,6 +81,8 @@ pub(super) struct ManifestFile<'a> {
     #[serde(default)]
     pub inputs: Entries<'a, PortEntry<'a>>,
     #[serde(default)]
+    pub sections: Sections<'a>,
+    #[serde(default)]
     pub uniforms: Entries<'a, &'a RawValue>,
     pub output: &'a RawValue,
     #[serde(default)]
@@ -75,6 +91,10 @@ pub(super) struct ManifestFile<'a> {
     pub spatial: bool,
     #[serde(default)]
     pub per_component: bool,
+    #[serde(default)]
+    pub per_channel: bool,
+    #[serde(default)]
+    pub positional: bool,
     #[serde(default)]
     pub forwards: Given<String>,
     #[serde(default)]
@@ -105,6 +125,8 @@ pub(super) struct PortEntry<'a> {
     #[serde(default)]
     pub help: String,
     #[serde(default)]
+    pub pin: Given<bool>,
+    #[serde(default)]
     pub reads: Given<Vec<Read>>,
     #[serde(default)]
     pub location: Given<Location>,
@@ -134,6 +156,8 @@ pub(super) struct BodyEntry<'a> {
 pub(super) struct CarriedEntry<'a> {
     pub initial: &'a RawValue,
     pub next: &'a RawValue,
+    #[serde(default)]
+    pub holds: Given<Holds>,
 }
 
 /// A field that may be left out, and needs no `Some(…)` when it isn't.
@@ -181,7 +205,7 @@ impl<'de: 'a, 'a, T: Deserialize<'de>> Visitor<'de> for Entries<'a, T> {
     }
 }
 
-/// `kind(input: value, …)`, where the kind and the inputs may have any names.
+/// `kind(input: value, …)`, where the kind and the inputs may have any names; or `Formula("text", (input: value, …))`.
 #[derive(Default)]
 pub(super) struct NodeEntry<'a> {
     pub kind: &'a str,
@@ -206,7 +230,18 @@ impl<'de: 'a, 'a> Visitor<'de> for NodeEntry<'a> {
     fn visit_enum<A: EnumAccess<'de>>(mut self, node: A) -> Result<Self, A::Error> {
         let (Identifier(kind), fields) = node.variant()?;
         self.kind = kind;
-        fields.struct_variant(&[], self)
+        if kind == Construct::Formula.name() { fields.tuple_variant(2, self) } else { fields.struct_variant(&[], self) }
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut parts: A) -> Result<Self, A::Error> {
+        let text = parts.next_element()?.ok_or_else(|| de::Error::custom("a formula needs its text, in quotes"))?;
+        let rest = parts.next_element_seed(Fields(Self { kind: self.kind, ..Self::default() }))?;
+        self = rest.unwrap_or(self);
+        if self.inputs.iter().any(|(name, _)| *name == formula::TEXT) {
+            return Err(de::Error::custom(format_args!("`{}` can't name an input of a formula", formula::TEXT)));
+        }
+        self.inputs.insert(0, (formula::TEXT, text));
+        Ok(self)
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<Self, A::Error> {
@@ -227,6 +262,17 @@ impl<'de: 'a, 'a> Visitor<'de> for NodeEntry<'a> {
             }
         }
         Ok(self)
+    }
+}
+
+/// A node's inputs, in brackets of their own.
+struct Fields<'a>(NodeEntry<'a>);
+
+impl<'de: 'a, 'a> de::DeserializeSeed<'de> for Fields<'a> {
+    type Value = NodeEntry<'a>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_struct("Inputs", &[], self.0)
     }
 }
 

@@ -4,20 +4,23 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use super::input::starts_a_kind;
-use super::{FORMAT, export};
+use super::export;
+use super::input::{item_name, starts_a_kind};
 use crate::{
     Body, Construct, Document, Ease, Export, Graph, Input, Key, Node, Numbers, Output, Placed, Port, PortType,
-    Settings, Stroke, Value,
+    Promotion, Settings, Stroke, Value, formula,
 };
 
 const LINE_WIDTH: usize = 120;
 pub(super) const INDENT: &str = "    ";
 
 impl Document {
-    /// The text of the graph file, laid out afresh.
+    /// The text of the graph file, laid out afresh. One from format 1 stays in that while it can.
     pub fn to_ron(&self) -> String {
-        let mut file = Tree::list("(", ")").broken().with("format", FORMAT.to_string().into());
+        if let Some(older) = self.unmigrated() {
+            return older.to_ron();
+        }
+        let mut file = Tree::list("(", ")").broken().with("format", self.format.number.to_string().into());
         file = describe(file, &self.graph);
         let settings = self.settings.values().into_iter().zip(Settings::default().values());
         for ((name, ..), (value, default)) in Settings::LIMITS.into_iter().zip(settings) {
@@ -61,8 +64,26 @@ fn describe(tree: Tree, graph: &Graph) -> Tree {
 
 fn wire(tree: Tree, graph: &Graph) -> Tree {
     tree.with_any("parameters", map(&graph.parameters, |parameter| port(parameter)))
+        .with_any("sections", sections(&graph.parameters))
         .with_any("nodes", nodes(&graph.nodes))
+        .with_any("promote", map(&graph.promotions, |promoted| promotion(promoted)))
         .with_any("outputs", map(&graph.outputs, output))
+}
+
+fn sections(ports: &IndexMap<String, Placed<Port>>) -> Option<Tree> {
+    let mut sections = IndexMap::<&String, Vec<&String>>::new();
+    for (name, port) in ports.iter().filter(|(_, port)| !port.section.is_empty()) {
+        sections.entry(&port.section).or_default().push(name);
+    }
+    entries(sections.into_iter().filter_map(|(heading, names)| Some((heading, texts(names)?))))
+}
+
+fn promotion(Promotion { inputs, except, outputs, section }: &Promotion) -> Tree {
+    Tree::list("(", ")")
+        .with_any("inputs", texts(inputs))
+        .with_any("except", texts(except))
+        .with_any("outputs", texts(outputs))
+        .with_any("section", words(section))
 }
 
 fn group(graph: &Graph) -> Tree {
@@ -80,6 +101,7 @@ fn port(port: &Port) -> Tree {
         .with_any("default", port.default.as_deref().map(input))
         .with_any("range", port.range.map(pair))
         .with_any("limit", port.limit.map(pair))
+        .with_any("pin", (!port.has_pin).then(|| false.to_string().into()))
         .with_any("unit", words(&port.unit))
         .with_any("help", words(&port.help))
 }
@@ -96,6 +118,9 @@ fn nodes(nodes: &IndexMap<String, Placed<Node>>) -> Option<Tree> {
 }
 
 fn node(node: &Node) -> Tree {
+    if node.kind == Construct::Formula.name() {
+        return formula(node);
+    }
     let mut tree = Tree::list(format!("{}(", kind(&node.kind)), ")").with_any("note", words(&node.note));
     for (name, value) in &node.inputs {
         tree = tree.with(&identifier(name), input(value));
@@ -108,9 +133,27 @@ fn node(node: &Node) -> Tree {
     }
 }
 
+fn formula(node: &Node) -> Tree {
+    let text = node.inputs.get(formula::TEXT).map_or_else(|| quoted(""), |text| input(text));
+    let own = node.inputs.iter().filter(|(name, _)| *name != formula::TEXT);
+    let noted = Tree::list("(", ")").with_any("note", words(&node.note));
+    let own = own.fold(noted, |tree, (name, value)| tree.with(&identifier(name), input(value)));
+    Tree::list("Formula(", ")").of([text]).of(Some(own).filter(|own| !own.children.is_empty()))
+}
+
+/// Whether it would read back the same from square brackets, in which numbers alone are a vector.
+fn is_plain_list(node: &Node) -> bool {
+    let is_number = |item: &Placed<Input>| matches!(&item.item, Input::Value(Value::Numbers(one)) if one.len() == 1);
+    node.kind == Construct::List.name()
+        && node.note.is_empty()
+        && node.inputs.keys().enumerate().all(|(index, name)| *name == item_name(index))
+        && (node.inputs.is_empty() || !node.inputs.values().all(is_number))
+}
+
 fn body(tree: Tree, body: &Body) -> Tree {
     let state = map(&body.state, |carried| {
-        Tree::list("(", ")").with("initial", input(&carried.initial)).with("next", input(&carried.next))
+        let tree = Tree::list("(", ")").with("initial", input(&carried.initial)).with("next", input(&carried.next));
+        tree.with_any("holds", carried.holds.map(|holds| format!("{holds:?}").into()))
     });
     tree.with_any("state", state).with_any("nodes", nodes(&body.nodes))
 }
@@ -123,6 +166,9 @@ fn input(input: &Input) -> Tree {
         Input::Keys(keys) => Tree::list("Keys([", "])").of(keys.keys().iter().map(key)),
         Input::Param(name) => tagged("Param", name),
         Input::From(wire) => tagged("From", &wire.to_string()),
+        Input::Node(list) if is_plain_list(list) => {
+            Tree::list("[", "]").of(list.inputs.values().map(|item| self::input(item)))
+        }
         Input::Node(inline) => node(inline),
         Input::Unreadable { text, .. } => text.clone().into(),
     }

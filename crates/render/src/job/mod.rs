@@ -69,7 +69,7 @@ impl<'a> Job<'a> {
     ) -> Result<Self, Error> {
         let own = effect.destinations_for(&options);
         let destinations = if destinations.is_empty() { &own } else { destinations };
-        let files = destinations.iter().map(|destination| File::new(destination, &effect.document.graph));
+        let files = destinations.iter().map(|destination| File::new(destination, &effect.graph));
         let files: Vec<_> = files.collect::<Result<_, _>>()?;
 
         let is_one_frame = options.sheet.is_none() && files.iter().all(File::holds_one_frame);

@@ -1,7 +1,6 @@
 //! Seamless loops. The run goes on past the loop's end, and what it does there takes the place of the first frames,
 //! turning into them as it goes. So the seam is one true step, and the frames after the overlap are left as they are.
 
-mod nature;
 mod splice;
 
 use std::ops::Range;

@@ -9,9 +9,8 @@ use std::ops::Range;
 use eddyline_compile::Plan;
 use eddyline_flipbook::{dissolve, mix};
 use eddyline_gpu::{Runtime, Snapshot};
-use eddyline_graph::FrameIndex;
+use eddyline_graph::{FrameIndex, Holds};
 
-use super::nature::{Nature, channels};
 use super::{Loop, Outputs, fade, render};
 use crate::Error;
 use crate::stepper::Stepper;
@@ -22,10 +21,10 @@ use crate::stepper::Stepper;
 const SOURCES: Range<f32> = 0.0..0.2;
 /// The flow. Any faster, and waves stop dead where they are.
 const FLOW: Range<f32> = 0.0..0.4;
-/// The records, and whatever the outputs take straight from the clock.
+/// The coordinates, and whatever the outputs take straight from the clock.
 const OUTPUTS: Range<f32> = 0.0..0.5;
-/// The substance that has outlived all that.
-const SUBSTANCE: Range<f32> = 0.25..1.0;
+/// The amounts that have outlived all that.
+const AMOUNTS: Range<f32> = 0.25..1.0;
 
 /// A total that grows or shrinks by more than this factor in one loop isn't steady.
 const MOST_GROWTH: f64 = 2.0;
@@ -33,12 +32,12 @@ const MOST_GROWTH: f64 = 2.0;
 pub(super) struct Splice {
     shape: Loop,
     frame: FrameIndex,
-    natures: Vec<Nature>,
+    holds: Vec<Holds>,
     /// The plain run, from the loop's first frame.
     guide: Snapshot,
-    /// The run from the loop's end, with the guide's clock and records.
+    /// The run from the loop's end, with the guide's clock and coordinates.
     steered: Snapshot,
-    /// The same with its own clock and records, for as long as those are seen.
+    /// The same with its own clock and coordinates, for as long as those are seen.
     ending: Option<Snapshot>,
 }
 
@@ -47,11 +46,9 @@ impl Splice {
     pub fn new(shape: Loop, runtime: &mut Runtime, stepper: &mut Stepper<'_>) -> Result<Self, Error> {
         let mut reach = |frame| stepper.reach(runtime, frame).and_then(|()| state_at(runtime, frame));
         let (guide, ending) = (reach(shape.first)?, reach(shape.first + shape.period)?);
-        let plan = runtime.plan();
-        let natures = plan.states.iter().zip(&ending.states).map(|(state, values)| Nature::of(state, values, plan));
-        let natures: Vec<_> = natures.collect();
-        let steered = with_records_of(&guide, ending.states.clone(), &natures);
-        Ok(Self { shape, frame: shape.first, natures, guide, steered, ending: Some(ending) })
+        let holds: Vec<_> = runtime.plan().states.iter().map(|state| state.holds).collect();
+        let steered = with_coordinates_of(&guide, ending.states.clone(), &holds);
+        Ok(Self { shape, frame: shape.first, holds, guide, steered, ending: Some(ending) })
     }
 
     pub fn frame(&self) -> FrameIndex {
@@ -62,7 +59,7 @@ impl Splice {
     pub fn unsteadiness(&self, plan: &Plan) -> Option<String> {
         let amount = |values: &[f32]| values.iter().map(|&value| (value >= 0.0).then_some(f64::from(value))).sum();
         plan.states.iter().enumerate().find_map(|(index, state)| {
-            state.space.filter(|_| self.natures[index] == Nature::Substance)?;
+            state.space.filter(|_| self.holds[index] == Holds::Amount)?;
             let amounts: [Option<f64>; 2] = [&self.guide, &self.steered].map(|run| amount(&run.states[index]));
             let (before, after, Loop { first, period, .. }) = (amounts[0]?, amounts[1]?, self.shape);
             (before.max(after) > MOST_GROWTH * before.min(after)).then(|| {
@@ -97,12 +94,12 @@ impl Splice {
             if let Some(ending) = &ending {
                 *values = mix(&ending.states[index], values, sources);
             }
-            if self.natures[index] == Nature::Flow {
+            if self.holds[index] == Holds::Velocity {
                 *values = mix(values, &self.guide.states[index], pull);
             }
         }
-        self.ending = ending.map(|ending| with_records_of(&ending, states.clone(), &self.natures));
-        self.steered = with_records_of(&self.guide, states, &self.natures);
+        self.ending = ending.map(|ending| with_coordinates_of(&ending, states.clone(), &self.holds));
+        self.steered = with_coordinates_of(&self.guide, states, &self.holds);
         Ok(())
     }
 
@@ -110,15 +107,20 @@ impl Splice {
     pub fn show(&self, runtime: &mut Runtime) -> Result<Outputs, Error> {
         let plan = runtime.plan();
         let states = self.steered.states.iter().enumerate().map(|(index, values)| {
-            let share = if self.natures[index] == Nature::Substance { self.share(SUBSTANCE) } else { 0.0 };
-            dissolve(values, &self.guide.states[index], channels(&plan.states[index], plan), share)
+            let share = if self.holds[index] == Holds::Amount { self.share(AMOUNTS) } else { 0.0 };
+            dissolve(
+                values,
+                &self.guide.states[index],
+                plan.resources[plan.states[index].resource].format.channels(),
+                share,
+            )
         });
         let shown = Snapshot { steps: self.guide.steps, states: states.collect() };
         runtime.resume(&shown)?;
         let outputs = render(runtime, self.frame)?;
 
         let Some(ending) = &self.ending else { return Ok(outputs) };
-        runtime.resume(&with_records_of(ending, shown.states, &self.natures))?;
+        runtime.resume(&with_coordinates_of(ending, shown.states, &self.holds))?;
         let fading = render(runtime, self.frame + self.shape.period)?;
         Ok(fade(runtime.plan(), &fading, &outputs, self.share(OUTPUTS)))
     }
@@ -140,9 +142,9 @@ fn state_at(runtime: &mut Runtime, frame: FrameIndex) -> Result<Snapshot, Error>
     Ok(runtime.snapshot()?.expect("it has been started"))
 }
 
-/// These states, but with a run's clock and records.
-fn with_records_of(run: &Snapshot, mut states: Vec<Vec<f32>>, natures: &[Nature]) -> Snapshot {
-    for index in (0..states.len()).filter(|&index| natures[index] == Nature::Record) {
+/// These states, but with a run's clock and coordinates.
+fn with_coordinates_of(run: &Snapshot, mut states: Vec<Vec<f32>>, holds: &[Holds]) -> Snapshot {
+    for index in (0..states.len()).filter(|&index| holds[index] == Holds::Coordinates) {
         states[index].clone_from(&run.states[index]);
     }
     Snapshot { steps: run.steps, states }

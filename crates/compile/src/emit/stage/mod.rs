@@ -7,6 +7,7 @@ mod nodes;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use eddyline_graph::Diagnostic;
+use indexmap::IndexSet;
 
 use super::bindings::Bindings;
 use super::uniforms::Uniforms;
@@ -145,8 +146,11 @@ impl<'a> Writer<'a, '_, '_> {
             let inputs = self.value(id).reads().map(|(_, field)| field.id);
             pending.extend(inputs.filter(|&input| self.context.fusion.is_inlined[input] && found.insert(input)));
         }
-        let origins = found.into_iter().map(|id| &self.value(id).origin);
-        origins.filter(|origin| origin.place.is_some()).map(|origin| origin.path()).collect()
+        let origins = found.into_iter().map(|id| &self.value(id).origin).filter(|origin| origin.place.is_some());
+        // All of a formula's nodes have its name.
+        let paths: IndexSet<_> = origins.map(|origin| origin.path()).collect();
+        let own = self.value(root).origin.path();
+        paths.into_iter().filter(|path| *path != own).collect()
     }
 
     fn finish(mut self, head: &str, job: &str) -> Written<'a> {

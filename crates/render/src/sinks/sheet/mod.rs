@@ -31,7 +31,7 @@ const PADDING: u32 = 4;
 impl Effect {
     /// Whether a name asks a sheet for motion vectors that the graph doesn't give, and that come from its pictures.
     pub(crate) fn leaves_to_sheet(&self, name: &str) -> bool {
-        let graph = &self.document.graph;
+        let graph = &self.graph;
         name == "motion" && !graph.outputs.contains_key(name) && !graph.nodes.contains_key(name)
     }
 }
@@ -58,7 +58,7 @@ impl Sheets {
             return Err(Error::option("sheet", error.help("name a file such as sheet.png")));
         }
         let is_motion = |name: &str| {
-            let output = effect.document.graph.outputs.get(name);
+            let output = effect.graph.outputs.get(name);
             output.is_some_and(|output| output.role == Some(Role::Motion))
         };
         let mut names = Vec::<String>::new();
@@ -69,7 +69,7 @@ impl Sheets {
         }
         // Vectors alone still need a picture to be fitted to.
         if names.iter().all(|name| is_motion(name)) {
-            names.extend(effect.document.graph.outputs.keys().find(|name| !is_motion(name)).cloned());
+            names.extend(effect.graph.outputs.keys().find(|name| !is_motion(name)).cloned());
         }
         let schedule = schedule(order, cells).map_err(refusal)?;
         Ok(Some(Self {

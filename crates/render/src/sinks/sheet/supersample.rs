@@ -24,7 +24,7 @@ impl Supersampling {
         }
         let mut effect = effect.clone();
         effect.keep_values();
-        let value = effect.document.graph.parameters.get(PARAMETER).and_then(|port| port.default.as_ref());
+        let value = effect.graph.parameters.get(PARAMETER).and_then(|port| port.default.as_ref());
         match value.map(|value| &value.item) {
             Some(Input::Value(Value::Numbers(size))) if size.len() == 2 => {
                 Ok(Some(Self { size: [size[0], size[1]].map(|side| (side as u32).saturating_mul(factor)) }))

@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { graph, json, kinds }: &Arguments) -> Result<(), Error> {
     let graphs: Vec<(String, Graph)> = match graph {
-        Some(path) => vec![(path.display().to_string(), Effect::open(path, &kinds.library()?)?.document.graph)],
+        Some(path) => vec![(path.display().to_string(), Effect::open(path, &kinds.library()?)?.graph)],
         None => {
             let parsed =
                 built_in::graphs().into_iter().map(|(name, source)| Ok((name, Document::parse(&source)?.graph)));

@@ -82,7 +82,7 @@ impl<'a> Entry<'a> {
 
     fn outputs(&self) -> Vec<&str> {
         match self.kind {
-            Some(Kind::Group(group)) => group.graph.outputs.keys().map(String::as_str).collect(),
+            Some(Kind::Group(group)) => group.graph().outputs.keys().map(String::as_str).collect(),
             _ => Vec::new(),
         }
     }
