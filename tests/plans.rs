@@ -108,8 +108,8 @@ fn gridless_diamonds_grow_a_kernel_in_proportion() {
 fn a_switch_leaves_out_the_other_branch_and_its_state() {
     let nodes = r#"
         "cheap": laplacian(field: From("source")),
-        "dear": simulation(state: {"heat": (initial: grid(size: (64, 64, 64)), next: laplacian(field: From("dear")))}),
-        "chosen": switch(on: "draft", draft: From("cheap"), final: From("dear"))"#;
+        "expensive": simulation(state: {"heat": (initial: grid(size: (64, 64, 64)), next: laplacian(field: From("expensive")))}),
+        "chosen": switch(on: "draft", draft: From("cheap"), final: From("expensive"))"#;
     assert_snapshot!(plan_of(nodes, &["chosen"]));
 }
 

@@ -24,10 +24,10 @@ pub(crate) struct Cost {
     pub numbers: usize,
     /// About how many texels a cell reads, at worst.
     pub work: u64,
-    /// The same for the dearest node alone.
+    /// The same for the costliest node alone.
     pub peak: u64,
     /// Whether any of them samples, loops or calls a module, so that its code shouldn't be repeated.
-    pub is_dear: bool,
+    pub is_expensive: bool,
 }
 
 impl Add for Cost {
@@ -39,7 +39,7 @@ impl Add for Cost {
             numbers: self.numbers.saturating_add(other.numbers),
             work: self.work.saturating_add(other.work),
             peak: self.peak.max(other.peak),
-            is_dear: self.is_dear || other.is_dear,
+            is_expensive: self.is_expensive || other.is_expensive,
         }
     }
 }
@@ -67,7 +67,7 @@ pub(crate) fn own_costs(typed: &Typed) -> Vec<Cost> {
             _ => 1,
         });
         let numbers = numbers.sum::<usize>() + call.uniforms.len() + 9;
-        Cost { nodes: 1, numbers, work, peak: work, is_dear: loops || samples || calls_module }
+        Cost { nodes: 1, numbers, work, peak: work, is_expensive: loops || samples || calls_module }
     };
     typed.values.iter().map(cost).collect()
 }

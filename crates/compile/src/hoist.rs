@@ -97,7 +97,7 @@ fn check_initials(typed: &Typed, changes: &[Changes]) -> Result<(), Diagnostic> 
     Ok(())
 }
 
-/// A repeat overwrites its initial value. Filling that afresh is no dearer than copying it from a
+/// A repeat overwrites its initial value. Filling that afresh is no costlier than copying it from a
 /// hoisted texture, and needs no memory.
 fn keep_fills_beside_repeats(typed: &Typed, loops: &[Rate], values: &mut [Rate]) {
     let mut readers = vec![0_usize; values.len()];

@@ -25,7 +25,7 @@ use crate::types::FieldType;
 use crate::{Format, Storage, Target};
 
 const THREADS: u32 = 64;
-/// A barrier is dear, so an invocation of a reduction takes many cells before it comes to one.
+/// A barrier is expensive, so an invocation of a reduction takes many cells before it comes to one.
 const REDUCED_RUN: u32 = 16;
 /// The most texels that a kernel can tell the rows of by dividing floats, and that one row of workgroups covers.
 const LONGEST_LINE: u64 = (1 << 22) - THREADS as u64;
@@ -63,7 +63,7 @@ pub(crate) fn lower(
         form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Chain);
         // How a reduction's inputs are stored depends on their other readers, which mustn't change the order of its sum.
         form.in_strips = match value.is_reduction() {
-            true => !fusion.costs[id].is_dear && is_repeated(typed, placement, id),
+            true => !fusion.costs[id].is_expensive && is_repeated(typed, placement, id),
             false => resources[id].storage == Storage::Strips,
         };
         if let Walk::Tiles(_) | Walk::Chain = form.walk {
@@ -86,12 +86,12 @@ fn walk(value: &Value, form: Form, is_probed: bool) -> Walk {
     }
 }
 
-/// Whether a grid is made from gridless nodes alone, some of them dear, and all that changes in it waits behind masks
+/// Whether a grid is made from gridless nodes alone, some of them expensive, and all that changes in it waits behind masks
 /// that don't. A flickering emitter that stays in its place is such a one.
 fn has_still_masks(typed: &Typed, fusion: &Fusion, root: ValueId) -> bool {
     let (ty, cost) = (&typed.values[root].ty, fusion.costs[root]);
     let is_plain = ty.layout().is_some() && !ty.is_on_faces();
-    if !(is_plain && fusion.reads[root].is_empty() && cost.is_dear && cost.peak < MARCHING) {
+    if !(is_plain && fusion.reads[root].is_empty() && cost.is_expensive && cost.peak < MARCHING) {
         return false;
     }
     let (mut seen, mut pending) = (HashSet::new(), vec![root]);
@@ -112,7 +112,7 @@ fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {
 }
 
 /// The values that strips would slow: those that are filtered, wrapped round or sparse, and those whose kernels are
-/// their nodes' own, or too dear to compile four times over.
+/// their nodes' own, or too expensive to compile four times over.
 fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
     let mut unsuited = Vec::new();
     for (id, value) in typed.values.iter().enumerate() {
@@ -120,7 +120,7 @@ fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
         unsuited.extend(filtered.map(|(&id, _)| id));
         unsuited.extend(value.reads().filter(|(_, field)| wraps(&field.ty)).map(|(_, field)| field.id));
         let is_whole = value.call().is_some_and(|call| call.kernel().is_some());
-        unsuited.extend((fusion.costs[id].is_dear || value.is_sparse() || is_whole).then_some(id));
+        unsuited.extend((fusion.costs[id].is_expensive || value.is_sparse() || is_whole).then_some(id));
     }
     unsuited
 }

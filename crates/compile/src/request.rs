@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use eddyline_graph::{
-    Asset, Diagnostics, Document, Graph, Library, Node, Placed, Port, Settings, Shelf, Source, Value,
+    Asset, Diagnostics, Document, Graph, Library, Namespace, Node, Placed, Port, Settings, Source, Value,
 };
 use indexmap::IndexMap;
 
@@ -19,7 +19,7 @@ pub struct Request<'a> {
     /// The text that it was read from, which its paths are relative to.
     pub source: &'a Source,
     /// Its own groups and imports.
-    pub shelf: &'a Shelf,
+    pub namespace: &'a Namespace,
     /// All other kinds.
     pub library: &'a Library,
     /// Its clock and seed, which may differ from the document's.

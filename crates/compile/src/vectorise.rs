@@ -65,7 +65,7 @@ pub(crate) fn vectorise(typed: Typed) -> Typed {
             }
             // Nothing else reads them until the last has been made.
             (_, Some(sibling)) if siblings[&sibling.record].last() == Some(&id) => {
-                new.record(&siblings[&sibling.record])
+                new.record(&siblings[&sibling.record]);
             }
             (_, Some(_)) => {}
             (_, None) => new.alone(id),

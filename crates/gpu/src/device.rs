@@ -29,7 +29,7 @@ pub struct Gpu {
     pub(crate) defers_stepping: bool,
     /// Whether a pass can fail with no word from wgpu.
     pub(crate) counts_passes: bool,
-    turnstile: Arc<Mutex<()>>,
+    submission_lock: Arc<Mutex<()>>,
 }
 
 impl Gpu {
@@ -96,7 +96,7 @@ impl Gpu {
             fault: Arc::default(),
             is_shared: false,
             defers_stepping: false,
-            turnstile: Arc::default(),
+            submission_lock: Arc::default(),
         }
     }
 
@@ -139,7 +139,7 @@ impl Gpu {
 
     /// Keeps every runtime from submitting work until the guard is dropped.
     pub fn pause(&self) -> MutexGuard<'_, ()> {
-        self.turnstile.lock().unwrap_or_else(PoisonError::into_inner)
+        self.submission_lock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// How many pipelines have been compiled.

@@ -88,7 +88,7 @@ impl Gates {
             places: vec![(1, 1)],
             workgroups: Workgroups::Pieces(vec![Piece { first: [0; 3], count: [1; 3] }]),
             clears: false,
-            alarm: None,
+            overrun_flag: None,
             work: 1,
         };
         let words = Arc::new(counts.into_iter().zip((0..).step_by(3)).collect());

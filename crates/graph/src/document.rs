@@ -289,7 +289,7 @@ impl Input {
         if let Self::Node(node) = self { Some(node) } else { None }
     }
 
-    fn each_node(&mut self, visit: &mut dyn FnMut(&mut Node)) {
+    pub(crate) fn each_node(&mut self, visit: &mut dyn FnMut(&mut Node)) {
         if let Self::Node(node) = self {
             node.each_node(visit);
         }

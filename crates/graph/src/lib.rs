@@ -37,7 +37,7 @@ pub use file::FORMAT;
 pub use files::{Entry, Files};
 pub use frames::{FrameIndex, FrameRange};
 pub use keyframes::{Ease, Key, Keyframes};
-pub use library::{Group, Kind, Library, Primitive, Shelf};
+pub use library::{Group, Kind, Library, Namespace, Primitive};
 pub use manifest::{BoundaryRule, ElementRule, GridRule, KernelRule, LocationRule, Manifest, OutputRule, Timing};
 pub use migrate::Format;
 pub use numbers::Numbers;

@@ -40,15 +40,15 @@ pub struct Group {
     /// The format that it was read in.
     pub(crate) format: u32,
     /// The kinds that its file brings with it.
-    pub shelf: Shelf,
+    pub namespace: Namespace,
     /// The versions of the kinds that it was saved with.
     pub kinds: Arc<BTreeMap<String, u32>>,
 }
 
 impl Group {
-    fn kind(written: Graph, shelf: Shelf, document: &Document, kinds: Arc<BTreeMap<String, u32>>) -> Kind {
+    fn kind(written: Graph, namespace: Namespace, document: &Document, kinds: Arc<BTreeMap<String, u32>>) -> Kind {
         let format = document.format.number;
-        Kind::Group(Self { written, resolved: OnceLock::new(), format, shelf, kinds }.into())
+        Kind::Group(Self { written, resolved: OnceLock::new(), format, namespace, kinds }.into())
     }
 
     /// The graph, with all the parameters and outputs that it offers.
@@ -102,7 +102,7 @@ impl Kind {
 
 /// The kinds of one scope, by name.
 #[derive(Clone, Debug, Default)]
-pub struct Shelf {
+pub struct Namespace {
     /// The kinds.
     pub kinds: BTreeMap<String, Kind>,
 }
@@ -111,7 +111,7 @@ pub struct Shelf {
 #[derive(Clone, Debug, Default)]
 pub struct Library {
     /// The scopes, outermost first.
-    pub shelves: Vec<Shelf>,
+    pub namespaces: Vec<Namespace>,
     /// The modules that a manifest's `uses` can name.
     pub modules: BTreeMap<String, Arc<Source>>,
 }
@@ -122,30 +122,34 @@ impl Library {
         let is_module = |source: &Arc<Source>| category(Path::new(&source.name)) == "lib";
         let (modules, sources): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_module);
         let mut loader = Loader::new(None);
-        let mut shelf = Shelf::default();
-        loader.shelve(&sources, &mut shelf);
-        Self::default().link(&mut shelf, &mut loader.errors);
+        let mut namespace = Namespace::default();
+        loader.load(&sources, &mut namespace);
+        Self::default().link(&mut namespace, &mut loader.errors);
         let modules = modules.into_iter().map(|module| (kind_name(Path::new(&module.name)), module)).collect();
-        loader.errors.or(Self { shelves: vec![shelf], modules })
+        loader.errors.or(Self { namespaces: vec![namespace], modules })
     }
 
     /// Adds a folder of the user's, which hides earlier kinds of the same names.
     pub fn add_folder(&mut self, folder: &Path, files: &dyn Files) -> Result<(), Diagnostics> {
         let mut loader = Loader::new(Some(files));
-        let mut shelf = Shelf::default();
-        let imported = loader.import(folder, &mut shelf);
+        let mut namespace = Namespace::default();
+        let imported = loader.import(folder, &mut namespace);
         loader.errors.keep(imported);
-        self.link(&mut shelf, &mut loader.errors);
-        loader.errors.or(shelf).map(|shelf| self.shelves.push(shelf))
+        self.link(&mut namespace, &mut loader.errors);
+        loader.errors.or(namespace).map(|namespace| self.namespaces.push(namespace))
     }
 
     /// Every kind that a graph with no groups or imports can use.
     pub fn kinds(&self) -> BTreeMap<&str, &Kind> {
-        self.shelves.iter().flat_map(|shelf| &shelf.kinds).map(|(name, kind)| (name.as_str(), kind)).collect()
+        self.namespaces
+            .iter()
+            .flat_map(|namespace| &namespace.kinds)
+            .map(|(name, kind)| (name.as_str(), kind))
+            .collect()
     }
 
     /// Records in `document` the version of each kind that it uses, ready for saving.
-    pub fn stamp(&self, document: &mut Document, own: &Shelf) {
+    pub fn stamp(&self, document: &mut Document, own: &Namespace) {
         let used = document.groups.values().chain([&document.graph]).flat_map(Graph::all_nodes).map(|node| &node.kind);
         let known = self.kinds();
         for name in used.filter(|name| !document.groups.contains_key(*name)) {
@@ -156,7 +160,7 @@ impl Library {
     }
 }
 
-impl Shelf {
+impl Namespace {
     /// The groups and imports of a document that was read from `source`. Faulty promotions go in `faults`.
     pub fn of(
         document: &Document,
@@ -166,9 +170,9 @@ impl Shelf {
         faults: &mut Diagnostics,
     ) -> Result<Self, Diagnostics> {
         let mut loader = Loader::new(Some(files));
-        let mut shelf = loader.own_shelf(document, source);
-        library.link(&mut shelf, faults);
-        loader.errors.or(shelf)
+        let mut namespace = loader.own_namespace(document, source);
+        library.link(&mut namespace, faults);
+        loader.errors.or(namespace)
     }
 }
 
@@ -193,24 +197,24 @@ impl<'a> Loader<'a> {
         Some(self.files?.find(path).ok()?.real_path)
     }
 
-    fn own_shelf(&mut self, document: &Document, source: &Source) -> Shelf {
-        let mut shelf = Shelf::default();
+    fn own_namespace(&mut self, document: &Document, source: &Source) -> Namespace {
+        let mut namespace = Namespace::default();
         self.open.push(self.real_path(Path::new(&source.name)).unwrap_or_default());
         for import in &document.imports {
-            let imported = self.import(&source.resolve(import), &mut shelf);
+            let imported = self.import(&source.resolve(import), &mut namespace);
             self.errors.keep(imported.map_err(|error| error.at(import.place.as_ref())));
         }
         self.open.pop();
         let kinds = Arc::new(document.kinds.clone());
         for (name, graph) in &document.groups {
-            let group = Group::kind(graph.clone(), Shelf::default(), document, kinds.clone());
-            self.errors.keep(insert(&mut shelf, name.clone(), group, source));
+            let group = Group::kind(graph.clone(), Namespace::default(), document, kinds.clone());
+            self.errors.keep(insert(&mut namespace, name.clone(), group, source));
         }
-        shelf
+        namespace
     }
 
-    /// Shelves a group file, a manifest with its shader, or all of either in a folder.
-    fn import(&mut self, path: &Path, shelf: &mut Shelf) -> Result<(), Diagnostic> {
+    /// Loads a group file, a manifest with its shader, or all of either in a folder.
+    fn import(&mut self, path: &Path, namespace: &mut Namespace) -> Result<(), Diagnostic> {
         let cannot = |reason: &dyn std::fmt::Display| Diagnostic::unreadable(path, reason);
         let disk = self.files.ok_or_else(|| cannot(&"a built-in kind can't import"))?;
         let Entry { real_path: real, is_folder } = disk.find(path).map_err(|error| cannot(&error))?;
@@ -245,13 +249,13 @@ impl<'a> Loader<'a> {
         }
         let sources: Vec<_> = files.iter().filter_map(|file| self.errors.keep(Source::read(file, disk))).collect();
         self.open.push(real);
-        self.shelve(&sources, shelf);
+        self.load(&sources, namespace);
         self.open.pop();
         Ok(())
     }
 
     /// A `.ron` beside a `.wgsl` of the same name is a manifest; any other is a group.
-    fn shelve(&mut self, sources: &[Arc<Source>], shelf: &mut Shelf) {
+    fn load(&mut self, sources: &[Arc<Source>], namespace: &mut Namespace) {
         let stem = |source: &Source| Path::new(&source.name).with_extension("");
         let is = |source: &Source, extension| has_extension(Path::new(&source.name), extension);
         let shaders: BTreeMap<_, _> =
@@ -259,18 +263,17 @@ impl<'a> Loader<'a> {
         for source in sources.iter().filter(|source| is(source, "ron")) {
             let path = Path::new(&source.name);
             let loaded = match shaders.get(&stem(source)) {
-                Some(&wgsl) => Manifest::parse(source).map(|mut manifest| {
-                    manifest.migrate(&wgsl.text);
+                Some(&wgsl) => Manifest::parse(source).map(|manifest| {
                     let name = manifest.name.item.clone();
                     (name, Kind::Primitive(Primitive { manifest, wgsl: wgsl.clone(), category: category(path) }.into()))
                 }),
                 None => Document::parse(source).map(|mut document| {
-                    let (shelf, kinds) = (self.own_shelf(&document, source), document.kinds.clone().into());
-                    (kind_name(path), Group::kind(std::mem::take(&mut document.graph), shelf, &document, kinds))
+                    let (namespace, kinds) = (self.own_namespace(&document, source), document.kinds.clone().into());
+                    (kind_name(path), Group::kind(std::mem::take(&mut document.graph), namespace, &document, kinds))
                 }),
             };
             match loaded {
-                Ok((name, kind)) => drop(self.errors.keep(insert(shelf, name, kind, source))),
+                Ok((name, kind)) => drop(self.errors.keep(insert(namespace, name, kind, source))),
                 Err(_) if !shaders.contains_key(&stem(source)) && Manifest::parse(source).is_ok() => {
                     let shader = path.with_extension("wgsl");
                     self.errors.push(Diagnostic::new(format!(
@@ -285,11 +288,11 @@ impl<'a> Loader<'a> {
     }
 }
 
-fn insert(shelf: &mut Shelf, name: String, kind: Kind, source: &Source) -> Result<(), Diagnostic> {
-    if Construct::named(&name).is_some() || shelf.kinds.contains_key(&name) {
+fn insert(namespace: &mut Namespace, name: String, kind: Kind, source: &Source) -> Result<(), Diagnostic> {
+    if Construct::named(&name).is_some() || namespace.kinds.contains_key(&name) {
         return Err(Diagnostic::new(format!("{}: there is already a kind called `{name}`", source.name)));
     }
-    shelf.kinds.insert(name, kind);
+    namespace.kinds.insert(name, kind);
     Ok(())
 }
 

@@ -3,43 +3,51 @@
 use std::sync::Arc;
 
 use crate::promotion::Offer;
-use crate::{Diagnostic, Diagnostics, Document, Graph, Group, Kind, Library, Shelf};
+use crate::{Diagnostic, Diagnostics, Document, Graph, Group, Kind, Library, Namespace, Primitive};
 
 const DEEPEST: usize = 32;
 
 impl Library {
     /// Brings a document up to today's format. `own` has its groups and imports.
-    pub fn migrate(&self, document: &mut Document, own: &Shelf) {
-        document.migrate(&|kind| !self.users_shelves().chain([own]).any(|shelf| shelf.kinds.contains_key(kind)));
+    pub fn migrate(&self, document: &mut Document, own: &Namespace) {
+        document
+            .migrate(&|kind| !self.users_namespaces().chain([own]).any(|namespace| namespace.kinds.contains_key(kind)));
     }
 
     /// A graph with parameters and outputs in place of its promotions. `own` has its file's groups and imports.
-    pub fn resolve(&self, graph: &Graph, own: &Shelf, errors: &mut Diagnostics) -> Graph {
-        let scope: Vec<_> = self.shelves.iter().chain([own]).collect();
+    pub fn resolve(&self, graph: &Graph, own: &Namespace, errors: &mut Diagnostics) -> Graph {
+        let scope: Vec<_> = self.namespaces.iter().chain([own]).collect();
         Linker { errors, open: Vec::new() }.graph(graph, &scope)
     }
 
-    /// Readies a shelf that has just been read to go on top of this library's.
-    pub(crate) fn link(&self, shelf: &mut Shelf, errors: &mut Diagnostics) {
-        let mut hidden: Vec<_> = self.users_shelves().flat_map(|shelf| shelf.kinds.keys().cloned()).collect();
-        hidden.extend(shelf.kinds.keys().filter(|_| !self.shelves.is_empty()).cloned());
-        migrate_groups(shelf, &hidden);
-        Linker { errors, open: Vec::new() }.shelf(shelf, &self.shelves.iter().collect::<Vec<_>>());
+    /// Readies a namespace that has just been read to go on top of this library's.
+    pub(crate) fn link(&self, namespace: &mut Namespace, errors: &mut Diagnostics) {
+        let mut hidden: Vec<_> =
+            self.users_namespaces().flat_map(|namespace| namespace.kinds.keys().cloned()).collect();
+        hidden.extend(namespace.kinds.keys().filter(|_| !self.namespaces.is_empty()).cloned());
+        migrate_kinds(namespace, &hidden);
+        Linker { errors, open: Vec::new() }.namespace(namespace, &self.namespaces.iter().collect::<Vec<_>>());
     }
 
-    fn users_shelves(&self) -> impl Iterator<Item = &Shelf> {
-        self.shelves.iter().skip(1)
+    fn users_namespaces(&self) -> impl Iterator<Item = &Namespace> {
+        self.namespaces.iter().skip(1)
     }
 }
 
 /// `hidden` names the kinds that aren't built in.
-fn migrate_groups(shelf: &mut Shelf, hidden: &[String]) {
-    for kind in shelf.kinds.values_mut() {
-        if let Kind::Group(group) = kind {
-            let Group { written, shelf, format, .. } = Arc::get_mut(group).expect("nothing shares a new group");
-            let hidden: Vec<_> = hidden.iter().chain(shelf.kinds.keys()).cloned().collect();
-            written.migrate(*format, &|kind| !hidden.iter().any(|name| name == kind));
-            migrate_groups(shelf, &hidden);
+fn migrate_kinds(namespace: &mut Namespace, hidden: &[String]) {
+    for kind in namespace.kinds.values_mut() {
+        match kind {
+            Kind::Primitive(primitive) => {
+                let Primitive { manifest, wgsl, .. } = Arc::get_mut(primitive).expect("nothing shares a new kind");
+                manifest.migrate(&wgsl.text, &|kind| !hidden.iter().any(|name| name == kind));
+            }
+            Kind::Group(group) => {
+                let Group { written, namespace, format, .. } = Arc::get_mut(group).expect("nothing shares a new kind");
+                let hidden: Vec<_> = hidden.iter().chain(namespace.kinds.keys()).cloned().collect();
+                written.migrate(*format, &|kind| !hidden.iter().any(|name| name == kind));
+                migrate_kinds(namespace, &hidden);
+            }
         }
     }
 }
@@ -51,34 +59,34 @@ struct Linker<'a> {
 }
 
 impl Linker<'_> {
-    fn shelf(&mut self, shelf: &Shelf, outer: &[&Shelf]) {
-        let scope = [outer, &[shelf]].concat();
-        for kind in shelf.kinds.values() {
+    fn namespace(&mut self, namespace: &Namespace, outer: &[&Namespace]) {
+        let scope = [outer, &[namespace]].concat();
+        for kind in namespace.kinds.values() {
             if let Kind::Group(group) = kind {
                 self.group(group, &scope);
-                self.shelf(&group.shelf, &scope);
+                self.namespace(&group.namespace, &scope);
             }
         }
     }
 
-    fn group(&mut self, group: &Group, scope: &[&Shelf]) {
+    fn group(&mut self, group: &Group, scope: &[&Namespace]) {
         if !group.written.promotions.is_empty() && group.resolved.get().is_none() {
             self.open.push(group);
-            _ = group.resolved.set(self.graph(&group.written, &[scope, &[&group.shelf]].concat()));
+            _ = group.resolved.set(self.graph(&group.written, &[scope, &[&group.namespace]].concat()));
             self.open.pop();
         }
     }
 
-    fn graph(&mut self, graph: &Graph, scope: &[&Shelf]) -> Graph {
+    fn graph(&mut self, graph: &Graph, scope: &[&Namespace]) -> Graph {
         let mut errors = Diagnostics::default();
         let resolved = graph.resolved(&mut |kind| self.offer(kind, scope), &mut errors);
         self.errors.0.extend(errors.0);
         resolved
     }
 
-    fn offer(&mut self, name: &str, scope: &[&Shelf]) -> Result<Offer, Diagnostic> {
-        let known = || scope.iter().flat_map(|shelf| shelf.kinds.keys()).map(String::as_str);
-        let depth = scope.iter().rposition(|shelf| shelf.kinds.contains_key(name));
+    fn offer(&mut self, name: &str, scope: &[&Namespace]) -> Result<Offer, Diagnostic> {
+        let known = || scope.iter().flat_map(|namespace| namespace.kinds.keys()).map(String::as_str);
+        let depth = scope.iter().rposition(|namespace| namespace.kinds.contains_key(name));
         let depth = depth.ok_or_else(|| Diagnostic::unknown("node kind", name, known()))?;
         let kind = &scope[depth].kinds[name];
         let outputs = match kind {

@@ -17,7 +17,7 @@ const LINE: u32 = 20;
 const PAPER: Rgba<u8> = Rgba([24, 24, 27, 255]);
 const BLANK: Rgba<u8> = Rgba([40, 40, 44, 255]);
 const INK: Rgba<u8> = Rgba([228, 228, 232, 255]);
-const ALARM: Rgba<u8> = Rgba([255, 120, 105, 255]);
+const ERROR: Rgba<u8> = Rgba([255, 120, 105, 255]);
 
 /// One place on a contact sheet.
 #[derive(Clone, Debug)]
@@ -62,7 +62,7 @@ pub fn contact_sheet(title: &str, contacts: &[Contact], columns: usize) -> Pictu
             }
             Err(why) => {
                 sheet.paste(&RgbaImage::from_pixel(width, height, BLANK), left, top);
-                sheet.write(why, (left, top + (height - LINE) / 2), width, ALARM);
+                sheet.write(why, (left, top + (height - LINE) / 2), width, ERROR);
             }
         }
         for (line, text) in (0..).zip(label) {

@@ -18,7 +18,7 @@ impl Effect {
 
     /// Lists in `document` the version of each kind that it uses and doesn't list yet.
     pub fn stamp(&self, document: &mut Document) {
-        self.library.stamp(document, &self.shelf);
+        self.library.stamp(document, &self.namespace);
     }
 
     /// The document with its paths as they should be in a file at `path`.
@@ -56,8 +56,9 @@ impl Mover<'_> {
     }
 
     fn node(&self, node: &mut Node) {
-        let Effect { shelf, library, source, .. } = self.effect;
-        let kind = library.shelves.iter().chain([shelf]).rev().find_map(|shelf| shelf.kinds.get(&node.kind));
+        let Effect { namespace, library, source, .. } = self.effect;
+        let kind =
+            library.namespaces.iter().chain([namespace]).rev().find_map(|namespace| namespace.kinds.get(&node.kind));
         let is_untyped = matches!(Construct::named(&node.kind), Some(Construct::Switch | Construct::Record));
         for (name, input) in &mut node.inputs {
             let is_file = match (kind.map(Kind::inputs).and_then(|ports| ports.get(name)), &input.item) {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Survey, Target, Wanted};
 use eddyline_graph::{
-    Asset, Cause, Diagnostic, Diagnostics, Document, Export, Graph, Input, Library, Settings, Shelf, Source, Value,
+    Asset, Cause, Diagnostic, Diagnostics, Document, Export, Graph, Input, Library, Namespace, Settings, Source, Value,
     suggestion,
 };
 use indexmap::IndexMap;
@@ -24,7 +24,7 @@ pub struct Effect {
     faults: [Diagnostics; 2],
     /// The text that it was read from.
     pub source: Arc<Source>,
-    pub(crate) shelf: Shelf,
+    pub(crate) namespace: Namespace,
     pub(crate) library: Library,
     pub(crate) settings: Settings,
     pub(crate) parameters: IndexMap<String, Value>,
@@ -56,8 +56,8 @@ impl Effect {
 
     fn of(mut document: Document, source: Arc<Source>, library: &Library) -> Result<Self, Diagnostics> {
         let mut faults = Diagnostics::default();
-        let shelf = Shelf::of(&document, &source, library, &Disk, &mut faults)?;
-        library.migrate(&mut document, &shelf);
+        let namespace = Namespace::of(&document, &source, library, &Disk, &mut faults)?;
+        library.migrate(&mut document, &namespace);
         let mut effect = Self {
             settings: document.settings,
             pacing: OnceLock::new(),
@@ -65,7 +65,7 @@ impl Effect {
             graph: Graph::default(),
             faults: [faults, Diagnostics::default()],
             source,
-            shelf,
+            namespace,
             library: library.clone(),
             parameters: IndexMap::new(),
         };
@@ -76,7 +76,7 @@ impl Effect {
     /// Brings [`Effect::graph`] into line with the document, whose groups and imports are taken to be as they were.
     pub fn resolve(&mut self) {
         self.faults[1] = self.faults[0].clone();
-        self.graph = self.library.resolve(&self.document.graph, &self.shelf, &mut self.faults[1]);
+        self.graph = self.library.resolve(&self.document.graph, &self.namespace, &mut self.faults[1]);
     }
 
     /// Gives a parameter, or one of the graph's settings, a value as it is typed on a command line.
@@ -163,13 +163,13 @@ impl Effect {
     /// Names every node, in the graph and in all its groups, so that each has a path.
     pub fn unfold(&mut self) {
         self.document.unfold();
-        self.library.shelves.iter_mut().chain([&mut self.shelf]).for_each(Shelf::unfold);
+        self.library.namespaces.iter_mut().chain([&mut self.namespace]).for_each(Namespace::unfold);
         self.resolve();
     }
 
     /// The kinds in sight, outermost first. The last are the graph's own.
-    pub fn shelves(&self) -> impl DoubleEndedIterator<Item = &Shelf> {
-        self.library.shelves.iter().chain([&self.shelf])
+    pub fn namespaces(&self) -> impl DoubleEndedIterator<Item = &Namespace> {
+        self.library.namespaces.iter().chain([&self.namespace])
     }
 
     /// Types every node, and finds what is wrong with each.
@@ -193,13 +193,13 @@ impl Effect {
     }
 
     fn request_at<'a>(&'a self, settings: Settings, outputs: &'a [Wanted], target: &'a Target) -> Request<'a> {
-        let Self { document, graph, faults: [_, faults], source, shelf, library, parameters, .. } = self;
+        let Self { document, graph, faults: [_, faults], source, namespace, library, parameters, .. } = self;
         Request {
             document,
             graph,
             faults,
             source,
-            shelf,
+            namespace,
             library,
             settings,
             parameters,

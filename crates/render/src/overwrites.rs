@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use eddyline_graph::{Asset, Diagnostic, FrameRange, Graph, Input, Kind, Placed, Shelf, Value};
+use eddyline_graph::{Asset, Diagnostic, FrameRange, Graph, Input, Kind, Namespace, Placed, Value};
 use eddyline_io::{Pattern, real_path};
 
 use crate::{Effect, assets};
@@ -23,7 +23,7 @@ impl Inputs {
             let Input::Value(value) = &input.item else { return None };
             Some(Asset::named(text(value)?, Some(input.place.as_ref().map_or(&effect.source, |place| &place.source))))
         };
-        let users = effect.shelves().skip(1).flat_map(inputs_of_kinds);
+        let users = effect.namespaces().skip(1).flat_map(inputs_of_kinds);
         let written = inputs_of_graph(&effect.graph).chain(users).filter_map(named);
         let mesh = effect.document.export.options.mesh.iter().map(|path| Asset::named(path, Some(&effect.source)));
 
@@ -88,10 +88,10 @@ fn inputs_of_graph(graph: &Graph) -> impl Iterator<Item = &Placed<Input>> {
     defaults.chain(graph.all_nodes().flat_map(|node| node.own_inputs()))
 }
 
-fn inputs_of_kinds(shelf: &Shelf) -> Vec<&Placed<Input>> {
-    let inputs = shelf.kinds.values().map(|kind| match kind {
+fn inputs_of_kinds(namespace: &Namespace) -> Vec<&Placed<Input>> {
+    let inputs = namespace.kinds.values().map(|kind| match kind {
         Kind::Primitive(_) => kind.inputs().values().filter_map(|port| port.default.as_ref()).collect::<Vec<_>>(),
-        Kind::Group(group) => inputs_of_graph(group.graph()).chain(inputs_of_kinds(&group.shelf)).collect(),
+        Kind::Group(group) => inputs_of_graph(group.graph()).chain(inputs_of_kinds(&group.namespace)).collect(),
     });
     inputs.flatten().collect()
 }

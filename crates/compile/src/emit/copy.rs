@@ -58,7 +58,7 @@ pub fn copy(from: Option<Resource>, to: Resource) -> (Kernel, Pass) {
         places: uniforms.places,
         workgroups: Workgroups::cut(form.workgroups(to.texels().size), to.entries()),
         clears: false,
-        alarm: None,
+        overrun_flag: None,
         work: to.entries(),
     };
     (Kernel { source, stage, bindings, has_unbounded_loops: false, needs_zeroed_memory: false }, pass)

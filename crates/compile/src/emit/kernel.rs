@@ -17,18 +17,18 @@ use crate::{Kernel, Part, Pass, Resource, ResourceId, Source, Workgroups};
 
 const MOST_UNIFORMS: usize = 4096;
 
-/// The pass's `kernel` is left to be filled in. `alarm` is a resource that it may take.
+/// The pass's `kernel` is left to be filled in. `overrun_flag` is a resource that it may take.
 pub(super) fn write(
     pass: &schedule::Pass,
     context: Context<'_>,
     resources: &[Resource],
-    alarm: ResourceId,
+    overrun_flag: ResourceId,
 ) -> Result<(Kernel, Pass), Diagnostic> {
     let Context { typed, fusion, resource_of, request } = context;
     let mut bindings = Bindings::new(resources);
     let mut written = match pass.form.walk {
         Walk::Chain => chain(pass, context, &mut bindings)?,
-        _ => stage::write(&pass.parts, pass, context, &mut bindings, alarm)?,
+        _ => stage::write(&pass.parts, pass, context, &mut bindings, overrun_flag)?,
     };
     let list = pass.list.map(|slot| resource_of[slot]);
     let (stage, entry) = entry(pass.form, list.map(|list| bindings.buffer(list, false)));
@@ -44,7 +44,7 @@ pub(super) fn write(
         source: source.join("\n"),
         stage,
         bindings: layout,
-        has_unbounded_loops: written.has_users_loops && !written.has_alarm,
+        has_unbounded_loops: written.has_users_loops && !written.counts_loops,
         needs_zeroed_memory: is_whole,
     };
 
@@ -52,10 +52,10 @@ pub(super) fn write(
         Job::Cells => fusion.costs[part.value].work.saturating_mul(typed.values[part.value].points().grid().cells()),
         Job::Total(_) | Job::Resolve(_) | Job::List(_) | Job::Probe(_) => 1,
     };
-    let dearest = pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value;
-    let dearest = &typed.values[fusion.marcher_in(typed, dearest)];
+    let costliest = pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value;
+    let costliest = &typed.values[fusion.marcher_in(typed, costliest)];
     if written.uniforms.entries.len() > MOST_UNIFORMS {
-        return Err(stage::too_large(dearest, &format!("{MOST_UNIFORMS} numbers in a pass")));
+        return Err(stage::too_large(costliest, &format!("{MOST_UNIFORMS} numbers in a pass")));
     }
     let work = pass.parts.iter().map(work_of).fold(0, u64::saturating_add);
     let workgroups = match (list, pass.form.walk) {
@@ -65,7 +65,7 @@ pub(super) fn write(
     };
     let parts = pass.parts.iter().zip(written.fused).map(|(part, fused)| describe(part, fused, pass, context));
     let pass = Pass {
-        name: dearest.origin.path(),
+        name: costliest.origin.path(),
         parts: parts.collect(),
         kernel: 0,
         bound,
@@ -73,7 +73,7 @@ pub(super) fn write(
         places: written.uniforms.places,
         workgroups,
         clears: is_whole || list.is_some() || matches!(pass.parts[0].job, Job::List(_) | Job::Probe(_)),
-        alarm: written.has_alarm.then_some(alarm),
+        overrun_flag: written.counts_loops.then_some(overrun_flag),
         work,
     };
     Ok((kernel, pass))

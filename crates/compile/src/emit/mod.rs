@@ -40,10 +40,10 @@ pub(crate) fn emit(
     let context = stage::Context { typed, fusion, resource_of: &resource_of, request };
     let (mut kernels, mut passes) = (IndexSet::new(), Vec::new());
     for pass in scheduled {
-        let alarm = resources.len();
+        let overrun_flag = resources.len();
         resources.push(Resource::list(1, Format::F32(1), Storage::Arena));
-        let (kernel, mut pass) = kernel::write(pass, context, &resources, alarm)?;
-        resources.truncate(alarm + usize::from(pass.alarm.is_some()));
+        let (kernel, mut pass) = kernel::write(pass, context, &resources, overrun_flag)?;
+        resources.truncate(overrun_flag + usize::from(pass.overrun_flag.is_some()));
         pass.kernel = kernels.insert_full(kernel).0;
         passes.push(pass);
     }

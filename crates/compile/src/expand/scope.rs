@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use eddyline_graph::{Construct, Diagnostic, Expr, Kind, Node, Shelf, Wire};
+use eddyline_graph::{Construct, Diagnostic, Expr, Kind, Namespace, Node, Wire};
 use indexmap::IndexMap;
 
 use super::Wish;
@@ -20,7 +20,7 @@ pub(super) struct Scope<'a> {
     pub group: Option<Arc<Origin>>,
     pub parameters: Parameters<'a>,
     /// The kinds in sight, outermost first.
-    shelves: Vec<&'a Shelf>,
+    namespaces: Vec<&'a Namespace>,
     /// The versions of the kinds that the graph was saved with.
     saved_with: Option<&'a BTreeMap<String, u32>>,
     nodes: HashMap<&'a str, Visibility<'a>>,
@@ -63,7 +63,7 @@ impl<'a> Scope<'a> {
                 fps,
                 seed,
             },
-            shelves: request.library.shelves.iter().chain([request.shelf]).collect(),
+            namespaces: request.library.namespaces.iter().chain([request.namespace]).collect(),
             saved_with: Some(&request.document.kinds),
             nodes: HashMap::new(),
             bypassed: HashSet::new(),
@@ -77,7 +77,7 @@ impl<'a> Scope<'a> {
         Self {
             group: None,
             parameters,
-            shelves: self.shelves[..1].into(),
+            namespaces: self.namespaces[..1].into(),
             saved_with: None,
             nodes: HashMap::new(),
             bypassed: HashSet::new(),
@@ -87,11 +87,15 @@ impl<'a> Scope<'a> {
 
     /// The kind of this name, and the depth at which it was found.
     pub fn kind(&self, name: &str) -> Option<(usize, &'a Kind)> {
-        self.shelves.iter().enumerate().rev().find_map(|(depth, shelf)| Some((depth, shelf.kinds.get(name)?)))
+        self.namespaces
+            .iter()
+            .enumerate()
+            .rev()
+            .find_map(|(depth, namespace)| Some((depth, namespace.kinds.get(name)?)))
     }
 
     pub fn kind_names(&self) -> impl Iterator<Item = &'a str> {
-        self.shelves.iter().flat_map(|shelf| shelf.kinds.keys()).map(String::as_str)
+        self.namespaces.iter().flat_map(|namespace| namespace.kinds.keys()).map(String::as_str)
     }
 
     /// Finds a kind, and makes the scope of its defaults and its nodes.
@@ -121,7 +125,7 @@ impl<'a> Scope<'a> {
         let inner = Self {
             group: Some(origin.clone()),
             parameters: Parameters { values: IndexMap::new(), iteration: None, ..self.parameters },
-            shelves: self.shelves[..=depth].iter().copied().chain(group.map(|group| &group.shelf)).collect(),
+            namespaces: self.namespaces[..=depth].iter().copied().chain(group.map(|group| &group.namespace)).collect(),
             saved_with: group.map(|group| &*group.kinds),
             nodes: HashMap::new(),
             bypassed: HashSet::new(),

@@ -77,7 +77,7 @@ pub enum Sampler {
 /// One use of a kernel.
 #[derive(Clone, Debug)]
 pub struct Pass {
-    /// The path of its dearest node.
+    /// The path of its costliest node.
     pub name: String,
     /// What it makes, in order.
     pub parts: Vec<Part>,
@@ -94,7 +94,7 @@ pub struct Pass {
     /// Whether what it writes must be zeroed first, because it adds to that or leaves some out.
     pub clears: bool,
     /// The value that it sets if it has had to end a user's loop.
-    pub alarm: Option<ResourceId>,
+    pub overrun_flag: Option<ResourceId>,
     /// About how many texels it reads, at worst.
     pub work: u64,
 }

@@ -25,7 +25,7 @@ const LONGEST_REST: u64 = 64 * REST;
 pub(super) struct Planner {
     assumptions: Assumptions,
     /// Whether the plan may do more at each step than one with no live values.
-    is_dear: bool,
+    does_extra_work: bool,
     habits: HashMap<String, Habit>,
 }
 
@@ -45,7 +45,7 @@ pub(super) struct Planned {
 
 impl Planner {
     pub fn is_waiting_to_fold(&self) -> bool {
-        self.is_dear
+        self.does_extra_work
     }
 
     fn has_rested(&self, name: &str, step: u64) -> bool {
@@ -88,14 +88,15 @@ impl Player {
     pub(super) fn fold_rested_values(&mut self) {
         let Self { planner, controls, .. } = self;
         let has_rested = |live: &LiveValue| planner.has_rested(&live.name, controls.steps);
-        if !(planner.is_dear || controls.values.len() == Live::SLOTS) || !controls.values.iter().any(has_rested) {
+        if !(planner.does_extra_work || controls.values.len() == Live::SLOTS) || !controls.values.iter().any(has_rested)
+        {
             return;
         }
         let (rested, restless): (Vec<_>, Vec<_>) = controls.values.iter().cloned().partition(has_rested);
         let planned = compile(&self.graph, &self.outputs, &restless, &self.gpu);
         // The plan in hand is still right, so a failure here is none of the caller's concern.
         if planned.and_then(|planned| self.take_up(planned)).is_err() {
-            self.planner.is_dear = false;
+            self.planner.does_extra_work = false;
         }
         for LiveValue { name, .. } in rested {
             self.planner.habits.entry(name).and_modify(|habit| {
@@ -144,7 +145,8 @@ impl Player {
 
     /// Goes on with another plan, from the same state.
     fn take_up(&mut self, Planned { plan, values, assumptions }: Planned) -> Result<(), Error> {
-        let is_dear = !values.is_empty() && (self.planner.is_dear || !does_the_same_work(&plan, self.runtime.plan()));
+        let does_extra_work =
+            !values.is_empty() && (self.planner.does_extra_work || !does_the_same_work(&plan, self.runtime.plan()));
         let (pointer, live) = ([self.controls.pointer.now; 2], [latest(&values); 2]);
         if !self.runtime.replan(&plan).map_err(Error::new)? {
             let (mut runtime, warnings) = start(&self.gpu, plan).map_err(Error::new)?;
@@ -153,7 +155,8 @@ impl Player {
             self.warnings.extend(warnings);
             self.runtime = runtime;
         }
-        (self.controls.values, self.planner.assumptions, self.planner.is_dear) = (values, assumptions, is_dear);
+        (self.controls.values, self.planner.assumptions, self.planner.does_extra_work) =
+            (values, assumptions, does_extra_work);
         Ok(())
     }
 }

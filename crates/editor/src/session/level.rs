@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use eddyline_graph::edit::{Part, Plug, Socket, check_name};
-use eddyline_graph::{Construct, Graph, Input, Kind, Node, Port, PortType, Shelf, Value, Wire};
+use eddyline_graph::{Construct, Graph, Input, Kind, Namespace, Node, Port, PortType, Value, Wire};
 use eddyline_render::Effect;
 use indexmap::IndexMap;
 
@@ -15,21 +15,24 @@ pub struct Level<'a> {
     pub depth: usize,
     /// Whether it is kept in the document, and not built in or imported.
     pub is_own: bool,
-    shelves: Vec<&'a Shelf>,
+    namespaces: Vec<&'a Namespace>,
 }
 
 impl<'a> Level<'a> {
     /// Follows a trail of group nodes as far as it goes.
     pub fn at(effect: &'a Effect, trail: &[String]) -> Self {
-        let (graph, shelves) = (&effect.document.graph, effect.shelves().collect());
-        let mut level = Self { graph, prefix: String::new(), depth: 0, is_own: true, shelves };
+        let (graph, namespaces) = (&effect.document.graph, effect.namespaces().collect());
+        let mut level = Self { graph, prefix: String::new(), depth: 0, is_own: true, namespaces };
         for name in trail {
             let Some(kind) = level.graph.node(name).map(|node| &node.kind) else { break };
-            let Some(shelf) = level.shelves.iter().rposition(|shelf| shelf.kinds.contains_key(kind)) else { break };
-            let Kind::Group(group) = &level.shelves[shelf].kinds[kind] else { break };
+            let Some(namespace) = level.namespaces.iter().rposition(|namespace| namespace.kinds.contains_key(kind))
+            else {
+                break;
+            };
+            let Kind::Group(group) = &level.namespaces[namespace].kinds[kind] else { break };
             level.is_own &= effect.document.groups.contains_key(kind);
-            level.shelves.truncate(shelf + 1);
-            level.shelves.push(&group.shelf);
+            level.namespaces.truncate(namespace + 1);
+            level.namespaces.push(&group.namespace);
             (level.graph, level.depth) = (&group.written, level.depth + 1);
             level.prefix += &format!("{name}/");
         }
@@ -52,11 +55,15 @@ impl<'a> Level<'a> {
     }
 
     pub fn kind(&self, name: &str) -> Option<&'a Kind> {
-        self.shelves.iter().rev().find_map(|shelf| shelf.kinds.get(name))
+        self.namespaces.iter().rev().find_map(|namespace| namespace.kinds.get(name))
     }
 
     pub fn kinds(&self) -> BTreeMap<&'a str, &'a Kind> {
-        self.shelves.iter().flat_map(|shelf| &shelf.kinds).map(|(name, kind)| (name.as_str(), kind)).collect()
+        self.namespaces
+            .iter()
+            .flat_map(|namespace| &namespace.kinds)
+            .map(|(name, kind)| (name.as_str(), kind))
+            .collect()
     }
 
     pub fn category(&self, kind: &str) -> &'a str {

@@ -16,7 +16,7 @@ use crate::{Image, Raster};
 
 /// The price of variation in the vectors against error in the picture, on the finest level.
 const SMOOTHNESS: f32 = 0.05;
-/// How much dearer it is on each coarser level, where a false match would carry a whole flame away.
+/// How much costlier it is on each coarser level, where a false match would carry a whole flame away.
 const STIFFENING: f32 = 1.5;
 /// Errors, and slopes of the vectors, below these are squared. Above them they count in proportion.
 const SMALL_ERROR: f32 = 0.05;

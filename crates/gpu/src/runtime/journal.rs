@@ -30,8 +30,8 @@ pub(super) struct Journal {
     /// The questions of the deed that is being recorded, and those that it is to ask at its end.
     asked: Vec<(Question, Transfer)>,
     pub unasked: Vec<Question>,
-    /// The passes with alarms that have run since those were last asked about.
-    pub alarmed: BTreeSet<usize>,
+    /// The passes with overrun flags that have run since those were last asked about.
+    pub may_have_overrun: BTreeSet<usize>,
     /// Copies of the state that no entry holds.
     spare_states: Vec<Vec<Store>>,
 }
@@ -79,7 +79,7 @@ pub(super) enum Question {
         gate: usize,
     },
     /// Did a pass have to end a user's loop?
-    Alarm {
+    Overrun {
         pass: usize,
         frame: f64,
     },
@@ -132,8 +132,9 @@ impl Runtime {
                     self.run(&plan.programs.prepare, &self.clock(0))?;
                     self.is_prepared = true;
                 }
-                // Taking a step again would clear the alarms of work that isn't done again.
-                let is_barred = std::mem::take(&mut self.forecast.is_doubted) || !self.journal.alarmed.is_empty();
+                // Taking a step again would clear the overrun flags of work that isn't done again.
+                let is_barred =
+                    std::mem::take(&mut self.forecast.is_doubted) || !self.journal.may_have_overrun.is_empty();
                 let may_guess = !is_barred && !self.is_watched() && plan.guesses();
                 before = may_guess.then(|| self.set_state_aside()).transpose()?;
                 self.gates.iter_mut().for_each(|gates| gates.begin_step());
@@ -152,7 +153,7 @@ impl Runtime {
             Deed::Check(clock) => self.check(clock)?,
             Deed::Present(clock) => {
                 self.run(&plan.programs.present, clock)?;
-                self.heed_alarms(clock.frame);
+                self.ask_about_overruns(clock.frame);
                 plan.outputs.iter().try_for_each(|output| self.play(&[output.resource], clock))?;
             }
             Deed::Capture(capture) => {
@@ -177,17 +178,19 @@ impl Runtime {
     fn check(&mut self, clock: &Clock) -> Result<(), Error> {
         let plan = self.plan.clone();
         self.run(&plan.programs.check, clock)?;
-        self.heed_alarms(clock.frame);
+        self.ask_about_overruns(clock.frame);
         self.journal
             .unasked
             .extend((0..plan.assertions.len()).map(|index| Question::Assertion { index, frame: clock.frame }));
         Ok(())
     }
 
-    fn heed_alarms(&mut self, frame: f64) {
-        self.journal
-            .unasked
-            .extend(std::mem::take(&mut self.journal.alarmed).into_iter().map(|pass| Question::Alarm { pass, frame }));
+    fn ask_about_overruns(&mut self, frame: f64) {
+        self.journal.unasked.extend(
+            std::mem::take(&mut self.journal.may_have_overrun)
+                .into_iter()
+                .map(|pass| Question::Overrun { pass, frame }),
+        );
     }
 
     fn ask(&mut self, question: Question) -> Result<(), Error> {
@@ -198,7 +201,9 @@ impl Runtime {
                 self.journal.asked.push((question, transfer));
                 return Ok(());
             }
-            Question::Alarm { pass, .. } => self.plan.passes[pass].alarm.expect("only a pass with an alarm is asked"),
+            Question::Overrun { pass, .. } => {
+                self.plan.passes[pass].overrun_flag.expect("only a pass with an overrun flag is asked")
+            }
             Question::Assertion { index, .. } => self.plan.assertions[index].resource,
             Question::Pace { .. } => unreachable!("a pace is asked for as its simulation ends"),
         };
@@ -247,7 +252,7 @@ impl Runtime {
                     self.forecast.runs.insert(gate, answer[0] as u32);
                     was_wrong |= answer[1] > 0.0;
                 }
-                Question::Alarm { pass, frame } if answer[0] != 0.0 => {
+                Question::Overrun { pass, frame } if answer[0] != 0.0 => {
                     let pass = &self.plan.passes[pass];
                     failure.get_or_insert(Error::Endless { node: pass.name.clone(), fused: pass.others(), frame });
                 }
@@ -255,7 +260,7 @@ impl Runtime {
                     let assertion = self.plan.assertions[index].clone().into();
                     failure.get_or_insert(Error::Assertion { assertion, excess: answer[0], frame });
                 }
-                Question::Alarm { .. } | Question::Assertion { .. } => {}
+                Question::Overrun { .. } | Question::Assertion { .. } => {}
             }
         }
         let Some(before) = before else { return failure.map_or(Ok(false), Err) };
@@ -280,11 +285,11 @@ impl Runtime {
         Ok(())
     }
 
-    /// Forgets the entries, and any alarms that their work has raised.
+    /// Forgets the entries, and any overrun flags that their work has set.
     fn discard(&mut self) -> Result<(), Error> {
         self.journal.spare_states.extend(self.journal.entries.drain(..).filter_map(|entry| entry.before));
-        let mut alarms = self.plan.passes.iter().filter_map(|pass| pass.alarm);
-        alarms.try_for_each(|alarm| self.dispatcher.clear(&self.stores[alarm]))
+        let mut flags = self.plan.passes.iter().filter_map(|pass| pass.overrun_flag);
+        flags.try_for_each(|overrun_flag| self.dispatcher.clear(&self.stores[overrun_flag]))
     }
 
     /// A failure leaves no state to go on from, and is the outcome of all that has been captured since.

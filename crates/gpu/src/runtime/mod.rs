@@ -258,7 +258,7 @@ impl Runtime {
         let plan = self.plan.clone();
         let pass = &plan.passes[index];
         self.play(&pass.bound, clock)?;
-        self.journal.alarmed.extend(pass.alarm.map(|_| index));
+        self.journal.may_have_overrun.extend(pass.overrun_flag.map(|_| index));
         let store = |id: ResourceId| &self.stores[self.current[id]];
         pass.writes().filter(|_| pass.clears).try_for_each(|id| self.dispatcher.clear(store(id)))?;
         let (pipeline, uniforms) = (&self.pipelines[index], uniforms(pass, clock)?);

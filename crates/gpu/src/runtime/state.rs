@@ -145,7 +145,7 @@ impl Runtime {
         (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan));
         self.plan = plan.clone();
         self.forecast.runs.clear();
-        self.journal.alarmed.clear();
+        self.journal.may_have_overrun.clear();
         self.keep_what_fits_of_lent();
         self.fill_lists()?;
         if let Some(steps) = self.steps.take() {

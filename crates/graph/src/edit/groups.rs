@@ -238,7 +238,7 @@ impl Document {
     /// are copied in.
     pub fn import(&mut self, group: &Group, is_kind: &dyn Fn(&str) -> bool) -> Result<Graph, Refusal> {
         let mut names = IndexMap::new();
-        for (name, kind) in &group.shelf.kinds {
+        for (name, kind) in &group.namespace.kinds {
             let Kind::Group(_) = kind else {
                 return Err(format!("This group brings the node `{name}` with it. Edit its own file"));
             };
@@ -257,7 +257,7 @@ impl Document {
             }
             graph
         };
-        for (name, kind) in &group.shelf.kinds {
+        for (name, kind) in &group.namespace.kinds {
             if let Kind::Group(inner) = kind {
                 let graph = renamed(self.import(inner, is_kind)?);
                 self.groups[&names[name]] = graph;

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{Socket, free_name};
-use crate::{Document, Graph, Group, Input, Kind, Shelf, Wire};
+use crate::{Document, Graph, Group, Input, Kind, Namespace, Wire};
 
 /// Whether a name was made up for a node that had none.
 pub fn is_unnamed(name: &str) -> bool {
@@ -75,14 +75,14 @@ impl Document {
     }
 }
 
-impl Shelf {
+impl Namespace {
     /// Names every node of every group, so that each can be shown and looked at.
     pub fn unfold(&mut self) {
         for kind in self.kinds.values_mut() {
             if let Kind::Group(group) = kind {
-                let Group { written, resolved, shelf, .. } = Arc::make_mut(group);
+                let Group { written, resolved, namespace, .. } = Arc::make_mut(group);
                 [written].into_iter().chain(resolved.get_mut()).for_each(Graph::unfold);
-                shelf.unfold();
+                namespace.unfold();
             }
         }
     }

@@ -72,11 +72,7 @@ impl Document {
 impl Graph {
     pub(crate) fn migrate(&mut self, format: u32, is_built_in: &dyn Fn(&str) -> bool) {
         if format == 1 {
-            self.each_node(&mut |node| {
-                for ChangedDefault { input, then, .. } in changes_of(node, is_built_in) {
-                    node.inputs.entry(input.clone()).or_insert_with(|| then.clone().into());
-                }
-            });
+            self.each_node(&mut |node| pin(node, is_built_in));
         }
     }
 
@@ -94,16 +90,24 @@ impl Graph {
     }
 }
 
+fn pin(node: &mut Node, is_built_in: &dyn Fn(&str) -> bool) {
+    for ChangedDefault { input, then, .. } in changes_of(node, is_built_in) {
+        node.inputs.entry(input.clone()).or_insert_with(|| then.clone().into());
+    }
+}
+
 fn changes_of(node: &Node, counts: &dyn Fn(&str) -> bool) -> Vec<&'static ChangedDefault> {
     CHANGED.iter().filter(|changed| changed.kind == node.kind && counts(&changed.kind)).collect()
 }
 
 impl Manifest {
     /// In format 1, a node varied with position if its WGSL had these words, as that of a `Code` input may.
-    pub(crate) fn migrate(&mut self, wgsl: &str) {
+    pub(crate) fn migrate(&mut self, wgsl: &str, is_built_in: &dyn Fn(&str) -> bool) {
         if std::mem::replace(&mut self.format, FORMAT) == 1 {
             let takes_code = self.inputs.values().any(|port| port.ty == PortType::Code);
             self.positional |= takes_code || wgsl.contains("cell.position");
+            let defaults = self.inputs.values_mut().filter_map(|port| port.item.default.as_mut());
+            defaults.for_each(|default| default.item.each_node(&mut |node| pin(node, is_built_in)));
         }
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct Written<'a> {
     /// Whether it joins partial results in workgroup memory.
     pub reduces: bool,
     pub has_users_loops: bool,
-    pub has_alarm: bool,
+    pub counts_loops: bool,
 }
 
 pub(super) fn write<'a>(
@@ -48,7 +48,7 @@ pub(super) fn write<'a>(
     pass: &Pass,
     context: Context<'a>,
     bindings: &mut Bindings<'_>,
-    alarm: ResourceId,
+    overrun_flag: ResourceId,
 ) -> Result<Written<'a>, Diagnostic> {
     let (root, form) = (&context.typed.values[parts[0].value], pass.form);
     let reads = parts.iter().flat_map(|part| &part.reads).map(|(&value, &slot)| (value, context.resource_of[slot]));
@@ -59,7 +59,7 @@ pub(super) fn write<'a>(
         form,
         stored: reads.collect(),
         bindings,
-        alarm,
+        overrun_flag,
         prefixes: Prefixes::default(),
         uniforms: if form.walk == Walk::Chain { Uniforms::of_stage() } else { Uniforms::of_kernel() },
         views: Views::default(),
@@ -96,7 +96,7 @@ struct Writer<'a, 'b, 'c> {
     /// The resource of each value that the parts read.
     stored: BTreeMap<ValueId, ResourceId>,
     bindings: &'b mut Bindings<'c>,
-    alarm: ResourceId,
+    overrun_flag: ResourceId,
     prefixes: Prefixes,
     uniforms: Uniforms,
     views: Views,
@@ -127,13 +127,13 @@ impl<'a> Writer<'a, '_, '_> {
     }
 
     /// A vertex stage can't write to memory, and a chain has only the joins of reductions, so they have none.
-    fn has_alarm(&self) -> bool {
+    fn counts_loops(&self) -> bool {
         self.has_users_loops && !matches!(self.form.walk, Walk::Draw(_) | Walk::Chain)
     }
 
     /// These statements, with any loops of a user's in them counted.
     fn counted(&self, statements: &str) -> String {
-        match self.has_alarm() {
+        match self.counts_loops() {
             true => format!("    start_counting_loops();\n{statements}    stop_counting_loops();\n"),
             false => statements.into(),
         }
@@ -154,13 +154,13 @@ impl<'a> Writer<'a, '_, '_> {
     }
 
     fn finish(mut self, head: &str, job: &str) -> Written<'a> {
-        let has_alarm = self.has_alarm();
-        if has_alarm {
+        let counts_loops = self.counts_loops();
+        if counts_loops {
             let one = self.uniforms.add_size("one", [1; 3]);
             self.code += &format!("fn unknown_one() -> i32 {{ return {one}.x; }}\n");
-            self.code += &self.bindings.load(self.alarm, "alarm", "vec3i(1)", &mut self.uniforms);
-            self.code += &self.bindings.store(self.alarm, "raise_alarm", "vec3i(1)", &mut self.uniforms);
-            self.code += include_str!("../wgsl/alarm.wgsl");
+            self.code += &self.bindings.load(self.overrun_flag, "overrun_flag", "vec3i(1)", &mut self.uniforms);
+            self.code += &self.bindings.store(self.overrun_flag, "set_overrun_flag", "vec3i(1)", &mut self.uniforms);
+            self.code += include_str!("../wgsl/loop_limit.wgsl");
         }
         let calls = self.instances.keys().map(|&(id, _)| id).chain(self.parts.iter().map(|part| part.value));
         let modules = calls.flat_map(|id| &self.call(id).primitive.manifest.uses).map(|name| &name.item).collect();
@@ -173,7 +173,7 @@ impl<'a> Writer<'a, '_, '_> {
             fused: fused.map(Option::unwrap_or_default).collect(),
             reduces: self.parts.iter().any(|part| self.value(part.value).is_reduction()),
             has_users_loops: self.has_users_loops,
-            has_alarm,
+            counts_loops,
             uniforms: self.uniforms,
         }
     }

@@ -152,7 +152,7 @@ impl<'a> Writer<'a, '_, '_> {
             && let Some(guarded) = with_in_each_loop(&code, GUARDS)
         {
             self.has_users_loops = true;
-            code = if self.has_alarm() { guarded } else { code };
+            code = if self.counts_loops() { guarded } else { code };
         }
         self.code += &format!("{declarations}{code}\n");
         Ok(cost)

@@ -3,7 +3,7 @@ const MOST_LOOP_RUNS = 1000000u;
 var<private> loop_runs: u32;
 
 fn start_counting_loops() {
-    loop_runs = select(0u, MOST_LOOP_RUNS, alarm(vec3i()).x != 0.0);
+    loop_runs = select(0u, MOST_LOOP_RUNS, overrun_flag(vec3i()).x != 0.0);
 }
 
 fn loop_overruns() -> bool {
@@ -27,6 +27,6 @@ fn stop_counting_loops() {
         runs += unknown_one();
     }
     if max(loop_runs, shared_loop_runs) > MOST_LOOP_RUNS || runs < 4 {
-        raise_alarm(vec3i(), vec4f(1.0));
+        set_overrun_flag(vec3i(), vec4f(1.0));
     }
 }
