@@ -3,6 +3,7 @@
 use eddyline_graph::{ElementRule, Kind, Placed, Port, PortType, Role};
 
 use super::nodes::Entry;
+use super::ports;
 
 const OPENING: &str = "# Node reference
 
@@ -14,7 +15,8 @@ A range is that of a slider, and a constant past a limit is refused.";
 pub fn page(entries: &[Entry<'_>]) -> String {
     let categories = || entries.chunk_by(|a, b| a.category == b.category);
     let contents = categories().map(|entries| {
-        let links: Vec<_> = entries.iter().map(|entry| format!("[{0}](#{0})", entry.name)).collect();
+        let links: Vec<_> =
+            entries.iter().map(|entry| format!("[{}](#{})", entry.name, entry.name.to_lowercase())).collect();
         vec![entries[0].category.to_owned(), links.join(", ")]
     });
     let mut blocks = vec![OPENING.to_owned(), table(&["Category", "Kinds"], contents)];
@@ -27,10 +29,14 @@ pub fn page(entries: &[Entry<'_>]) -> String {
 }
 
 fn section(entry: &Entry<'_>) -> [String; 4] {
+    let inputs = entry.inputs();
+    let rows = ports::sections(&inputs).into_iter().flat_map(|(heading, ports)| {
+        (!heading.is_empty()).then(|| vec![format!("**{heading}**")]).into_iter().chain(ports.into_iter().map(input))
+    });
     [
         format!("### {}", entry.name),
         entry.help.to_owned(),
-        table(&["Input", "Type", "Default", "Unit", "Range", "Meaning"], entry.inputs().iter().map(input)),
+        table(&["Input", "Type", "Default", "Unit", "Range", "Meaning"], rows),
         entry.kind.map(outputs).unwrap_or_default(),
     ]
 }
