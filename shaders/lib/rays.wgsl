@@ -15,6 +15,13 @@ fn box_crossing(ray: Ray, low: vec3f, extent: vec3f) -> vec2f {
     return vec2f(largest(min(to_low, to_high)), smallest(max(to_low, to_high)));
 }
 
+// Right, up and back, for a camera that is tilted up and then panned to the left, in radians.
+fn camera_axes(tilt: f32, pan: f32) -> mat3x3f {
+    let right = vec3f(cos(pan), 0.0, -sin(pan));
+    let back = cross(right, vec3f(Y)) * cos(tilt) - vec3f(Y) * sin(tilt);
+    return mat3x3f(right, cross(back, right), back);
+}
+
 // A camera that orbits `focus`. At the focus, the frame reaches `half_frame` from its middle.
 struct Camera {
     focus: vec3f,
@@ -27,10 +34,9 @@ struct Camera {
 
 // `screen` runs from −1 to 1. An orthographic ray starts `clearance` before the focus.
 fn camera_ray(camera: Camera, screen: vec2f, clearance: f32) -> Ray {
-    let right = vec3f(cos(camera.azimuth), 0.0, -sin(camera.azimuth));
-    let back = cross(right, vec3f(0.0, 1.0, 0.0)) * cos(camera.elevation) + vec3f(0.0, sin(camera.elevation), 0.0);
-    let offset = screen * camera.half_frame;
-    let aim = camera.focus + offset.x * right + offset.y * cross(back, right);
+    let axes = camera_axes(-camera.elevation, camera.azimuth);
+    let back = axes[2];
+    let aim = camera.focus + axes * vec3f(screen * camera.half_frame, 0.0);
     if camera.field_of_view == 0.0 {
         return Ray(aim + clearance * back, -back);
     }
@@ -42,12 +48,6 @@ fn camera_ray(camera: Camera, screen: vec2f, clearance: f32) -> Ray {
 fn henyey_greenstein(g: f32, cosine: f32) -> f32 {
     let spread = 1.0 + g * g - 2.0 * g * cosine;
     return (1.0 - g * g) / (4.0 * PI * spread * sqrt(spread));
-}
-
-// The albedo in a colour that is premultiplied by a density. Smoke that carries none is white.
-fn hue_of(colour: vec4f) -> vec3f {
-    let some = max(colour, vec4f(0.0)) + 1e-9;
-    return min(some.rgb / some.a, vec3f(1.0));
 }
 
 // Blue noise from 0 to 1, with no pattern in it. The quarters of each square of pixels take a quarter of the range

@@ -1,6 +1,8 @@
 //! Motion, light maps, normals, depth and emission, against the geometry of balls and slabs.
 
+mod cameras;
 mod colours;
+mod lamps;
 mod light_maps;
 mod motion;
 mod pictures;
@@ -26,7 +28,8 @@ fn ball() -> String {
 /// Some outputs of one node.
 fn outputs<const N: usize>(node: &str, names: [&str; N]) -> [Array; N] {
     let wires = names.map(|name| format!("node.{name}"));
-    let found = run(&graph(&format!(r#""node": {node}"#), &wires.each_ref().map(String::as_str))).frame(0);
+    let text = graph(&format!(r#""node": {node}"#), &wires.each_ref().map(String::as_str));
+    let found = run(&text.replacen("format: 1", "format: 2", 1)).frame(0);
     found.try_into().expect("there is an array for each output")
 }
 

@@ -8,7 +8,7 @@ fn clearance(point: vec3f) -> f32 {
     return point.z - height_at(flatten(point));
 }
 
-// `rays` has y up, where a map has its heights along z.
+// A camera has y up, where a map has its heights along z.
 fn upright(v: vec3f) -> vec3f {
     return vec3f(v.x, -v.z, v.y);
 }
@@ -22,15 +22,15 @@ fn from_above(screen: vec2f) -> vec4f {
     return vec4f(place.xy, height_at(place), select(0.0, pixel, all(abs(offset) <= 0.5 * map.extent.xy)));
 }
 
-// `spread` is the width of a pixel a metre from the eye.
-fn march(ray: Ray, spread: f32, in: Inputs) -> vec4f {
+// `cone` is a pixel's width at the ray's origin, and how much that grows in a metre.
+fn march(ray: Ray, cone: vec2f, in: Inputs) -> vec4f {
     let map = height_grid();
     let base = in.lowest - PLINTH * max(map.extent.x, map.extent.y);
     let span = box_crossing(ray, vec3f(map.origin.xy, base), vec3f(map.extent.xy, in.highest + map.cell_size - base));
     var far = max(span.x, 0.0);
     var far_gap = clearance(along_ray(ray, far));
     if far > span.y || far_gap < 0.0 {
-        return vec4f(along_ray(ray, far), select(-spread * far, 0.0, far > span.y));
+        return vec4f(along_ray(ray, far), select(-(cone.x + cone.y * far), 0.0, far > span.y));
     }
     var near = far;
     var near_gap = far_gap;
@@ -56,7 +56,7 @@ fn march(ray: Ray, spread: f32, in: Inputs) -> vec4f {
     }
     let reach = mix(near, far, saturate(near_gap / max(near_gap - far_gap, 1e-9)));
     // Seen at a slant, a pixel is drawn out one way. This is the side of a square of the same area.
-    let pixel = spread * reach * inverseSqrt(max(abs(ray.direction.z), 0.1));
+    let pixel = (cone.x + cone.y * reach) * inverseSqrt(max(abs(ray.direction.z), 0.1));
     return vec4f(along_ray(ray, reach), select(0.0, pixel, is_hit));
 }
 
@@ -66,14 +66,9 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
     if in.view == VIEW_ABOVE {
         return select(from_above(screen), vec4f(0.0, 0.0, -1.0, 0.0), in.gives == GIVES_RAY);
     }
-    let map = height_grid();
-    let aim = position_in(map, flatten(in.aim));
-    let half_frame = 0.5 * max(map.extent.x, map.extent.y) / in.zoom * pixels / pixels.x;
-    let angles = radians(vec3f(in.azimuth, in.elevation, in.field_of_view));
-    let relative = camera_ray(Camera(vec3f(0.0), half_frame, angles.x, angles.y, angles.z), screen, 0.0);
-    let ray = Ray(vec3f(aim.xy, ground_at(aim)) + upright(relative.origin), upright(relative.direction));
+    let ray = Ray(upright(in.start.xyz), upright(in.direction.xyz));
     if in.gives == GIVES_RAY {
         return vec4f(ray.direction, 0.0);
     }
-    return march(ray, 2.0 * tan(0.5 * angles.z) / pixels.y, in);
+    return march(ray, vec2f(in.start.w, in.direction.w), in);
 }

@@ -11,34 +11,12 @@ const OUTSHONE = 0.1;
 const LONG = 2.25;
 // The smoke that a ray has gone through is lit once it hides this much, or is this many cells deep.
 const MOST_UNLIT = vec2f(0.12, 3.0);
-// With `near_shadow`, the smoke within this many cells towards the light is read from its own grid.
-const NEAR = 3.0;
-// The higher, the smaller a highlight.
-const POLISH = 24.0;
 
-// A camera is linear in position, so four samples give all of it. A pixel's ray is where two planes meet: those on
-// which x / w and y / w are the pixel's.
 fn view_ray(cell: Cell) -> Ray {
     let middle = position_in(density_grid(), vec3f(0.5));
     let span = length(density_grid().extent);
-    let seen = camera_at(middle);
-    let slopes = transpose(mat3x4f(
-        camera_at(middle + span * vec3f(X)) - seen,
-        camera_at(middle + span * vec3f(Y)) - seen,
-        camera_at(middle + span * vec3f(Z)) - seen,
-    ));
-    let pixels = vec2f(output_grid().resolution.xy);
-    let pixel = (vec2f(cell.index.xy) + 0.5 - 0.5 * pixels) / pixels.x;
-    let across = slopes[0] - pixel.x * slopes[3];
-    let up = slopes[1] - pixel.y * slopes[3];
-    let back = cross(across, up);
-    let miss = pixel * seen.w - seen.xy;
-    // In spans, from the middle to the ray's nearest point, and from there back to the eye, where w is zero.
-    let nearest = (miss.x * cross(up, back) + miss.y * cross(back, across)) / dot(back, back);
-    let direction = -normalize(back);
-    let widening = dot(slopes[3], direction);
-    let to_eye = select((seen.w + dot(slopes[3], nearest)) / widening, 1.0 + length(nearest), widening == 0.0);
-    return Ray(middle + span * (nearest - to_eye * direction), direction);
+    let steps = mat3x4f(camera_at(middle + span * vec3f(X)), camera_at(middle + span * vec3f(Y)), camera_at(middle + span * vec3f(Z)));
+    return pixel_ray(view_around(middle, span, camera_at(middle), steps), cell.index.xy, output_grid().resolution.xy);
 }
 
 // Where a ray comes to a block that isn't empty, and that block's occupancy.
@@ -76,34 +54,12 @@ fn albedo_of(in: Inputs) -> f32 {
 // The key light, as one ray sees it.
 struct Key {
     towards: vec3f,
-    // The share that smoke turns towards the camera, at once and after each of up to eight bounces.
-    shares: array<f32, 9>,
+    shares: Shares,
 }
 
-// Each bounce is taken as light that went through half as much smoke and has half forgotten its direction
-// (Wrenninge, Kulla and Lundqvist 2013).
 fn key_along(in: Inputs, ray: Ray) -> Key {
-    var key = Key();
-    key.towards = -direction_of(in.light);
-    var weight = 1.0;
-    var anisotropy = in.anisotropy;
-    for (var bounce = 0; bounce <= in.bounces; bounce++) {
-        key.shares[bounce] = weight * henyey_greenstein(anisotropy, dot(key.towards, ray.direction));
-        weight *= 0.5 * albedo_of(in);
-        anisotropy *= 0.5;
-    }
-    return key;
-}
-
-// Thin smoke can't scatter twice, so the bounces count only as far as there is smoke around.
-fn scattered_share(in: Inputs, key: Key, hue: vec3f, depth: f32, seen_through: f32) -> vec3f {
-    var arriving = exp(-depth / f32(1 << u32(in.bounces)));
-    var bounced = vec3f(0.0);
-    for (var bounce = in.bounces; bounce > 0; bounce--) {
-        bounced = hue * (bounced + key.shares[bounce] * arriving);
-        arriving *= arriving;
-    }
-    return key.shares[0] * arriving + bounced * (1.0 - sqrt(arriving * seen_through));
+    let towards = -direction_of(in.light);
+    return Key(towards, scattering_shares(albedo_of(in), in.anisotropy, dot(towards, ray.direction), in.bounces));
 }
 
 // Where a ray ends, on the ground or a solid.
@@ -174,9 +130,10 @@ fn shade(in: Inputs, surface: Surface, ray: Ray, jitter: f32) -> vec4f {
     let key = key_on(in, surface) / PI;
     let around = surface_light_at(surface.position + surface.clearance * surface.normal).rgb;
     let fill = around * (0.7 + 0.3 * surface.normal.y) + lamp_on(in, surface, jitter) / PI;
-    let matt = surface.albedo.rgb * ((1.0 - surface.gloss) * key + fill);
-    let halfway = -direction_of(direction_of(in.light) + ray.direction);
-    let highlight = surface.gloss * key * (POLISH + 2.0) / 8.0 * pow(max(dot(surface.normal, halfway), 1e-3), POLISH);
+    let direct = key + surface_irradiance_at(surface.position).rgb / PI;
+    let matt = surface.albedo.rgb * ((1.0 - surface.gloss) * direct + fill);
+    let lobe = highlight_lobe(surface.normal, -direction_of(in.light), -ray.direction);
+    let highlight = surface.gloss * (key * lobe + highlights_at(surface.position).rgb / PI);
     return vec4f(matt + highlight + surface.emission, surface.albedo.a);
 }
 
@@ -191,7 +148,7 @@ fn smoke_at(in: Inputs, position: vec3f) -> f32 {
 }
 
 fn hue_at(in: Inputs, position: vec3f) -> vec3f {
-    if in.colours == 0 {
+    if in.has_colour == 0 {
         return vec3f(1.0);
     }
     return hue_of(colour_at(position));
@@ -206,10 +163,10 @@ fn shadow_on(in: Inputs, key: Key, position: vec3f) -> f32 {
     if in.near_shadow > 0.0 {
         // The coarser grid has no centres in the box's last cell, so the near smoke takes that in.
         let exit = max(box_crossing(to_light, box.origin, box.extent).y, 0.0);
-        let is_all_near = exit < (NEAR + 1.0) * box.cell_size;
-        near = select(NEAR * box.cell_size, exit, is_all_near);
-        for (var tap = 0.5; tap < NEAR; tap += 1.0) {
-            depth += in.near_shadow * near / NEAR * smoke_at(in, along_ray(to_light, near * tap / NEAR));
+        let is_all_near = exit < (NEAR_CELLS + 1.0) * box.cell_size;
+        near = select(NEAR_CELLS * box.cell_size, exit, is_all_near);
+        for (var tap = 0.5; tap < NEAR_CELLS; tap += 1.0) {
+            depth += in.near_shadow * near / NEAR_CELLS * smoke_at(in, along_ray(to_light, near * tap / NEAR_CELLS));
         }
         if is_all_near {
             return depth;
@@ -256,8 +213,13 @@ fn needs_light(in: Inputs, trace: Trace) -> bool {
 fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
     let position = along_ray(ray, trace.unlit_from + trace.unlit_moment / max(trace.unlit, 1e-30));
     let hue = hue_at(in, position);
-    let share = scattered_share(in, key, hue, shadow_on(in, key, position), trace.transmittance + 0.5 * trace.unlit);
-    let arriving = in.irradiance.rgb * share + ambient_at(position).rgb;
+    let seen_through = trace.transmittance + 0.5 * trace.unlit;
+    let keyed = scattered(key.shares, in.bounces, hue, shadow_on(in, key, position));
+    var arriving = in.irradiance.rgb * (keyed.light - keyed.unless_thin * sqrt(seen_through)) + ambient_at(position).rgb;
+    if in.has_lights == 1 {
+        let lights = lights_at(position);
+        arriving += lights.rgb * (1.0 - sqrt(seen_through) * lights.a / max(lights.r + lights.g + lights.b, 1e-30));
+    }
     trace.light += trace.unlit * albedo_of(in) * hue * tint_at(position).rgb * arriving;
     trace.unlit = 0.0;
     trace.unlit_moment = 0.0;
