@@ -32,13 +32,24 @@ fn each_setting_moves_a_point_as_a_pinhole_does() {
         (r#"projection: "orthographic", width: 4, shift: (0.1, 0)"#.into(), [-0.05, 0.025, 1.6]),
         (format!("{PINHOLE}, aim: (0.7, 0.6, 0.9)"), [0.0, 0.0, 2.61_f64.sqrt()]),
         ("position: (0.5, 1.6, 0.5), lens: 36".into(), [0.2, -0.4, 1.0]),
-        (format!(r#"{PINHOLE}, pointing: "rotation", rotation: (0, 45, 0)"#), [3.6 / 1.4, 0.2 / (1.4 * half), 1.4 * half]),
-        (format!(r#"{PINHOLE}, pointing: "rotation", rotation: (45, 0, 0)"#), [0.4 / (1.7 * half), -3.0 / 1.7, 1.7 * half]),
+        (
+            format!(r#"{PINHOLE}, pointing: "rotation", rotation: (0, 45, 0)"#),
+            [3.6 / 1.4, 0.2 / (1.4 * half), 1.4 * half],
+        ),
+        (
+            format!(r#"{PINHOLE}, pointing: "rotation", rotation: (45, 0, 0)"#),
+            [0.4 / (1.7 * half), -3.0 / 1.7, 1.7 * half],
+        ),
         (r#"position: (1.7, 0.5, 0.5), lens: 36, pointing: "rotation", rotation: (0, 90, 90)"#.into(), [0.1, 0.4, 1.0]),
     ];
     for (settings, [x, y, depth]) in cases {
         let found = value(&format!("to_picture(point: (0.7, 0.6, 0.9), aspect: 2, camera: free_camera({settings}))"));
-        assert_near(&found.values.into_iter().map(f64::from).collect::<Vec<_>>(), &[x + 0.5, y + 0.25, depth], 2e-3, settings);
+        assert_near(
+            &found.values.into_iter().map(f64::from).collect::<Vec<_>>(),
+            &[x + 0.5, y + 0.25, depth],
+            2e-3,
+            settings,
+        );
     }
 }
 
@@ -53,9 +64,11 @@ fn an_orbit_is_the_camera_that_looks_at_its_aim_from_its_place() {
         let smoke = "grid(field: sphere(centre: (0.4, 0.6, 0.5), radius: 0.2, softness: 0.2), size: (16, 16, 16))";
         value(&format!("ray_march(density: {smoke}, size: (24, 24), shadow: 0, {camera})"))
     };
-    let expected = look(&format!("camera: free_camera(position: ({x}, {y}, {z}), lens: 18, roll: 20, shift: (0.1, 0))"));
+    let expected =
+        look(&format!("camera: free_camera(position: ({x}, {y}, {z}), lens: 18, roll: 20, shift: (0.1, 0))"));
     assert!(expected.values.iter().any(|&value| value > 0.9));
-    for camera in [format!("{angles}, field_of_view: 90"), format!("camera: orbit({angles}, distance: 0.5, lens: 18)")] {
+    for camera in [format!("{angles}, field_of_view: 90"), format!("camera: orbit({angles}, distance: 0.5, lens: 18)")]
+    {
         assert_close(&look(&camera), &expected, 5e-3, &camera);
     }
 }
@@ -63,7 +76,8 @@ fn an_orbit_is_the_camera_that_looks_at_its_aim_from_its_place() {
 #[test]
 fn a_camera_inside_the_smoke_sees_only_what_is_in_front_of_it() {
     let camera = r#"free_camera(position: (0.5, 0.5, 0.3), pointing: "rotation", lens: 36)"#;
-    let inputs = format!("density: grid(field: 1, size: (16, 16, 16)), thickness: 2, velocity: (1, 0, 0), camera: {camera}");
+    let inputs =
+        format!("density: grid(field: 1, size: (16, 16, 16)), thickness: 2, velocity: (1, 0, 0), camera: {camera}");
     let [linear, motion] = outputs(&format!("stage({inputs}, size: (9, 9), transparent: true)"), ["linear", "motion"]);
     for ([x, y, _], pixel) in pixels(&linear) {
         let to_far_side = 0.3 * (1.0 + (x - 0.5).powi(2) + (y - 0.5).powi(2)).sqrt();
@@ -83,7 +97,8 @@ fn smoke_sparks_a_mesh_and_a_terrain_line_up_in_one_camera() {
     let [smoke] = outputs(&format!("stage(density: {puff}, transparent: true, {view})"), ["linear"]);
     assert_near(&centroid(&smoke, 3), &expected, 4e-3, "the smoke");
 
-    let sparks = "sparks(count: (1, 1, 1), centre: 0, ground: -1, burst: 1, radius: 0.03, size: (64, 48), camera: shot)";
+    let sparks =
+        "sparks(count: (1, 1, 1), centre: 0, ground: -1, burst: 1, radius: 0.03, size: (64, 48), camera: shot)";
     let spark = value(&format!(r#"Formula("grid({sparks}.image, (64, 48))", (shot: {camera}))"#));
     assert_near(&centroid(&spark, 0), &expected, 4e-3, "the spark");
 

@@ -28,7 +28,9 @@ fn on_ground(inputs: &str) -> Vec<([f64; 2], f64)> {
 
 #[test]
 fn a_point_light_falls_on_the_ground_by_the_cosine_over_the_distance_squared() {
-    for ([x, z], found) in on_ground(&format!(r#"{CLEAR}, lights: light(kind: "point", position: (0.3, 0.4, 0.6), strength: 2)"#)) {
+    for ([x, z], found) in
+        on_ground(&format!(r#"{CLEAR}, lights: light(kind: "point", position: (0.3, 0.4, 0.6), strength: 2)"#))
+    {
         let distance = ((x - 0.3).powi(2) + 0.16 + (z - 0.6).powi(2)).sqrt();
         assert_near(&[found], &[2.0 * 0.4 / distance.powi(3)], 0.01, (x, z));
     }
@@ -64,8 +66,8 @@ fn each_light_casts_its_own_shadow_and_they_add() {
 
 #[test]
 fn thin_smoke_shows_a_bulb_by_the_inverse_square_law() {
-    let lamp = r#"light(kind: "point", position: (0.5, 0.5, -0.2), strength: 1000)"#;
-    let haze = "density: grid(field: 1, size: (32, 32, 32)), thickness: 0.001, whiteness: 1, anisotropy: 0";
+    let lamp = r#"light(kind: "point", position: (0.5, 0.5, -0.2), strength: 100)"#;
+    let haze = "density: grid(field: 1, size: (32, 32, 32)), thickness: 0.01, shadows: 0, whiteness: 1, anisotropy: 0";
     for ([x, y, _], pixel) in pixels(&from_above(&format!("{haze}, transparent: true, lights: {lamp}"))) {
         // The integral of 1 / (miss² + t²) for t from −0.5 to 0.5.
         let miss = (x - 0.5).hypot(1.2 - y);
@@ -76,10 +78,12 @@ fn thin_smoke_shows_a_bulb_by_the_inverse_square_law() {
 
 #[test]
 fn a_directional_light_and_a_sky_in_the_list_light_everything_as_the_key_and_the_sky_do() {
-    let scene = "density: grid(field: sphere(centre: (0.4, 0.6, 0.5), radius: 0.25, softness: 0.2), size: (32, 32, 32)),
+    let scene =
+        "density: grid(field: sphere(centre: (0.4, 0.6, 0.5), radius: 0.25, softness: 0.2), size: (32, 32, 32)),
         solid: sphere(centre: (0.7, 0.25, 0.6), radius: 0.2), solid_colour: (0.1, 0.05, 0.02), gloss: 0.05";
     let lights = r#"[light(direction: (0.5, -0.6, -0.3), colour: (1, 0.8, 0.6), strength: 10), light(kind: "sky", strength: 0.1)]"#;
-    let inputs = [format!("lights: {lights}"), "light: (0.5, -0.6, -0.3), key: (10, 8, 6), sky: 0.1, rim: (0, 0, 0, 0)".into()];
+    let inputs =
+        [format!("lights: {lights}"), "light: (0.5, -0.6, -0.3), key: (10, 8, 6), sky: 0.1, rim: (0, 0, 0, 0)".into()];
     let [[listed], [keyed]] = inputs.map(|inputs| outputs(&VIEWS[2].stage(&format!("{scene}, {inputs}")), ["linear"]));
     assert!(pixels(&keyed).any(|(_, pixel)| pixel[0] > 0.4));
     assert_close(&listed, &keyed, 3e-3, "the picture");
