@@ -89,8 +89,10 @@ fn every_kind_and_graph_has_help_for_itself_and_each_input() {
 fn every_group_checks_on_its_own() {
     for (name, kind) in LIBRARY.kinds() {
         let Kind::Group(group) = kind else { continue };
-        let (_, output) = group.graph().outputs.first().unwrap_or_else(|| panic!("`{name}` has no outputs"));
-        let file = &output.value.place.as_ref().expect("it was read from a file").source;
+        assert!(!group.graph().outputs.is_empty(), "`{name}` has no outputs");
+        let outputs = group.graph().outputs.values().map(|output| &output.value.place);
+        let mut places = outputs.chain(group.graph().nodes.values().map(|node| &node.place)).flatten();
+        let file = &places.next().expect("it was read from a file").source;
         let mut effect = Effect::new(Source::embedded(&file.name, &file.text), &LIBRARY).or_show();
         // A parameter with no default marks it as a group, whose outputs need no grid.
         effect.graph.parameters.insert("unset".into(), Port::of(PortType::Scalar).into());
