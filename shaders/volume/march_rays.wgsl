@@ -147,11 +147,12 @@ fn smoke_at(in: Inputs, position: vec3f) -> f32 {
     return max(density_at(position) - in.cutoff, 0.0);
 }
 
-fn hue_at(in: Inputs, position: vec3f) -> vec3f {
+// `position` may lie in a gap between two wisps, so a little comes from `in_smoke`.
+fn hue_at(in: Inputs, position: vec3f, in_smoke: vec3f) -> vec3f {
     if in.has_colour == 0 {
         return vec3f(1.0);
     }
-    return hue_of(colour_at(position));
+    return hue_of(colour_at(position) + 0.001 * colour_at(in_smoke));
 }
 
 // The optical depth between a point and the key light.
@@ -186,6 +187,8 @@ struct Trace {
     unlit: f32,
     unlit_from: f32,
     unlit_moment: f32,
+    // Where that smoke is densest, and its density there.
+    densest: vec2f,
 }
 
 // Goes on through a stretch that is like the mean of its two ends.
@@ -201,6 +204,7 @@ fn gather(in: Inputs, trace: ptr<function, Trace>, far: Medium, stretch: f32) {
     trace.unlit += seen * depth;
     trace.unlit_moment += seen * depth * (trace.reached - trace.unlit_from + centroid * stretch);
     trace.reached += stretch;
+    trace.densest = select(trace.densest, vec2f(trace.reached, far.density), far.density > trace.densest.y);
     trace.medium = far;
 }
 
@@ -212,7 +216,7 @@ fn needs_light(in: Inputs, trace: Trace) -> bool {
 // Light changes more slowly than smoke, so the unlit smoke is all lit as at its centroid.
 fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
     let position = along_ray(ray, trace.unlit_from + trace.unlit_moment / max(trace.unlit, 1e-30));
-    let hue = hue_at(in, position);
+    let hue = hue_at(in, position, along_ray(ray, trace.densest.x));
     let seen_through = trace.transmittance + 0.5 * trace.unlit;
     let keyed = scattered(key.shares, in.bounces, hue, shadow_on(in, key, position));
     var arriving = in.irradiance.rgb * (keyed.light - keyed.unless_thin * sqrt(seen_through)) + ambient_at(position).rgb;
@@ -223,6 +227,7 @@ fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
     trace.light += trace.unlit * albedo_of(in) * hue * tint_at(position).rgb * arriving;
     trace.unlit = 0.0;
     trace.unlit_moment = 0.0;
+    trace.densest = vec2f(trace.reached, trace.medium.density);
 }
 
 // How much a step's emission changes, as a share of itself, or else its optical depth; as far as either is seen.
@@ -313,7 +318,7 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
     let start = stride * (jitter + floor(long_strides * fract(37.0 * jitter)));
     let course = Course(ray, start, stride, long_strides, span, occupied.y);
 
-    var trace = Trace(vec3f(0.0), 1.0, 0.0, Medium(), 0.0, 0.0, 0.0);
+    var trace = Trace(vec3f(0.0), 1.0, 0.0, Medium(), 0.0, 0.0, 0.0, vec2f(0.0));
     // The first sample is where the ray comes in, unless that is empty.
     var step = Step(-2.0 * long_strides, occupied.x, 0.0, 0.0, 0.0, false);
     if occupied.x < occupied.y {

@@ -30,3 +30,12 @@ fn each_channel_of_flat_coloured_smoke_and_its_haze_is_lit_as_smoke_of_its_albed
     let puff = "grid(field: sphere(radius: 0.3, softness: 0.2), size: (32, 32))";
     assert_lit_as_greys(|inputs| format!("stage_2d({inputs}, size: (32, 32))"), puff);
 }
+
+#[test]
+fn red_wisps_with_clear_air_between_them_send_out_no_blue() {
+    let wisps = r#"Formula("grid(noise(wavelength: 0.15) > 0.3, (32, 32, 32))")"#;
+    let inputs = format!("density: {wisps}, colour: multiply(a: {wisps}, b: (1, 0, 0, 1)), thickness: 3");
+    let [linear] = outputs(&STRAIGHT.stage(&inputs), ["linear"]);
+    assert!(pixels(&linear).any(|(_, pixel)| pixel[0] > 0.1));
+    pixels(&linear).for_each(|(place, pixel)| assert_near(&pixel[2..3], &[0.0], 1e-3, place));
+}

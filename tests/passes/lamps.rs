@@ -82,9 +82,12 @@ fn a_directional_light_and_a_sky_in_the_list_light_everything_as_the_key_and_the
         "density: grid(field: sphere(centre: (0.4, 0.6, 0.5), radius: 0.25, softness: 0.2), size: (32, 32, 32)),
         solid: sphere(centre: (0.7, 0.25, 0.6), radius: 0.2), solid_colour: (0.1, 0.05, 0.02), gloss: 0.05";
     let lights = r#"[light(direction: (0.5, -0.6, -0.3), colour: (1, 0.8, 0.6), strength: 10), light(kind: "sky", strength: 0.1)]"#;
-    let inputs =
-        [format!("lights: {lights}"), "light: (0.5, -0.6, -0.3), key: (10, 8, 6), sky: 0.1, rim: (0, 0, 0, 0)".into()];
-    let [[listed], [keyed]] = inputs.map(|inputs| outputs(&VIEWS[2].stage(&format!("{scene}, {inputs}")), ["linear"]));
+    let look = |inputs: &str| outputs(&VIEWS[2].stage(&format!("{scene}, {inputs}")), ["linear"]);
+    let [keyed] = look("light: (0.5, -0.6, -0.3), key: (10, 8, 6), sky: 0.1, rim: (0, 0, 0, 0)");
     assert!(pixels(&keyed).any(|(_, pixel)| pixel[0] > 0.4));
-    assert_close(&listed, &keyed, 3e-3, "the picture");
+    let bare_view = r#"camera: Formula("camera(grid(0, (1, 1, 1)), 1.25, azimuth: -60, elevation: -20)"),"#;
+    for camera in ["", bare_view] {
+        let [listed] = look(&format!("{camera} lights: {lights}"));
+        assert_close(&listed, &keyed, 3e-3, camera);
+    }
 }
