@@ -53,6 +53,8 @@ impl Needs {
                 Statement::Pyramid(pyramid) => {
                     // The first value going down sets the number of levels.
                     pyramid.up.carries.iter().for_each(|carry| self.edge(carry.id, pyramid.down.carries[0].id));
+                    let seen = pyramid.seen.iter().flat_map(|seen| seen.ids.clone());
+                    seen.for_each(|id| self.edge(id, pyramid.down.carries[0].id));
                     self.body(&pyramid.down);
                     self.statements(&pyramid.bottom);
                     self.body(&pyramid.up);
@@ -85,7 +87,7 @@ fn retain(statements: &mut Vec<Statement>, is_needed: &dyn Fn(Id) -> bool) {
         Statement::Loop(looped) => retain_body(&mut looped.body),
         Statement::Pyramid(pyramid) => {
             retain(&mut pyramid.bottom, is_needed);
-            retain_body(&mut pyramid.down) & retain_body(&mut pyramid.up)
+            retain_body(&mut pyramid.down) & (retain_body(&mut pyramid.up) || pyramid.seen.is_some())
         }
     });
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use eddyline_graph::{Asset, Element, Expr, Holds, Numbers, Placed, Primitive, Role};
 use indexmap::IndexMap;
 
-use crate::Encoding;
 use crate::list::List;
 use crate::origin::Origin;
+use crate::{Encoding, Runs};
 
 /// A value that some statement defines.
 pub(crate) type Id = usize;
@@ -20,6 +20,8 @@ pub(crate) struct Expanded {
     pub outputs: Vec<Output>,
     /// Each named node and its outputs, for a preview.
     pub nodes: Vec<(Arc<Origin>, NamedValues)>,
+    /// How many runs each repeat that a preview looks into has.
+    pub runs: Runs,
     /// One more than the largest [`Id`].
     pub id_count: usize,
 }
@@ -112,7 +114,16 @@ pub(crate) struct Pyramid {
     pub down_ids: Range<Id>,
     pub bottom: Vec<Statement>,
     pub up: Body,
+    pub seen: Option<SeenLevel>,
     pub origin: Arc<Origin>,
+}
+
+/// The level of a pyramid that a preview looks at.
+pub(crate) struct SeenLevel {
+    pub level: usize,
+    /// The values of all three bodies, and those of the bottom, which has no levels.
+    pub ids: Range<Id>,
+    pub bottom_ids: Range<Id>,
 }
 
 pub(crate) struct Body {

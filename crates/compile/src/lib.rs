@@ -53,8 +53,8 @@ pub use plan::{
     Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
 pub use print::readable_bytes;
-pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Target, Wanted};
-pub use survey::{Signal, Space, Survey, survey};
+pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Runs, Target, Wanted};
+pub use survey::{Content, Signal, Space, Survey, survey};
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;
 

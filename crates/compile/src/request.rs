@@ -1,5 +1,6 @@
 //! What the compiler is asked for, and what it is told about the world.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use eddyline_graph::{
@@ -47,6 +48,17 @@ pub struct Preview {
     pub lenses: Vec<Option<Node>>,
     /// Whether its state will be copied from another plan's, so that it needn't simulate.
     pub follows: bool,
+    /// The zones to look into, by their paths: at which iteration of a repeat, item of a list or level of a pyramid.
+    /// Past the last, it is the last.
+    pub runs: Runs,
+}
+
+/// A number, from 0, for each of some zones.
+pub type Runs = BTreeMap<String, u32>;
+
+impl Preview {
+    /// After the path of a zone that is looked into, this names a node whose outputs are the state that the run starts with.
+    pub const START: &str = "__start";
 }
 
 impl Request<'_> {

@@ -1,24 +1,43 @@
 //! Says what every node of a graph gives and what is wrong with each, as an editor needs to know.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use eddyline_graph::{Diagnostics, Element};
+use eddyline_graph::{Diagnostic, Diagnostics, Element, Wire};
 
-use crate::expanded::{Argument, LoopKind};
+use crate::expanded::{Argument, Expanded, LoopKind, NamedValues, Output};
+use crate::origin::Origin;
 use crate::typed::{Field, Typed};
 use crate::types::{Domain, Grid, converts};
-use crate::{Request, expand, infer, validate};
+use crate::{Encoding, Request, Runs, cull, expand, infer, validate};
 
 /// All that can be known of a graph without planning it.
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
-    /// Each node's outputs, by the node's path. Those that are broken, or are no field, are left out.
-    pub signals: HashMap<String, Vec<(String, Signal)>>,
+    /// Each node's outputs, by the node's path.
+    pub outputs: HashMap<String, Vec<(String, Content)>>,
+    /// How many iterations, items or levels each zone that the preview looks into has.
+    pub runs: Runs,
     /// What is wrong, even with nodes that no output needs.
     pub errors: Diagnostics,
 }
 
 /// What a wire carries.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// A grid, a function of position, or one value on the device.
+    Field(Signal),
+    /// Numbers, which take the element of whatever reads them. This is how they are shown.
+    Numbers(Signal),
+    /// Named fields.
+    Record(Vec<(String, Content)>),
+    /// Items.
+    List(Vec<Content>),
+    /// Text, a ramp or the like; or something that is broken.
+    Other,
+}
+
+/// The type of a field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Signal {
     /// What it holds.
@@ -69,23 +88,107 @@ impl Signal {
     }
 }
 
+impl Content {
+    /// Its type, if it can be shown.
+    pub fn signal(&self) -> Option<Signal> {
+        if let Self::Field(signal) | Self::Numbers(signal) = self { Some(*signal) } else { None }
+    }
+
+    /// Its fields, if it is a record.
+    pub fn fields(&self) -> &[(String, Self)] {
+        if let Self::Record(fields) = self { fields } else { &[] }
+    }
+
+    /// Whether it is a record or a list.
+    pub fn is_compound(&self) -> bool {
+        matches!(self, Self::Record(_) | Self::List(_))
+    }
+
+    fn of(argument: &Argument, fields: &[Option<Field>], typed: &Typed) -> Self {
+        let part = |part| Self::of(part, fields, typed);
+        match argument {
+            Argument::Wire(id) => {
+                fields[*id].as_ref().map_or(Self::Other, |field| Self::Field(Signal::of(field, typed)))
+            }
+            Argument::Numbers(numbers) => {
+                let element = match numbers.width() {
+                    1 => Element::Scalar,
+                    4 => Element::Colour,
+                    _ => Element::Vector,
+                };
+                Self::Numbers(Signal { element, space: None, varies: false, is_on_faces: false, is_repeated: false })
+            }
+            Argument::Record(parts) => {
+                Self::Record(parts.iter().map(|(name, field)| (name.clone(), part(field))).collect())
+            }
+            Argument::List(items) => Self::List(items.iter().map(part).collect()),
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Survey {
+    /// What lies at a node's path, which may go on to an output and to fields, after dots.
+    pub fn at(&self, path: &str) -> Option<&Content> {
+        fn named<'a>(parts: &'a [(String, Content)], name: &str) -> Option<&'a Content> {
+            parts.iter().find(|(known, _)| known == name).map(|(_, content)| content)
+        }
+        let Wire { node, output } = path.into();
+        let (outputs, mut steps) =
+            (self.outputs.get(&node)?, output.iter().flat_map(|path| path.split('.')).peekable());
+        let output = steps.peek().and_then(|name| named(outputs, name)).inspect(|_| _ = steps.next());
+        steps.try_fold(output.unwrap_or(&outputs.first()?.1), |content, name| named(content.fields(), name))
+    }
+
+    /// The same path or, if it leads to a record, that of the first field in it that varies or else can be shown.
+    pub fn first_field(&self, path: &str) -> String {
+        let fields = self.at(path).map_or(&[][..], Content::fields);
+        let paths = fields.iter().map(|(name, _)| self.first_field(&format!("{path}.{name}")));
+        let shown = paths.filter_map(|path| Some((self.at(&path)?.signal()?.varies, path)));
+        shown.min_by_key(|(varies, _)| !varies).map_or_else(|| path.into(), |(_, path)| path)
+    }
+}
+
 /// Types every node, whether or not an output needs it.
 pub fn survey(request: &Request<'_>) -> Survey {
     let mut errors = Diagnostics::default();
     let mut expanded = expand::expand(request, &mut errors);
-    let nodes = std::mem::take(&mut expanded.nodes);
+    let (nodes, mut runs) = (std::mem::take(&mut expanded.nodes), std::mem::take(&mut expanded.runs));
     let mut unneeded = Diagnostics::default();
-    let (typed, fields) = infer::infer(&expanded, request, &mut unneeded);
+    let (mut typed, fields) = infer::infer(&expanded, request, &mut unneeded);
     validate::validate(&typed, request.library, &mut errors);
-    // A branch that isn't taken needn't fit, so a group's faults count only where they reach an output.
-    let is_own = |error: &eddyline_graph::Diagnostic| error.node.as_ref().is_none_or(|path| !path.contains('/'));
-    unneeded.0.into_iter().filter(is_own).for_each(|error| errors.push(error));
+    runs.append(&mut typed.levels);
 
-    let signal = |(name, argument): (String, Argument)| {
-        let Argument::Wire(id) = argument else { return None };
-        Some((name, Signal::of(fields[id].as_ref()?, &typed)))
+    let is_inside = |error: &Diagnostic| error.node.as_ref().is_some_and(|path| path.contains('/'));
+    let (inside, own): (Vec<_>, Vec<_>) = unneeded.0.into_iter().partition(is_inside);
+    errors.0.extend(own);
+    if !inside.is_empty() {
+        errors.0.extend(faults_that_count(expanded, &nodes, request).0.into_iter().filter(is_inside));
+    }
+    let contents = |outputs: &NamedValues| {
+        outputs.iter().map(|(name, argument)| (name.clone(), Content::of(argument, &fields, &typed))).collect()
     };
-    let signals =
-        nodes.into_iter().map(|(origin, outputs)| (origin.path(), outputs.into_iter().filter_map(signal).collect()));
-    Survey { signals: signals.collect(), errors }
+    Survey { outputs: nodes.iter().map(|(origin, outputs)| (origin.path(), contents(outputs))).collect(), runs, errors }
+}
+
+/// A branch that isn't taken needn't fit. So a fault inside a group counts only if the first output of some node of the
+/// graph itself needs it.
+fn faults_that_count(
+    mut expanded: Expanded,
+    nodes: &[(Arc<Origin>, NamedValues)],
+    request: &Request<'_>,
+) -> Diagnostics {
+    for (origin, outputs) in nodes.iter().filter(|(origin, _)| origin.group.is_none()) {
+        let leaves = outputs.iter().take(1).flat_map(|(name, first)| first.leaves(name));
+        expanded.outputs.extend(leaves.map(|(_, leaf)| Output {
+            value: leaf.clone().into(),
+            role: None,
+            complaint: String::new(),
+            encoding: Encoding::Floats,
+            origin: origin.clone(),
+        }));
+    }
+    let (needed, mut errors) = (cull::cull(expanded, false), Diagnostics::default());
+    infer::infer(&Expanded { outputs: Vec::new(), ..needed }, request, &mut errors);
+    errors
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{ClockUse, Element, Expr, GridRule, Holds, KernelRule, Numbers, Port, Primitive, Role};
 
+use crate::Runs;
 use crate::expanded::LoopKind;
 use crate::origin::Origin;
 use crate::types::FieldType;
@@ -17,6 +18,8 @@ pub(crate) struct Typed {
     pub values: Vec<Value>,
     pub loops: Vec<Loop>,
     pub outputs: Vec<Output>,
+    /// How many levels each pyramid that a preview looks into has, above its bottom.
+    pub levels: Runs,
 }
 
 pub(crate) struct Value {

@@ -16,7 +16,6 @@ pub fn show(ui: &mut Ui, live: &mut Live) {
     let report = live.report.clone();
     live.orders.probes.retain(|path| {
         let measure = signal_at(&report.survey, path).map(|signal| match (signal.varies, signal.element) {
-            _ if signal.is_repeated => "in a repeat, so it has no one value",
             (true, _) if signal.space.is_none() => "needs a grid",
             (false, Element::Scalar) => "",
             (true, Element::Scalar) => "total",

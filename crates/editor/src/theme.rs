@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::Element;
+use eddyline_compile::Content;
+use eddyline_graph::{Element, PortType};
 use egui::{Color32, CornerRadius, FontData, FontFamily, FontId, RichText, Stroke, TextStyle, vec2};
 
 pub const DEEPEST: Color32 = Color32::from_rgb(16, 17, 20);
@@ -19,6 +20,9 @@ pub const FILLED: Color32 = Color32::from_rgb(58, 88, 128);
 pub const ERROR: Color32 = Color32::from_rgb(255, 110, 110);
 pub const GOOD: Color32 = Color32::from_rgb(126, 200, 150);
 pub const ZONE: Color32 = Color32::from_rgb(150, 120, 220);
+pub const PARAMETER: Color32 = Color32::from_rgb(200, 184, 244);
+const RECORD: Color32 = Color32::from_rgb(240, 135, 190);
+const LIST: Color32 = Color32::from_rgb(245, 145, 105);
 
 pub fn install(context: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();
@@ -68,7 +72,7 @@ fn restyle(style: &mut egui::Style) {
 }
 
 /// The colour of the pins and wires that carry an element. Grey if it isn't known.
-pub fn of_element(element: Option<Element>) -> Color32 {
+fn of_element(element: Option<Element>) -> Color32 {
     match element {
         Some(Element::Scalar) => Color32::from_rgb(126, 200, 150),
         Some(Element::Vector) => Color32::from_rgb(110, 160, 255),
@@ -76,6 +80,24 @@ pub fn of_element(element: Option<Element>) -> Color32 {
         Some(Element::Colour) => Color32::from_rgb(240, 200, 90),
         Some(Element::Data(_)) => Color32::from_rgb(90, 205, 210),
         None => Color32::from_rgb(150, 155, 166),
+    }
+}
+
+/// The colour of the pin of an input.
+pub fn of_type(ty: &PortType) -> Color32 {
+    match ty {
+        PortType::Record(_) => RECORD,
+        PortType::List(_) => LIST,
+        _ => of_element(ty.element()),
+    }
+}
+
+/// The colour of a wire.
+pub fn of_content(content: Option<&Content>) -> Color32 {
+    match content {
+        Some(Content::Record(_)) => RECORD,
+        Some(Content::List(_)) => LIST,
+        _ => of_element(content.and_then(Content::signal).map(|signal| signal.element)),
     }
 }
 
@@ -131,6 +153,10 @@ fn capitalised(words: &str) -> String {
 pub fn quoted(text: &str) -> String {
     let mut marks = ['‘', '’'].into_iter().cycle();
     text.chars().map(|letter| if letter == '`' { marks.next().unwrap_or(letter) } else { letter }).collect()
+}
+
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A number to about four figures.

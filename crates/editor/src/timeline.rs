@@ -39,6 +39,8 @@ impl Timeline {
         orders.looped = loops.then_some((frames.first(), frames.last()));
         (orders.revision, orders.result) = (session.revision, session.result());
         (orders.viewed, orders.is_stand_in) = (session.shown(), session.stand_in.is_some());
+        orders.runs = session.runs_for(orders.viewed.iter().chain(&orders.probes));
+        orders.viewed = orders.viewed.as_ref().map(|path| live.report.survey.first_field(path));
     }
 
     pub fn run(command: TimeCommand, session: &Session, live: &mut Live) {
@@ -140,7 +142,7 @@ fn ruler(ui: &mut Ui, session: &Session, live: &mut Live) {
             );
         }
     }
-    let (graph, settings) = (session.level().graph, session.effect.settings());
+    let (graph, settings) = (session.level().resolved, session.effect.settings());
     let inputs = session
         .selection
         .iter()

@@ -108,6 +108,10 @@ impl Workspace {
         }
     }
 
+    pub fn enlarge(&mut self, pane: Pane) {
+        (self.pointed, self.is_enlarged) = (pane, true);
+    }
+
     fn pane(&mut self, ui: &mut Ui, pane: Pane) {
         let Self { session, live, .. } = self;
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
@@ -144,7 +148,7 @@ impl egui_tiles::Behavior<Pane> for Workspace {
         if let Some(&pane @ (Pane::Viewer | Pane::Sheet | Pane::Graph)) = pane
             && theme::icon_button(ui, icons::ARROWS_OUT_SIMPLE, "Fill the window (Shift+Space)", false).clicked()
         {
-            (self.pointed, self.is_enlarged) = (pane, true);
+            self.enlarge(pane);
         }
     }
 

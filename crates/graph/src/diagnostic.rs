@@ -126,14 +126,18 @@ impl Diagnostics {
         result.map_err(|error| self.push(error)).ok()
     }
 
-    /// Adds a mistake, unless it repeats the last: a group used twice has the same fault twice.
+    /// Adds a mistake, unless the same node has just been found to have it.
     pub fn push(&mut self, error: Diagnostic) {
-        let innermost =
-            |error: &Diagnostic| error.places.last().map(|place| (place.source.name.clone(), place.span.clone()));
-        let repeats = |known: &Diagnostic| known.message == error.message && innermost(known) == innermost(&error);
-        if !self.0.iter().rev().take(Self::MOST_SHOWN).any(repeats) {
+        if self.repeated_by(&error).all(|known| known.node != error.node) {
             self.0.push(error);
         }
+    }
+
+    /// The latest mistakes that say the same of the same line.
+    fn repeated_by<'a>(&'a self, error: &'a Diagnostic) -> impl Iterator<Item = &'a Diagnostic> {
+        let innermost = |error: &'a Diagnostic| error.places.last().map(|place| (&place.source.name, &place.span));
+        let latest = self.0.iter().rev().take(Self::MOST_SHOWN);
+        latest.filter(move |known| known.message == error.message && innermost(known) == innermost(error))
     }
 
     /// Whether any further mistake will be counted but not shown.
@@ -141,9 +145,15 @@ impl Diagnostics {
         self.0.len() >= Self::MOST_SHOWN
     }
 
-    /// `value`, if nothing is wrong.
+    /// `value`, if nothing is wrong. A group that is used twice has the same fault twice, which is given once.
     pub fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.0.is_empty() { Ok(value) } else { Err(self) }
+        let mut distinct = Self::default();
+        for error in self.0 {
+            if distinct.repeated_by(&error).next().is_none() {
+                distinct.0.push(error);
+            }
+        }
+        if distinct.0.is_empty() { Ok(value) } else { Err(distinct) }
     }
 }
 

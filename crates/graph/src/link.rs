@@ -89,20 +89,16 @@ impl Linker<'_> {
         let depth = scope.iter().rposition(|namespace| namespace.kinds.contains_key(name));
         let depth = depth.ok_or_else(|| Diagnostic::unknown("node kind", name, known()))?;
         let kind = &scope[depth].kinds[name];
-        let outputs = match kind {
-            Kind::Primitive(_) => [("value".into(), Default::default())].into(),
+        match kind {
+            Kind::Primitive(_) => {}
             Kind::Group(group) if self.open.contains(&Arc::as_ptr(group)) => {
                 return Err(Diagnostic::new(format!("`{name}` contains itself")));
             }
             Kind::Group(_) if self.open.len() >= DEEPEST => {
                 return Err(Diagnostic::new(format!("promotions nest past the limit of {DEEPEST}")));
             }
-            Kind::Group(group) => {
-                self.group(group, &scope[..=depth]);
-                let outputs = group.graph().outputs.iter();
-                outputs.map(|(name, output)| (name.clone(), (output.role, output.help.clone()))).collect()
-            }
-        };
-        Ok(Offer { inputs: kind.inputs().clone(), outputs })
+            Kind::Group(group) => self.group(group, &scope[..=depth]),
+        }
+        Ok(Offer::of_kind(kind))
     }
 }

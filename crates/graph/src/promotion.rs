@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 
 use crate::edit::is_unnamed;
-use crate::{Construct, Diagnostic, Diagnostics, Graph, Input, Node, Output, Placed, Port, PortType, Role, Wire};
+use crate::{Construct, Diagnostic, Diagnostics, Graph, Input, Kind, Node, Output, Placed, Port, PortType, Role, Wire};
 
 /// What a graph offers of one of its nodes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,21 @@ pub(crate) struct Offer {
 }
 
 impl Offer {
-    fn of_construct(construct: Construct, node: &Node) -> Self {
+    pub fn of_graph(graph: &Graph) -> Self {
+        let outputs = graph.outputs.iter().map(|(name, output)| (name.clone(), (output.role, output.help.clone())));
+        Self { inputs: graph.parameters.clone(), outputs: outputs.collect() }
+    }
+
+    pub fn of_kind(kind: &Kind) -> Self {
+        match kind {
+            Kind::Group(group) => Self::of_graph(group.graph()),
+            Kind::Primitive(_) => {
+                Self { inputs: kind.inputs().clone(), outputs: [("value".into(), Default::default())].into() }
+            }
+        }
+    }
+
+    pub fn of_construct(construct: Construct, node: &Node) -> Self {
         let mut inputs = construct.inputs();
         for name in node.inputs.keys() {
             inputs.entry(name.clone()).or_insert_with(|| Port::of(PortType::Any).into());

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Survey, Target, Wanted};
+use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Runs, Survey, Target, Wanted};
 use eddyline_graph::{
     Asset, Cause, Diagnostic, Diagnostics, Document, Export, Graph, Input, Library, Namespace, Settings, Source, Value,
     suggestion,
@@ -174,7 +174,13 @@ impl Effect {
 
     /// Types every node, and finds what is wrong with each.
     pub fn survey(&self, target: &Target) -> Survey {
-        eddyline_compile::survey(&Request { preview: Some(&Preview::default()), ..self.request(&[], target) })
+        self.survey_at(Runs::new(), target)
+    }
+
+    /// The same, with some zones looked into: see [`Preview::runs`].
+    pub fn survey_at(&self, runs: Runs, target: &Target) -> Survey {
+        let preview = Preview { runs, ..Preview::default() };
+        eddyline_compile::survey(&Request { preview: Some(&preview), ..self.request(&[], target) })
     }
 
     /// Plans the work for looking at some outputs or nodes.

@@ -7,7 +7,7 @@ use eddyline_graph::{Clock, Construct, Diagnostic, Expr, Node, Placed, Port, Por
 use super::scope::{Outputs, Scope};
 use super::{Expander, Wish, arguments};
 use crate::Count;
-use crate::expanded::{Argument, Loop, LoopKind, Pyramid, Statement};
+use crate::expanded::{Argument, Loop, LoopKind, Pyramid, SeenLevel, Statement};
 use crate::live::Assumption;
 use crate::origin::Origin;
 
@@ -39,7 +39,7 @@ impl<'a> Expander<'a, '_> {
             Construct::Switch => self.switch(node, origin, scope),
             Construct::Annotation => Ok(Vec::new()),
             Construct::Simulation => self.iterate(LoopKind::Simulation, name, node, origin, scope),
-            Construct::Repeat => self.iterate(LoopKind::Repeat, name, node, origin, scope),
+            Construct::Repeat => self.repeat(name, node, origin, scope),
             Construct::Pyramid => self.pyramid(name, node, origin, scope),
         };
         scope.close(name, node);
@@ -77,7 +77,7 @@ impl<'a> Expander<'a, '_> {
         Ok(vec![("value", value.clone())])
     }
 
-    fn iterate(
+    pub(super) fn iterate(
         &mut self,
         kind: LoopKind,
         name: &'a str,
@@ -180,7 +180,10 @@ impl<'a> Expander<'a, '_> {
         scope.define(name, Some(descending.clone()));
 
         // The bottom comes first, so that it can't see the nodes of `down`.
+        let bottom_start = self.id_count;
         let mut bottom = self.body(bottom, Default::default(), origin, scope).statements;
+        let (bottom_ids, level) = (bottom_start..self.id_count, self.seen_run(origin));
+        level.iter().for_each(|_| self.probe_start(origin, &descending));
         let up_state = self.within(&mut bottom, |this| this.initials(up, origin, scope));
         scope.close(name, node);
         let down = self.body(down, down_state, origin, scope);
@@ -196,6 +199,7 @@ impl<'a> Expander<'a, '_> {
             down_ids,
             bottom,
             up,
+            seen: level.map(|level| SeenLevel { level: level as usize, ids: first_id..self.id_count, bottom_ids }),
             origin: origin.clone(),
         }));
         Ok(ascending)
@@ -225,11 +229,18 @@ impl<'a> Expander<'a, '_> {
         let list = self.argument(Construct::OVER, &node.inputs[Construct::OVER], Wish::Record, scope, origin).item;
         let mut state = self.state(body, |carried| &carried.initial, origin, scope);
         let outer_iteration = scope.parameters.iteration.clone();
-        for (index, item) in list.items().into_iter().enumerate() {
+        let (items, was_probing, run) = (list.items(), self.is_probing, self.seen_run(origin));
+        self.runs.extend(run.map(|_| (origin.path(), items.len() as u32)));
+        let seen = (run.unwrap_or(0) as usize).min(items.len().saturating_sub(1));
+        for (index, item) in items.into_iter().enumerate() {
             self.count_node()?;
+            self.is_probing = was_probing && index == seen;
+            state.push((Construct::ITEM, item));
+            run.iter().for_each(|_| self.probe_start(origin, &state));
             scope.parameters.iteration = Some((index as f64).into());
-            scope.define(name, Some([state, vec![(Construct::ITEM, item)]].concat()));
+            scope.define(name, Some(state));
             self.nodes(&body.nodes, scope);
+            self.is_probing = was_probing;
             state = self.state(body, |carried| &carried.next, origin, scope);
         }
         scope.parameters.iteration = outer_iteration;

@@ -8,6 +8,7 @@ mod formulas;
 mod functions;
 mod outputs;
 mod records;
+mod runs;
 mod scope;
 mod sort;
 mod state;
@@ -22,7 +23,7 @@ use indexmap::IndexMap;
 use crate::expanded::{Argument, Expanded, Id, Output, Statement};
 use crate::live::Assumption;
 use crate::origin::Origin;
-use crate::{Request, Wanted};
+use crate::{Request, Runs, Wanted};
 pub(crate) use arguments::{fit, literal};
 use scope::{Outputs, Scope};
 
@@ -37,7 +38,7 @@ pub(crate) fn expand(request: &Request<'_>, errors: &mut Diagnostics) -> Expande
     let outputs = expander.document();
     let owned = |outputs: Outputs<'_>| outputs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     let nodes = expander.probed.into_iter().map(|(origin, outputs)| (origin, owned(outputs))).collect();
-    Expanded { statements: expander.statements, outputs, nodes, id_count: expander.id_count }
+    Expanded { statements: expander.statements, outputs, nodes, runs: expander.runs, id_count: expander.id_count }
 }
 
 /// What the expansion takes for granted of the request's live values.
@@ -101,6 +102,7 @@ struct Expander<'a, 'e> {
     /// Whether the request names nodes by their paths, and if so, the nodes.
     is_probing: bool,
     probed: Vec<(Arc<Origin>, Outputs<'a>)>,
+    runs: Runs,
     assertions: Vec<Output>,
     /// A clock with the live values as the request has them.
     clock: Clock,
@@ -122,6 +124,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             groups: Vec::new(),
             is_probing: names_nodes || request.preview.is_some(),
             probed: Vec::new(),
+            runs: Runs::new(),
             assertions: Vec::new(),
             clock: Clock::default(),
             assumptions: Vec::new(),

@@ -7,7 +7,7 @@ use eddyline_graph::{Diagnostic, Element, Placed};
 use super::call::join_elements;
 use super::trials::Tried;
 use super::{Inferrer, needs_grid};
-use crate::expanded::{self, Argument, LoopKind, Pyramid};
+use crate::expanded::{self, Argument, LoopKind, Pyramid, SeenLevel};
 use crate::origin::Origin;
 use crate::typed::{Bound, Carry, Field, Loop, Op};
 use crate::types::{Domain, FieldType, Layout};
@@ -104,7 +104,7 @@ impl Inferrer<'_> {
     }
 
     pub(super) fn pyramid(&mut self, pyramid: &Pyramid) {
-        let Pyramid { down, down_ids, up, origin, .. } = pyramid;
+        let Pyramid { down, down_ids, up, seen, origin, .. } = pyramid;
         let mut descending = self.on_one_grid(&down.carries, origin);
         let mut levels = Vec::new();
         let has_coarser = |first: &Option<Field>| {
@@ -126,17 +126,27 @@ impl Inferrer<'_> {
         self.statements(&pyramid.bottom);
 
         let mut ascending = self.initials(&up.carries, origin);
-        for level in levels.into_iter().rev() {
+        // What a preview looks at is put back at the end, where all else has only the pyramid's results to read.
+        let (count, mut seen_fields) = (levels.len(), Vec::new());
+        if let Some(SeenLevel { bottom_ids, .. }) = seen {
+            seen_fields.push((bottom_ids, self.fields[bottom_ids.clone()].to_vec()));
+            self.typed.levels.insert(origin.path(), count as u32);
+        }
+        for (index, level) in levels.into_iter().enumerate().rev() {
             self.fields[down_ids.clone()].clone_from_slice(&level);
             self.assign(&up.carries, ascending);
             self.level += 1;
             self.statements(&up.statements);
+            if let Some(SeenLevel { ids, .. }) = seen.as_ref().filter(|seen| seen.level.min(count - 1) == index) {
+                seen_fields.push((ids, self.fields[ids.clone()].to_vec()));
+            }
             ascending = up
                 .carries
                 .iter()
                 .map(|carry| self.checked(&carry.name, &carry.next, origin, |this, bound| this.stored(bound, origin)))
                 .collect();
         }
+        seen_fields.into_iter().rev().for_each(|(ids, fields)| self.fields[ids.clone()].clone_from_slice(&fields));
         self.assign(&up.carries, ascending);
     }
 

@@ -128,6 +128,13 @@ impl User {
         self.editor().picture().expect("there is a picture")
     }
 
+    /// The first number at the middle of the viewer, to a hundredth.
+    pub fn value(&mut self) -> f32 {
+        self.wait_until(|user| user.editor().is_settled());
+        self.wait_until(|user| user.editor().is_settled());
+        (100.0 * self.editor().value_at([0.5; 2]).expect("there is a picture")[0]).round() / 100.0
+    }
+
     pub fn sees(&self, text: &str) -> bool {
         self.screen.query_all_by_label_contains(text).next().is_some()
     }
@@ -148,8 +155,13 @@ impl User {
     }
 
     #[track_caller]
+    pub fn screen_rect(&self, label: &str) -> egui::Rect {
+        self.screen.get_all_by_label(label).last().unwrap().rect()
+    }
+
+    #[track_caller]
     pub fn place_of(&self, label: &str) -> Pos2 {
-        self.screen.get_all_by_label(label).last().unwrap().rect().center()
+        self.screen_rect(label).center()
     }
 
     #[track_caller]

@@ -1,14 +1,15 @@
 //! What the pointer does on the canvas.
 
 use eddyline_graph::edit::{Part, Socket};
-use eddyline_graph::{Input, Numbers, Value};
 use egui::emath::TSTransform;
 use egui::{PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 
+use super::card::{Card, Shape};
 use super::paint::{Brush, curve};
 use super::palette::{Loose, Palette};
 use super::pins::{PIN_REACH, USABLE_ZOOM, Wiring};
-use super::scene::{Link, Shape};
+use super::scene::Link;
+use super::wiring::connect;
 use super::{Canvas, ZOOMS};
 use crate::command::GraphCommand;
 use crate::live::Live;
@@ -119,6 +120,11 @@ impl Canvas {
         };
         self.drag(at, pointer.delta());
         match self.gesture.take_if(|gesture| !pointer.any_down() && !matches!(gesture, Gesture::Wire(_))) {
+            Some(Gesture::Press { button: PointerButton::Primary, hit: Some(Hit::Card(card)), .. })
+                if self.scene.cards[card].arrow().is_some_and(|arrow| arrow.contains(at)) =>
+            {
+                self.unfold(&[self.scene.cards[card].part.clone()].into(), session, live);
+            }
             Some(Gesture::Press { button: PointerButton::Primary, hit, .. })
                 if pointer.button_double_clicked(PointerButton::Primary) =>
             {
@@ -157,7 +163,7 @@ impl Canvas {
                 if !session.selection.contains(part) {
                     session.selection = [part.clone()].into();
                 }
-                let is_selected = |card: &&super::scene::Card| session.selection.contains(&card.part);
+                let is_selected = |card: &&Card| session.selection.contains(&card.part);
                 let frames: Vec<_> =
                     self.scene.cards.iter().filter(is_selected).filter(|card| card.shape == Shape::Frame).collect();
                 let moved = self.scene.cards.iter().enumerate().filter(|(_, card)| {
@@ -278,9 +284,10 @@ impl Canvas {
                 }
             }
             Gesture::Resize(card) => {
-                let (Vec2 { x, y }, name) = (cards[card].rect.size(), cards[card].part.key());
-                let extent = Numbers::new(&[x.into(), y.into()]).map(|extent| Input::Value(Value::Numbers(extent)));
-                session.set(&Socket::Input(name, "extent".into()), extent);
+                session.set(
+                    &Socket::Input(cards[card].part.key(), "extent".into()),
+                    super::actions::extent(cards[card].rect),
+                );
             }
             Gesture::Cut(points) => {
                 let along = points.windows(2).flat_map(|pair| {
@@ -288,7 +295,7 @@ impl Canvas {
                     (0..=steps).map(move |step| pair[0].lerp(pair[1], step as f32 / steps as f32))
                 });
                 let cut = along.flat_map(|point| self.links_near(Rect::from_center_size(point, Vec2::splat(6.0))));
-                self.disconnect(&cut.map(|link| link.to).collect::<Vec<_>>(), session);
+                self.disconnect(&cut.collect::<Vec<_>>(), session);
             }
             _ => {}
         }
@@ -298,31 +305,32 @@ impl Canvas {
     pub(super) fn wire(&mut self, wirings: &[Wiring], ui: &Ui, session: &mut Session, live: &Live) {
         let cut: Vec<_> = wirings
             .iter()
-            .filter_map(|wiring| if let Wiring::Disconnect(to) = wiring { Some(*to) } else { None })
+            .filter_map(|wiring| if let Wiring::Disconnect(link) = wiring { Some(*link) } else { None })
             .collect();
         self.disconnect(&cut, session);
         let is_let_go = ui.input(|input| !input.pointer.any_down());
         let Some(Gesture::Wire(start)) = self.gesture.take_if(|_| is_let_go) else { return };
         self.salt += 1;
         let (cards, screen) = (&self.scene.cards, ui.input(|input| input.pointer.interact_pos()).unwrap_or_default());
-        let made =
-            wirings.iter().find_map(|wiring| if let Wiring::Connect(link) = wiring { Some(*link) } else { None });
+        let made = wirings
+            .iter()
+            .find_map(|wiring| if let Wiring::Connect(from, to) = wiring { Some((*from, *to)) } else { None });
         let plug = |card: usize, output: usize| cards[card].outputs[output].plug.clone();
         let socket = |card: usize, input: usize| cards[card].inputs[input].socket.clone();
         match (made, start, self.hit(self.to_screen().inverse() * screen)) {
-            (Some(Link { from, to }), ..) => {
-                super::actions::connect(&plug(from.0, from.1), &socket(to.0, to.1), session, live);
+            (Some((from, to)), ..) => {
+                connect(&plug(from.0, from.1), &socket(to.0, to.1), session, live);
             }
             _ if !self.area.contains(screen) => {}
             (_, Hit::Output(from, output), Some(Hit::Input(to, input)))
             | (_, Hit::Input(to, input), Some(Hit::Output(from, output))) => {
-                super::actions::connect(&plug(from, output), &socket(to, input), session, live);
+                connect(&plug(from, output), &socket(to, input), session, live);
             }
             (_, Hit::Output(from, output), Some(Hit::Card(to))) if from != to => {
                 self.palette = Some(Palette::sockets(screen, plug(from, output), &cards[to], session, live));
             }
             (_, Hit::Input(to, input), Some(Hit::Card(from))) if from != to && !cards[from].outputs.is_empty() => {
-                super::actions::connect(&plug(from, 0), &socket(to, input), session, live);
+                connect(&plug(from, 0), &socket(to, input), session, live);
             }
             (_, Hit::Output(from, output), None | Some(Hit::Wire(_))) => {
                 self.palette = Some(Palette::kinds(screen, Some(Loose::From(plug(from, output))), session, Some(live)));

@@ -2,29 +2,36 @@
 
 mod actions;
 mod arrange;
+mod card;
+mod faults;
+mod fitting;
 mod gestures;
+mod maker;
 mod paint;
 mod palette;
 mod pins;
 mod scene;
+mod wiring;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use eddyline_compile::Signal;
-use eddyline_graph::Diagnostic;
+use eddyline_compile::{Content, Signal, Survey};
 use egui::emath::TSTransform;
 use egui::{Align2, FontId, Pos2, Rect, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::command::{self, Command, GraphCommand};
-use crate::live::{Live, Report, signal_at};
+use crate::live::{Live, Report};
 use crate::picture::Registry;
-use crate::session::Session;
+use crate::session::{Level, Session};
 use crate::theme;
+use card::Shape;
+pub use faults::faults;
 use gestures::{Gesture, Hit};
 use paint::Brush;
 use palette::Palette;
-use scene::{Scene, Shape};
+use scene::{Detail, Scene};
 
 const MOST_THUMBNAILS: usize = 24;
 /// A graph opens large enough to read, even if it then doesn't all fit.
@@ -35,6 +42,8 @@ pub struct Canvas {
     scene: Scene,
     /// The session's version and trail that the scene shows.
     built: Option<(u64, Vec<String>)>,
+    /// What it took records and lists to hold.
+    survey: Arc<Survey>,
     /// Goes up whenever the pins' widget must forget what it was doing.
     salt: u64,
     /// From the graph to the panel, here and in the groups that have been left.
@@ -46,7 +55,7 @@ pub struct Canvas {
     palette: Option<Palette>,
     /// Where the menu of the selected nodes is open.
     menu: Option<Pos2>,
-    has_thumbnails: bool,
+    detail: Detail,
     thumbnails: Registry,
 }
 
@@ -55,6 +64,7 @@ impl Default for Canvas {
         Self {
             scene: Scene::default(),
             built: None,
+            survey: Arc::default(),
             salt: 0,
             view: TSTransform::IDENTITY,
             views: HashMap::new(),
@@ -63,7 +73,7 @@ impl Default for Canvas {
             gesture: None,
             palette: None,
             menu: None,
-            has_thumbnails: true,
+            detail: Detail { has_thumbnails: true, unfolded: HashSet::new() },
             thumbnails: Registry::default(),
         }
     }
@@ -83,12 +93,12 @@ impl Canvas {
         ui.add_space(-ui.spacing().item_spacing.y);
         let before = std::mem::replace(&mut self.area, ui.available_rect_before_wrap());
         self.view.translation += 0.5 * (self.area.size() - before.size());
-        self.refresh(session);
+        self.refresh(session, live);
         if std::mem::take(&mut self.wants_fit) {
             self.fit(session, OPENING_ZOOM);
         }
         let hovered = self.follow_pointer(ui, session, live);
-        self.refresh(session);
+        self.refresh(session, live);
 
         let report = live.report.clone();
         self.thumbnails.mirror(ui.ctx(), &report.thumbnails);
@@ -101,10 +111,7 @@ impl Canvas {
             report: &report,
             textures: &self.thumbnails,
             viewed: viewed.as_deref(),
-            errors: errors_by_node(&report, &prefix)
-                .rev()
-                .map(|(node, error)| (node, error.message.as_str()))
-                .collect(),
+            errors: faults(&report, &prefix).into_iter().map(|(node, faults)| (node, faults[0].summary())).collect(),
             costs: if live.orders.is_timed { costs_by_node(&report, &prefix) } else { HashMap::new() },
         };
         brush.painter.rect_filled(self.area, 0.0, theme::CANVAS);
@@ -112,9 +119,9 @@ impl Canvas {
         let wirings = pins::show(ui, &mut brush, &self.present(), self.salt);
         self.paint_gesture(&brush, ui);
         self.hint(&brush, hovered, session);
-        self.describe(ui.ctx());
+        self.describe(ui.ctx(), &brush);
 
-        live.orders.thumbnails = self.pictured();
+        live.orders.thumbnails = self.pictured().map(|path| report.survey.first_field(path)).collect();
         self.wire(&wirings, ui, session, live);
         self.popups(ui, session, live);
     }
@@ -123,23 +130,41 @@ impl Canvas {
         TSTransform::from_translation(self.area.min.to_vec2()) * self.view
     }
 
-    /// Makes the scene again if the graph has changed.
-    fn refresh(&mut self, session: &mut Session) {
+    /// Makes the scene again if the graph has changed, or what is known of its records.
+    fn refresh(&mut self, session: &mut Session, live: &Live) {
         let now = Some((session.version, session.trail.clone()));
         let before = std::mem::replace(&mut self.built, now.clone());
         if before == now {
+            if !self.is_busy() && !Arc::ptr_eq(&self.survey, &live.report.survey) {
+                let old = std::mem::replace(&mut self.survey, live.report.survey.clone());
+                let has_records = |survey: &Survey| survey.outputs.values().flatten().any(|(_, it)| it.is_compound());
+                if has_records(&old) || has_records(&self.survey) {
+                    self.rebuild(session, live);
+                }
+            }
             return;
         }
         if let Some((_, left)) = before.filter(|(_, trail)| *trail != session.trail) {
             self.views.insert(left, self.view);
             self.wants_fit = self.views.get(&session.trail).map(|view| self.view = *view).is_none();
         }
+        session.unplaced.clear();
+        self.rebuild(session, live);
+        self.gesture = None;
+    }
+
+    /// Makes the scene again, with the boxes that have no place of their own staying where they are.
+    fn rebuild(&mut self, session: &mut Session, live: &Live) {
         let pins =
             |scene: &Scene| scene.cards.iter().map(|card| (card.inputs.len(), card.outputs.len())).collect::<Vec<_>>();
         let old_pins = pins(&self.scene);
-        (self.scene, session.unplaced) = Scene::new(&session.level(), self.has_thumbnails);
+        self.scene = Scene::new(
+            &Level::at(&session.effect, &session.trail),
+            &live.report.survey,
+            &self.detail,
+            &mut session.unplaced,
+        );
         self.salt += u64::from(pins(&self.scene) != old_pins);
-        self.gesture = None;
     }
 
     /// Frames the selection, or else everything. If that would take a zoom under `least`, frames its right end.
@@ -170,10 +195,11 @@ impl Canvas {
     }
 
     /// The values whose thumbnails are in view.
-    fn pictured(&self) -> Vec<String> {
+    fn pictured(&self) -> impl Iterator<Item = &String> {
         let seen = self.to_screen().inverse() * self.area;
-        let cards = self.scene.cards.iter().filter(|card| card.shape == Shape::Pictured && seen.intersects(card.rect));
-        cards.filter_map(|card| card.outputs.first()?.path.clone()).take(MOST_THUMBNAILS).collect()
+        let cards =
+            self.scene.cards.iter().filter(move |card| card.shape == Shape::Pictured && seen.intersects(card.rect));
+        cards.filter_map(|card| card.outputs.first()?.path.as_ref()).take(MOST_THUMBNAILS)
     }
 
     fn toolbar(&mut self, ui: &mut Ui, session: &mut Session, live: &mut Live) {
@@ -183,8 +209,8 @@ impl Canvas {
                 live.orders.is_timed ^=
                     theme::icon_button(ui, icons::TIMER, "Show each node's time and memory", live.orders.is_timed)
                         .clicked();
-                if theme::icon_button(ui, icons::IMAGE, "Show thumbnails", self.has_thumbnails).clicked() {
-                    (self.has_thumbnails, session.version) = (!self.has_thumbnails, session.version + 1);
+                if theme::icon_button(ui, icons::IMAGE, "Show thumbnails", self.detail.has_thumbnails).clicked() {
+                    (self.detail.has_thumbnails, session.version) = (!self.detail.has_thumbnails, session.version + 1);
                 }
                 for (icon, label, command) in [
                     (icons::TREE_STRUCTURE, "Arrange (L)", GraphCommand::Arrange),
@@ -195,6 +221,7 @@ impl Canvas {
                         self.run(command, ui.ctx(), session, live);
                     }
                 }
+                self.count_faults(ui, session, live);
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| breadcrumbs(ui, session));
             });
         });
@@ -206,9 +233,8 @@ impl Canvas {
         let text = match hovered {
             Some(Hit::Input(card, input)) => level.port(&cards[card].inputs[input].socket).help,
             Some(Hit::Output(card, output)) => {
-                let signal =
-                    cards[card].outputs[output].path.as_ref().and_then(|path| signal_at(&brush.report.survey, path));
-                signal.map(describe).unwrap_or_default()
+                let content = cards[card].outputs[output].path.as_ref().and_then(|path| brush.report.survey.at(path));
+                content.map(summarise).unwrap_or_default()
             }
             Some(Hit::Card(card)) if !cards[card].note.is_empty() && cards[card].shape != Shape::Frame => {
                 cards[card].note.clone()
@@ -232,7 +258,7 @@ impl Canvas {
     }
 
     /// Tells assistive technology where the cards and their pins are, if it is listening.
-    fn describe(&self, context: &egui::Context) {
+    fn describe(&self, context: &egui::Context, brush: &Brush<'_>) {
         let add = |label: String, rect: Rect| {
             let rect = self.to_screen() * rect;
             context.accesskit_node_builder(egui::Id::new(("canvas", &label)), |node| {
@@ -248,10 +274,14 @@ impl Canvas {
         };
         for card in &self.scene.cards {
             let (key, pin) = (card.part.key(), |at: Pos2| Rect::from_center_size(at, vec2(8.0, 8.0)));
-            if add(format!("node {key}"), card.rect.with_max_y(card.rect.bottom().min(card.rect.top() + scene::HEADER)))
+            if add(format!("node {key}"), card.rect.with_max_y(card.rect.bottom().min(card.rect.top() + card::HEADER)))
                 .is_none()
             {
                 return;
+            }
+            card.arrow().into_iter().for_each(|arrow| _ = add(format!("pins of {key}"), arrow));
+            if card.part.node().is_some_and(|node| brush.errors.contains_key(node)) {
+                add(format!("fault in {key}"), pin(card.rect.center_bottom()));
             }
             card.inputs.iter().enumerate().for_each(|(index, row)| {
                 _ = add(format!("into {key}.{}", row.socket.name()), pin(card.input_pin(index)));
@@ -321,6 +351,19 @@ fn breadcrumbs(ui: &mut Ui, session: &mut Session) {
     }
 }
 
+/// What a wire carries, in words.
+pub fn summarise(content: &Content) -> String {
+    match content {
+        Content::Field(signal) | Content::Numbers(signal) => describe(*signal),
+        Content::Record(fields) if fields.is_empty() => "Record with no fields".into(),
+        Content::Record(fields) => {
+            format!("Record of {}", Vec::from_iter(fields.iter().map(|(name, _)| &name[..])).join(", "))
+        }
+        Content::List(items) => format!("List of {}", theme::counted(items.len(), "item")),
+        Content::Other => String::new(),
+    }
+}
+
 pub fn describe(signal: Signal) -> String {
     let place = match signal.space {
         Some(space) => {
@@ -336,14 +379,6 @@ pub fn describe(signal: Signal) -> String {
 /// The node on the canvas that a path leads to or through.
 fn node_on<'a>(path: &'a str, prefix: &str) -> Option<&'a str> {
     path.strip_prefix(prefix)?.split('/').next()
-}
-
-pub fn errors_by_node<'a>(
-    report: &'a Report,
-    prefix: &'a str,
-) -> impl DoubleEndedIterator<Item = (&'a str, &'a Diagnostic)> {
-    let errors = report.errors.0.iter().chain(&report.survey.errors.0);
-    errors.filter_map(move |error| Some((node_on(error.node.as_ref()?, prefix)?, error)))
 }
 
 /// A pass's time goes to the node that ends it, and a texture that a group uses twice counts once.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use eddyline_compile::readable_bytes;
+use eddyline_compile::{Content, readable_bytes};
 use eddyline_graph::edit::Part;
 use egui::emath::TSTransform;
 use egui::epaint::CubicBezierShape;
@@ -10,8 +10,9 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 use egui_phosphor::regular as icons;
 
-use super::scene::{Card, HEADER, Link, Scene, Shape, THUMBNAIL};
-use crate::live::{Report, signal_at};
+use super::card::{Card, FORMULA_LINE, FRAME_TYPE, HEADER, InputRow, Shape, THUMBNAIL};
+use super::scene::{Link, Scene};
+use crate::live::Report;
 use crate::picture::Registry;
 use crate::theme;
 
@@ -31,7 +32,7 @@ pub struct Brush<'a> {
     /// The path of what the viewer shows.
     pub viewed: Option<&'a str>,
     /// By the names of nodes: what is wrong, and the milliseconds and bytes that they take.
-    pub errors: HashMap<&'a str, &'a str>,
+    pub errors: HashMap<&'a str, String>,
     pub costs: HashMap<&'a str, (f32, u64)>,
 }
 
@@ -63,13 +64,15 @@ impl Brush<'_> {
                 Stroke::new(1.0, outline),
                 StrokeKind::Inside,
             );
-            let text = if frame.note.is_empty() { &frame.title } else { &frame.note };
-            let inner = rect.shrink(10.0 * self.zoom());
-            self.painter.galley(
-                inner.min,
-                self.painter.layout(text.clone(), self.font(15.0), theme::TEXT, inner.width()),
-                theme::TEXT,
-            );
+            let mut room = rect.shrink(10.0 * self.zoom());
+            for ((text, colour), size) in
+                [(&frame.title, theme::BRIGHT), (&frame.note, theme::TEXT)].into_iter().zip(FRAME_TYPE)
+            {
+                let galley = self.painter.layout(theme::quoted(text), self.font(size), colour, room.width());
+                let height = if text.is_empty() { 0.0 } else { galley.size().y + 2.0 * self.zoom() };
+                self.painter.galley(room.min, galley, colour);
+                room.min.y += height;
+            }
             self.painter.text(
                 rect.max - vec2(3.0, 3.0),
                 Align2::RIGHT_BOTTOM,
@@ -110,8 +113,9 @@ impl Brush<'_> {
             return;
         }
         let header = rect.with_max_y(rect.top() + HEADER * zoom);
+        let tint = card.tint.lerp_to_gamma(theme::ERROR, if error.is_some() { 0.5 } else { 0.0 });
         let below = if card.rect.height() > HEADER { 0 } else { radius };
-        painter.rect_filled(header, CornerRadius { nw: radius, ne: radius, sw: below, se: below }, card.tint);
+        painter.rect_filled(header, CornerRadius { nw: radius, ne: radius, sw: below, se: below }, tint);
         if card.shape == Shape::Pictured {
             self.thumbnail(card, rect.with_min_y(rect.bottom() - THUMBNAIL * zoom).shrink(4.0 * zoom));
         }
@@ -119,8 +123,9 @@ impl Brush<'_> {
             self.heading(card, header.shrink2(vec2(10.0 * zoom, 0.0)));
         }
         if zoom >= LEGIBLE {
+            self.formula(card, header.left_bottom());
             self.rows(card);
-            self.margins(card, rect, error.copied());
+            self.margins(card, rect, error.map(String::as_str));
         }
     }
 
@@ -139,6 +144,12 @@ impl Brush<'_> {
                 .left()
                 - 4.0;
         }
+        if let Some(is_unfolded) = card.is_unfolded.filter(|_| self.zoom() >= LEGIBLE) {
+            let (arrow, font) = (if is_unfolded { icons::CARET_DOWN } else { icons::CARET_RIGHT }, self.font(11.0));
+            let at = room.left_center() - vec2(4.0 * self.zoom(), 0.0);
+            let arrow = self.painter.text(at, Align2::LEFT_CENTER, arrow, theme::icon_font(font.size), theme::TEXT);
+            room.min.x = arrow.right() + 3.0 * self.zoom();
+        }
         let size = if self.zoom() < LEGIBLE { 19.0 } else { 13.0 };
         let title = self.line(room.left_center(), Align2::LEFT_CENTER, &card.title, size, theme::BRIGHT, room.width());
         let spare = room.right() - title.right() - 8.0 * self.zoom();
@@ -154,30 +165,36 @@ impl Brush<'_> {
         }
     }
 
+    fn formula(&self, card: &Card, corner: Pos2) {
+        // Rounded up as other type is, a full line would run over the edge.
+        let font = FontId::monospace((44.0 * self.zoom()).floor() / 4.0);
+        for (index, line) in card.formula.iter().enumerate() {
+            let at = corner + vec2(11.0, 6.0 + index as f32 * FORMULA_LINE) * self.zoom();
+            self.painter.text(at, Align2::LEFT_TOP, line, font.clone(), theme::BRIGHT);
+        }
+    }
+
     fn rows(&self, card: &Card) {
         let (inset, width) = (vec2(11.0 * self.zoom(), 0.0), (card.rect.width() - 22.0) * self.zoom());
         for (index, row) in card.inputs.iter().enumerate().filter(|_| card.rows() > 0) {
-            let start = self.to_screen * card.input_pin(index) + inset;
-            let label = self.line(start, Align2::LEFT_CENTER, &row.label, 12.0, theme::TEXT, width);
-            if row.label.is_empty() {
-                self.line(start, Align2::LEFT_CENTER, &row.setting, 11.0, theme::DIM, width);
-            } else if !row.setting.is_empty() {
-                self.line(
-                    start + vec2(width, 0.0),
-                    Align2::RIGHT_CENTER,
-                    &row.setting,
-                    11.0,
-                    theme::DIM,
-                    width - label.width() - inset.x,
-                );
-            }
+            self.input(row, self.to_screen * card.input_pin(index) + inset, width);
         }
-        for (index, row) in card.outputs.iter().enumerate().filter(|_| card.has_output_labels()) {
-            let colour = if row.path.as_deref() == self.viewed { theme::ACCENT } else { theme::TEXT };
+        for (index, row) in card.outputs.iter().enumerate().filter(|(index, _)| card.has_label(*index)) {
+            let colour = if row.path.as_deref() == self.viewed {
+                theme::ACCENT
+            } else if row.is_promoted {
+                theme::PARAMETER
+            } else {
+                theme::TEXT
+            };
+            let label = match row.label.as_str() {
+                "" => "Whole record".into(),
+                path => theme::title(&path.replace('.', " › ")),
+            };
             self.line(
                 self.to_screen * card.output_pin(index) - inset,
                 Align2::RIGHT_CENTER,
-                &theme::title(&row.label),
+                &label,
                 12.0,
                 colour,
                 width,
@@ -185,7 +202,28 @@ impl Brush<'_> {
         }
     }
 
-    /// Above a card go its cost and the sign of a note, and below it its error.
+    fn input(&self, row: &InputRow, start: Pos2, width: f32) {
+        if row.label.is_empty() {
+            self.line(start, Align2::LEFT_CENTER, &row.setting, 11.0, theme::DIM, width);
+            return;
+        }
+        // A parameter with the input's own name needn't be named twice.
+        let is_namesake = row.is_parameter && theme::title(&row.setting) == theme::title(&row.label);
+        let backing = self.painter.add(egui::Shape::Noop);
+        let colour = if is_namesake { theme::PARAMETER } else { theme::TEXT };
+        let mut last = self.line(start, Align2::LEFT_CENTER, &row.label, 12.0, colour, width);
+        if !is_namesake && !row.setting.is_empty() {
+            let colour = if row.is_parameter { theme::PARAMETER } else { theme::DIM };
+            let spare = width - last.width() - 11.0 * self.zoom();
+            last = self.line(start + vec2(width, 0.0), Align2::RIGHT_CENTER, &row.setting, 11.0, colour, spare);
+        }
+        if row.is_parameter {
+            let (rect, fill) = (last.expand2(vec2(4.0, 1.0) * self.zoom()), theme::ZONE.gamma_multiply(0.2));
+            self.painter.set(backing, egui::Shape::rect_filled(rect, 4.0 * self.zoom(), fill));
+        }
+    }
+
+    /// Above a card go its cost or what is promoted of it, and the sign of a note, and below it its error.
     fn margins(&self, card: &Card, rect: Rect, error: Option<&str>) {
         let above = vec2(0.0, -4.0 * self.zoom());
         if let Some((milliseconds, bytes)) =
@@ -201,6 +239,9 @@ impl Brush<'_> {
                 theme::DIM.lerp_to_gamma(theme::ACCENT, share.sqrt()),
                 rect.width(),
             );
+        } else if !card.promoted.is_empty() {
+            let (text, width) = (format!("↑ {}", card.promoted), rect.width() - 16.0 * self.zoom());
+            self.line(rect.min + above, Align2::LEFT_BOTTOM, &text, 11.0, theme::PARAMETER, width);
         }
         if !card.note.is_empty() {
             self.painter.text(
@@ -221,17 +262,17 @@ impl Brush<'_> {
     fn thumbnail(&self, card: &Card, room: Rect) {
         self.painter.rect_filled(room, 3.0 * self.zoom(), theme::DEEPEST);
         let path = card.outputs.first().and_then(|row| row.path.as_deref()).unwrap_or_default();
+        let (content, path) = (self.report.survey.at(path), &self.report.survey.first_field(path));
         if let Some((texture, picture)) = self.textures.get(path).zip(self.report.thumbnails.get(path)) {
             let size = Vec2::from(picture.size().map(|side| side as f32));
             let rect = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
             self.painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        } else if let Some(signal) = signal_at(&self.report.survey, path).filter(|_| self.zoom() >= LEGIBLE) {
-            let why = if signal.is_repeated {
-                "in a repeat"
-            } else if signal.varies {
-                ""
-            } else {
-                "one value"
+        } else if let Some(content) = content.filter(|_| self.zoom() >= LEGIBLE) {
+            let why = match content {
+                Content::Record(fields) => &theme::counted(fields.len(), "field"),
+                Content::List(items) => &theme::counted(items.len(), "item"),
+                _ if content.signal().is_some_and(|signal| !signal.varies) => "one value",
+                _ => "",
             };
             self.line(room.center(), Align2::CENTER_CENTER, why, 11.0, theme::DIM, room.width());
         }
@@ -239,8 +280,7 @@ impl Brush<'_> {
 
     pub fn output_colour(&self, card: usize, output: usize) -> Color32 {
         let row = &self.scene.cards[card].outputs[output];
-        let signal = row.path.as_ref().and_then(|path| signal_at(&self.report.survey, path));
-        theme::of_element(row.element.or(signal.map(|signal| signal.element)))
+        row.colour.unwrap_or_else(|| theme::of_content(row.path.as_ref().and_then(|path| self.report.survey.at(path))))
     }
 
     pub fn wire(&self, link: Link, stroke: Stroke) {

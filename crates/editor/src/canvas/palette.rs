@@ -1,13 +1,14 @@
 //! The list that adds a node by search, or picks the input that a dropped wire goes to.
 
-use eddyline_compile::Signal;
+use eddyline_compile::Content;
 use eddyline_graph::edit::{Part, Plug, Socket};
-use eddyline_graph::{Construct, Element, ElementRule, Kind, Placed, Port};
+use eddyline_graph::{Construct, Kind};
 use egui::{Align2, FontId, Key, Modifiers, Pos2, Sense, Ui, vec2};
-use indexmap::IndexMap;
 
-use super::actions::{signal_of, sure_signal_of};
-use super::scene::Card;
+use super::card::Card;
+use super::fitting::{best_input, gives, takes};
+use super::scene::SPARE;
+use super::wiring::{content_of, sure_content_of};
 use crate::live::Live;
 use crate::session::Session;
 use crate::theme;
@@ -27,6 +28,8 @@ pub enum Choice {
     Kind(String),
     Output,
     Parameter,
+    /// A parameter that the graph has, to be given a box.
+    Known(String),
     Socket(Socket),
 }
 
@@ -51,14 +54,15 @@ impl Palette {
     /// The kinds, or just those that a wire fits.
     pub fn kinds(at: Pos2, wire: Option<Loose>, session: &Session, live: Option<&Live>) -> Self {
         let level = session.level();
-        let fits = |kind: &Kind| match (&wire, kind) {
-            (Some(Loose::From(plug)), _) => {
-                best_input(kind.inputs(), live.and_then(|live| signal_of(plug, session, live))).is_some()
-            }
-            (Some(Loose::To(socket)), Kind::Primitive(primitive)) => {
-                gives(&primitive.manifest.output.element, level.port(socket).ty.element())
-            }
-            _ => true,
+        let content = if let (Some(Loose::From(plug)), Some(live)) = (&wire, live) {
+            content_of(plug, session, live)
+        } else {
+            None
+        };
+        let wanted = if let Some(Loose::To(socket)) = &wire { Some(level.port(socket).ty) } else { None };
+        let fits = |name: &str, kind: &Kind| match &wanted {
+            Some(wanted) => gives(name, kind, wanted, &level),
+            None => wire.is_none() || best_input(kind.inputs(), content, &level).is_some(),
         };
         let entry = |choice, name: &str, category: &str, keywords: &[String], help: &str| Entry {
             choice,
@@ -67,16 +71,23 @@ impl Palette {
             keywords: keywords.join(" "),
             help: help.into(),
         };
-        let kinds = level.kinds().into_iter().filter(|(_, kind)| fits(kind));
+        let kinds = level.kinds().into_iter().filter(|(name, kind)| fits(name, kind));
         let mut entries: Vec<_> = kinds
             .map(|(name, kind)| {
                 entry(Choice::Kind(name.into()), name, level.category(name), kind.keywords(), kind.help())
             })
             .collect();
-        let constructs =
-            Construct::ALL.into_iter().filter(|construct| wire.is_none() || *construct != Construct::Annotation);
-        let words = ["zone loop note frame".into()];
+        let constructs = Construct::ALL.into_iter().filter(|construct| match construct {
+            Construct::Annotation => wire.is_none(),
+            Construct::Parameters if matches!(wire, Some(Loose::From(_))) => false,
+            Construct::Record | Construct::List | Construct::Parameters => {
+                wanted.as_ref().is_none_or(|ty| ty.element().is_none())
+            }
+            Construct::Simulation | Construct::Pyramid => !matches!(content, Some(Content::List(_))),
+            _ => true,
+        });
         entries.extend(constructs.map(|construct| {
+            let words = [keywords(construct).into()];
             entry(Choice::Kind(construct.name().into()), construct.name(), "constructs", &words, construct.help())
         }));
         if !matches!(wire, Some(Loose::To(_))) {
@@ -96,26 +107,34 @@ impl Palette {
                 &[],
                 "An input of this graph, which its users can set.",
             ));
+            let has_box = |name: &str| level.graph.layout.contains_key(&Part::Parameter(name.into()).key());
+            let known = level.resolved.parameters.iter().filter(|(name, port)| port.takes_wires() && !has_box(name));
+            entries.extend(
+                known.map(|(name, port)| entry(Choice::Known(name.clone()), name, "parameters", &[], &port.help)),
+            );
         }
         // Groups lead, since most effects start from one.
-        entries.sort_by_key(|entry| (entry.category != "groups", entry.category.clone()));
+        entries
+            .sort_by_key(|entry| (entry.category != "groups", entry.category == "parameters", entry.category.clone()));
         Self { at, wire, entries, query: String::new(), cursor: 0 }
     }
 
     /// All the inputs of one card that a wire fits, whether or not they are showing.
     pub fn sockets(at: Pos2, plug: Plug, card: &Card, session: &Session, live: &Live) -> Self {
-        let (level, signal) = (session.level(), sure_signal_of(&plug, session, live));
+        let (level, content) = (session.level(), sure_content_of(&plug, session, live));
         let mut sockets: Vec<_> = card
             .inputs
             .iter()
             .map(|row| row.socket.clone())
-            .filter(|socket| !matches!(socket, Socket::Input(..)))
+            .filter(|socket| !matches!(socket, Socket::Input(..)) || socket.name() == SPARE || !card.formula.is_empty())
             .collect();
-        if let Some((name, node)) = card.part.node().and_then(|name| Some((name, level.graph.node(name)?))) {
+        if let Some((name, node)) =
+            card.part.node().filter(|_| card.formula.is_empty()).and_then(|name| Some((name, level.graph.node(name)?)))
+        {
             let fitting = level
                 .ports(node)
                 .into_iter()
-                .filter(|(_, port)| takes(port, signal))
+                .filter(|(_, port)| takes(port, content, &level))
                 .map(|(input, _)| Socket::Input(name.into(), input));
             sockets.extend(
                 fitting.filter(|socket| matches!(card.part, Part::Node(_)) || level.graph.part_at(socket) == card.part),
@@ -124,7 +143,11 @@ impl Palette {
         let entry = |socket: Socket| {
             let (port, name) = (
                 level.port(&socket),
-                if socket.name().starts_with(super::scene::NEW_STATE) { "new_state" } else { socket.name() }.into(),
+                card.inputs
+                    .iter()
+                    .find(|row| row.socket == socket && row.label.is_empty())
+                    .map_or(socket.name(), |row| &row.setting)
+                    .into(),
             );
             Entry {
                 choice: Choice::Socket(socket),
@@ -200,10 +223,21 @@ impl Palette {
     }
 }
 
+fn keywords(construct: Construct) -> &'static str {
+    match construct {
+        Construct::Formula => "expression maths arithmetic wrangle",
+        Construct::Record | Construct::Parameters => "bundle struct fields",
+        Construct::List => "array merge items",
+        Construct::Annotation => "note frame",
+        Construct::Switch => "branch",
+        Construct::Simulation | Construct::Repeat | Construct::Pyramid => "zone loop",
+    }
+}
+
 impl Entry {
     /// Lower is better.
     fn rank(&self, query: &str) -> Option<usize> {
-        let name = self.name.replace('_', " ");
+        let name = self.name.to_lowercase().replace('_', " ");
         let query = &query.replace('_', " ");
         let has_all = |text: &str| query.split(' ').all(|word| text.to_lowercase().contains(word));
         [
@@ -245,31 +279,4 @@ impl Entry {
         );
         response
     }
-}
-
-pub fn takes(port: &Port, signal: Option<Signal>) -> bool {
-    port.ty.takes_wires() && signal.zip(port.ty.element()).is_none_or(|(signal, element)| signal.fits(element))
-}
-
-/// The input that a wire most likely belongs at: one that must be wired, and wants just what it carries.
-pub fn best_input(ports: &IndexMap<String, Placed<Port>>, signal: Option<Signal>) -> Option<&String> {
-    let is_converted =
-        |port: &Port| signal.zip(port.ty.element()).is_some_and(|(signal, element)| signal.element != element);
-    let fitting = ports.iter().filter(|(_, port)| takes(port, signal) && (port.range.is_none() || !is_converted(port)));
-    fitting
-        .min_by_key(|(_, port)| (port.default.is_some(), port.range.is_some(), is_converted(port)))
-        .map(|(name, _)| name)
-}
-
-fn gives(rule: &ElementRule, wanted: Option<Element>) -> bool {
-    let element = match rule {
-        ElementRule::Scalar => Element::Scalar,
-        ElementRule::Vector => Element::Vector,
-        ElementRule::Axial => Element::Axial,
-        ElementRule::Colour => Element::Colour,
-        _ => return true,
-    };
-    wanted.is_none_or(|wanted| {
-        Signal { element, space: None, varies: true, is_on_faces: false, is_repeated: false }.fits(wanted)
-    })
 }

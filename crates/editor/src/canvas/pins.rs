@@ -17,9 +17,9 @@ pub const PIN_REACH: f32 = 9.0;
 
 /// What was done with the pins.
 pub enum Wiring {
-    Connect(Link),
-    /// From a card's input.
-    Disconnect((usize, usize)),
+    /// A card's output, and a card's input.
+    Connect((usize, usize), (usize, usize)),
+    Disconnect(Link),
 }
 
 /// Shows the cards that are `present`. `salt` must change when the scene does.
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, brush: &mut Brush<'_>, present: &[bool], salt: u64) -> 
         .enumerate()
         .for_each(|(index, card)| _ = snarl.insert_node(brush.to_screen * card.rect.min, index));
     (0..present.len()).filter(|&index| !present[index]).for_each(|index| _ = snarl.remove_node(NodeId(index)));
-    for Link { from, to } in scene.links.iter().filter(|link| present[link.from.0] && present[link.to.0]) {
+    for Link { from, to, .. } in scene.links.iter().filter(|link| present[link.from.0] && present[link.to.0]) {
         snarl.connect(OutPinId { node: NodeId(from.0), output: from.1 }, InPinId { node: NodeId(to.0), input: to.1 });
     }
     let style = SnarlStyle {
@@ -81,6 +81,10 @@ impl Viewer<'_, '_> {
         }
     }
 
+    fn cut(&mut self, is_cut: impl FnMut(&Link) -> bool) {
+        self.events.extend(self.brush.scene.links.iter().copied().filter(is_cut).map(Wiring::Disconnect));
+    }
+
     fn pin(&self, at: Pos2, colour: Color32, is_wired: bool) -> Pin {
         Pin { at: self.brush.to_screen * at, zoom: self.brush.zoom(), colour, is_wired }
     }
@@ -107,11 +111,7 @@ impl SnarlViewer<usize> for Viewer<'_, '_> {
         self.paint_once(pin.id.node.0, ui);
         let card = &self.brush.scene.cards[pin.id.node.0];
         let brought = pin.remotes.first().map(|from| self.brush.output_colour(from.node.0, from.output));
-        self.pin(
-            card.input_pin(pin.id.input),
-            brought.unwrap_or(theme::of_element(card.inputs[pin.id.input].element)),
-            brought.is_some(),
-        )
+        self.pin(card.input_pin(pin.id.input), brought.unwrap_or(card.inputs[pin.id.input].colour), brought.is_some())
     }
 
     fn show_output(&mut self, pin: &OutPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
@@ -121,20 +121,19 @@ impl SnarlViewer<usize> for Viewer<'_, '_> {
     }
 
     fn connect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<usize>) {
-        self.events
-            .push(Wiring::Connect(Link { from: (from.id.node.0, from.id.output), to: (to.id.node.0, to.id.input) }));
+        self.events.push(Wiring::Connect((from.id.node.0, from.id.output), (to.id.node.0, to.id.input)));
     }
 
-    fn disconnect(&mut self, _: &OutPin, to: &InPin, snarl: &mut Snarl<usize>) {
-        self.drop_inputs(to, snarl);
+    fn disconnect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<usize>) {
+        self.cut(|link| (link.from, link.to) == ((from.id.node.0, from.id.output), (to.id.node.0, to.id.input)));
     }
 
     fn drop_inputs(&mut self, pin: &InPin, _: &mut Snarl<usize>) {
-        self.events.extend(pin.remotes.first().map(|_| Wiring::Disconnect((pin.id.node.0, pin.id.input))));
+        self.cut(|link| link.to == (pin.id.node.0, pin.id.input));
     }
 
     fn drop_outputs(&mut self, pin: &OutPin, _: &mut Snarl<usize>) {
-        self.events.extend(pin.remotes.iter().map(|to| Wiring::Disconnect((to.node.0, to.input))));
+        self.cut(|link| link.from == (pin.id.node.0, pin.id.output));
     }
 
     /// The canvas pans and zooms by itself.

@@ -14,7 +14,7 @@ use egui_tiles::Tree;
 use crate::command::{self, Command, FileCommand, GraphCommand};
 use crate::export::Export;
 use crate::live::Live;
-use crate::session::{Home, Session};
+use crate::session::{Home, Level, Session};
 use crate::start::Start;
 use crate::timeline::Timeline;
 use crate::workspace::{Pane, Workspace, usual_panels};
@@ -85,6 +85,18 @@ impl Editor {
     /// The open graph, with a name for every node.
     pub fn document(&self) -> Option<&Document> {
         self.workspace.as_ref().map(|workspace| workspace.session.document())
+    }
+
+    /// Gives the window to the canvas of the group that `trail` leads to, paused, and unless it `runs`, never started.
+    pub fn study(&mut self, trail: Vec<String>, runs: bool) -> Result<(), String> {
+        let workspace = self.workspace.as_mut().ok_or("no graph is open")?;
+        if let Some(name) = trail.get(Level::at(&workspace.session.effect, &trail).depth) {
+            return Err(format!("there is no group called `{name}` there"));
+        }
+        workspace.session.go_to(trail);
+        workspace.enlarge(Pane::Graph);
+        (workspace.live.orders.is_playing, workspace.live.orders.is_held) = (false, !runs);
+        Ok(())
     }
 
     /// Whether the viewer shows the last edit, or the reason that it can't.

@@ -54,7 +54,7 @@ impl Draft {
         let first = destinations.first().map(|destination| whole(&destination.path)).unwrap_or_default();
         let folder = first.parent().unwrap_or(&first);
         let file = |Destination { outputs, path }: Destination| {
-            let unnamed = document.graph.outputs.keys().take(outputs.is_empty().into()).cloned();
+            let unnamed = session.effect.graph.outputs.keys().take(outputs.is_empty().into()).cloned();
             let path = whole(&path);
             let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
             File { outputs: unnamed.chain(outputs).collect(), name }

@@ -1,7 +1,6 @@
 //! The dialog's list of files: which outputs go where, in what format.
 
-use eddyline_compile::{Signal, Survey};
-use eddyline_graph::edit::Socket;
+use eddyline_compile::{Content, Signal, Survey};
 use eddyline_graph::{Element, Role};
 use eddyline_io::Format;
 use egui::{ComboBox, PopupCloseBehavior, RichText, Ui};
@@ -40,9 +39,8 @@ pub struct Output {
 /// The graph's outputs. A sheet can work out `motion` from its pictures if the graph has none.
 pub fn outputs(session: &Session, survey: &Survey, draft: &Draft) -> Vec<Output> {
     let top = Level::at(&session.effect, &[]);
-    let own = top.graph.outputs.iter().map(|(name, output)| {
-        let plug = top.graph.plug_at(&Socket::Output(name.clone()));
-        let signal = plug.and_then(|plug| signal_at(survey, &top.path_of(&plug)?));
+    let own = top.resolved.outputs.iter().map(|(name, output)| {
+        let signal = top.path_of_output(name).and_then(|path| signal_at(survey, &path));
         let role = output.role.unwrap_or(match signal.map(|signal| signal.element) {
             Some(Element::Colour) | None => Role::Colour,
             Some(Element::Vector) => Role::Flow,
@@ -50,9 +48,11 @@ pub fn outputs(session: &Session, survey: &Survey, draft: &Draft) -> Vec<Output>
         });
         Output { name: name.clone(), role, signal }
     });
-    let lacks_motion = draft.is_sheet() && !top.graph.outputs.contains_key("motion");
+    let lacks_motion = draft.is_sheet() && !top.resolved.outputs.contains_key("motion");
     let motion = lacks_motion.then(|| Output { name: "motion".into(), role: Role::Motion, signal: None });
-    own.filter(|output| output.role != Role::Assertion).chain(motion).collect()
+    let is_compound =
+        |name: &str| top.path_of_output(name).and_then(|path| survey.at(&path)).is_some_and(Content::is_compound);
+    own.filter(|output| output.role != Role::Assertion && !is_compound(&output.name)).chain(motion).collect()
 }
 
 impl Output {

@@ -1,7 +1,7 @@
 //! The settings of a graph's own inputs and outputs.
 
 use eddyline_graph::edit::{Part, check_name};
-use eddyline_graph::{Curve, Input, Numbers, Port, PortType, Role, Stop, Value};
+use eddyline_graph::{Construct, Curve, Input, Node, Numbers, Port, PortType, Role, Stop, Value};
 use egui::Ui;
 
 use super::field::{Change, Field};
@@ -21,9 +21,9 @@ const ROLES: [(&str, Option<Role>); 9] = [
 ];
 
 /// Each type that a parameter can have, with a first value.
-fn types() -> Vec<(&'static str, PortType, Value)> {
+fn types() -> Vec<(&'static str, PortType, Input)> {
     let numbers = |numbers: &[f64]| Value::Numbers(Numbers::new(numbers).expect("there are at most four"));
-    vec![
+    let plain = [
         ("scalar", PortType::Scalar, numbers(&[0.0])),
         ("vector", PortType::Vector, numbers(&[0.0; 3])),
         ("axial", PortType::Axial, numbers(&[0.0, 0.0, 1.0])),
@@ -34,6 +34,7 @@ fn types() -> Vec<(&'static str, PortType, Value)> {
         ("boolean", PortType::Boolean, Value::Boolean(false)),
         ("choice", PortType::Choice(vec!["first".into(), "second".into()]), Value::Text("first".into())),
         ("size", PortType::Size, numbers(&[512.0; 2])),
+        ("text", PortType::Text, Value::Text(String::new())),
         ("file", PortType::File, Value::Text("builtin:lava.jpg".into())),
         ("mesh", PortType::Mesh, Value::Text("builtin:ring.obj".into())),
         ("curve", PortType::Curve, Value::Curve(Curve { points: vec![[0.0, 0.0, 1.0], [1.0; 3]] })),
@@ -43,7 +44,13 @@ fn types() -> Vec<(&'static str, PortType, Value)> {
             PortType::Ramp,
             Value::Ramp([0.0, 1.0].map(|position| Stop { position, colour: numbers(&[position; 3]) }).into()),
         ),
-    ]
+    ];
+    let empty = |construct: Construct| Input::Node(Node::new(construct.name(), "").into());
+    let compound = [
+        ("record", PortType::Record(String::new()), empty(Construct::Record)),
+        ("list", PortType::List(String::new()), empty(Construct::List)),
+    ];
+    plain.into_iter().map(|(name, ty, value)| (name, ty, Input::Value(value))).chain(compound).collect()
 }
 
 impl Panel<'_> {
@@ -61,8 +68,9 @@ impl Panel<'_> {
         .0
         {
             port = Port {
-                default: Some(Input::Value(types[new].2.clone()).into()),
+                default: Some(types[new].2.clone().into()),
                 help: port.help,
+                section: port.section,
                 ..Port::of(types[new].1.clone())
             };
         }
@@ -78,12 +86,23 @@ impl Panel<'_> {
                 refused => self.session.complain(refused.err().unwrap_or("A choice needs at least one name".into())),
             }
         }
+        if let PortType::Record(kind) | PortType::List(kind) = &mut port.ty
+            && let Some(new) =
+                row(ui, "Like", "A kind whose inputs are the fields.", true, |ui| widgets::text(ui, kind, "Any record"))
+                    .0
+        {
+            match new.trim() {
+                new if new.is_empty() || self.session.level().kind(new).is_some() => *kind = new.into(),
+                new => self.session.complain(format!("There is no kind `{new}`")),
+            }
+        }
         match (Field {
             name: "default",
             port: &old,
             given: old.default.as_deref(),
             time: self.time(),
             parameters: None,
+            promoted: None,
             fault: None,
         })
         .show(ui)
@@ -95,6 +114,16 @@ impl Panel<'_> {
         span(ui, "Range", "The ends of its slider.", &mut port.range);
         span(ui, "Limit", "Values outside this are refused.", &mut port.limit);
         port.unit = row(ui, "Unit", "", true, |ui| widgets::text(ui, &old.unit, "")).0.unwrap_or(port.unit);
+        let section =
+            row(ui, "Section", "The heading that it is folded under. With none, it shows first.", true, |ui| {
+                widgets::text(ui, &old.section, "No section")
+            });
+        port.section = section.0.map_or(port.section, |section| section.trim().into());
+        if port.ty.takes_wires() {
+            row(ui, "Pin", "Off, it refuses a wire.", true, |ui| {
+                widgets::name(&ui.checkbox(&mut port.has_pin, ""), "Has a pin")
+            });
+        }
         port.help = row(ui, "Help", "", true, |ui| {
             widgets::text_in(ui, &old.help, "", ui.available_width() - MENU_WIDTH, true)
         })
@@ -137,8 +166,8 @@ impl Panel<'_> {
                 .on_hover_text("The first output is the one that is shown and exported.")
                 .clicked()
         {
-            self.session.rewire_level(|document, own| {
-                document.put_first(own, name);
+            self.session.rewire_level(|draft| {
+                draft.document.put_first(draft.own, name);
                 Ok(())
             });
         }

@@ -1,12 +1,12 @@
 //! One input's row: the control that suits its type and what it is set to, and its menu.
 
-use eddyline_graph::{Curve, Ease, Expr, Input, Key, Keyframes, Numbers, Port, PortType, Value};
+use eddyline_graph::{Construct, Curve, Ease, Expr, Input, Key, Keyframes, Numbers, Port, PortType, Value};
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 
 use super::widgets::{self, MENU_WIDTH, Number, Typed};
 use super::{code, curve, keys, ramp};
-use crate::theme;
+use crate::theme::{self, counted};
 
 const PAINTABLE: &str = "Paint in the viewer";
 
@@ -14,6 +14,8 @@ pub enum Change {
     /// `None` is back to the default.
     Set(Option<Input>),
     Expose,
+    Promote,
+    Withdraw,
     Browse,
     /// Show the parameter's own settings.
     Define,
@@ -28,6 +30,8 @@ pub struct Field<'a> {
     pub time: f64,
     /// The parameters that it could follow. `None` if it is one itself.
     pub parameters: Option<Vec<&'a str>>,
+    /// The name that the graph promotes it by, if it does.
+    pub promoted: Option<&'a str>,
     /// A line of code that is wrong, and why.
     pub fault: Option<(usize, &'a str)>,
 }
@@ -40,7 +44,9 @@ impl Field<'_> {
         }
         let unit = if self.port.unit.is_empty() { String::new() } else { format!(" In {}.", self.port.unit) };
         let help = theme::quoted(&format!("{}{unit}", self.port.help));
-        let (change, label) = widgets::row(ui, &theme::title(self.name), help.trim(), self.given.is_some(), |ui| {
+        let help = self.promoted.map_or(help.clone(), |outer| format!("{help} Promoted as {}.", theme::title(outer)));
+        let title = format!("{}{}", if self.promoted.is_some() { "↑ " } else { "" }, theme::title(self.name));
+        let (change, label) = widgets::row(ui, &title, help.trim(), self.given.is_some(), |ui| {
             let change = self.control(ui, input, ui.available_width() - MENU_WIDTH);
             ui.add_space((ui.available_width() - MENU_WIDTH + 3.0).max(0.0));
             ui.spacing_mut().button_padding.x = 2.0;
@@ -81,6 +87,11 @@ impl Field<'_> {
         };
         match (input, &self.port.ty) {
             (None, PortType::File | PortType::Mesh) => self.file(ui, "", width),
+            (None, PortType::Text) => widgets::text_in(ui, "", "", width, false).map(|text| set(Value::Text(text))),
+            (None, PortType::Record(_) | PortType::List(_)) => remark(ui, "Not wired".into(), theme::DIM),
+            (Some(Input::Node(list)), _) if list.is(Construct::List) => {
+                remark(ui, counted(list.inputs.len(), "item"), theme::DIM)
+            }
             (None, PortType::Strokes) => remark(ui, PAINTABLE.into(), theme::DIM),
             (None, PortType::Curve) => {
                 let (low, high) = self.port.range.unwrap_or((0.0, 1.0));
@@ -93,7 +104,7 @@ impl Field<'_> {
             (Some(Input::From(wire)), _) => remark(
                 ui,
                 format!("← {}", theme::title(&wire.to_string().replace("__", " "))),
-                theme::of_element(self.port.ty.element()),
+                theme::of_type(&self.port.ty),
             ),
             (Some(Input::Param(name)), _) => remark(ui, format!("= {name}"), theme::ZONE),
             (Some(Input::Node(node)), _) => {
@@ -128,7 +139,10 @@ impl Field<'_> {
                 (Value::Curve(curve), _) => remark(ui, counted(curve.points.len(), "point"), theme::TEXT),
                 (Value::Strokes(strokes), _) if strokes.is_empty() => remark(ui, PAINTABLE.into(), theme::DIM),
                 (Value::Strokes(strokes), _) => remark(ui, counted(strokes.len(), "stroke"), theme::TEXT),
-                _ if value.colour().is_some() && (*ty == PortType::Colour || matches!(value, Value::Text(_))) => {
+                _ if value.colour().is_some()
+                    && *ty != PortType::Text
+                    && (*ty == PortType::Colour || matches!(value, Value::Text(_))) =>
+                {
                     ramp::colour(ui, value, width).map(set)
                 }
                 (Value::Numbers(numbers), _) => self.numbers(ui, *numbers, width).map(|input| self.checked(input)),
@@ -246,6 +260,12 @@ impl Field<'_> {
         } else {
             ("Edit the parameter".into(), Change::Define)
         });
+        if self.parameters.is_some() {
+            entries.push(match self.promoted {
+                Some(_) => ("Withdraw".into(), Change::Withdraw),
+                None => ("Promote".into(), Change::Promote),
+            });
+        }
         let mut chosen =
             entries.into_iter().filter(|(label, _)| ui.button(label).clicked()).last().map(|(_, change)| change);
         if let Some(names) = self.parameters.as_ref().filter(|names| !names.is_empty()) {
@@ -259,10 +279,6 @@ impl Field<'_> {
         }
         chosen
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn set(value: Value) -> Change {

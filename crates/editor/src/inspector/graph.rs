@@ -55,6 +55,7 @@ impl Panel<'_> {
                 .into_iter()
                 .collect();
         }
+        self.promoted_outputs(ui, &level);
         if kind.is_none() {
             self.settings(ui);
             self.imports(ui);
@@ -108,15 +109,16 @@ impl Panel<'_> {
 /// The defaults of the parameters of the graph on the canvas.
 pub fn parameters(panel: &mut Panel<'_>, ui: &mut Ui) {
     let effect = panel.session.effect.clone();
-    for (name, port) in &Level::at(&effect, &panel.session.trail).graph.parameters {
-        let field =
-            Field { name, port, given: port.default.as_deref(), time: panel.time(), parameters: None, fault: None };
+    let parameters = &Level::at(&effect, &panel.session.trail).resolved.parameters;
+    widgets::sections(ui, parameters.iter().map(|(name, port)| (name, &port.item)), |ui, name, port| {
+        let given = port.default.as_deref().filter(|_| !port.leaves_default);
+        let field = Field { name, port, given, time: panel.time(), parameters: None, promoted: None, fault: None };
         match field.show(ui) {
             Some(Change::Set(input)) => panel.session.set_default(name, input),
-            Some(Change::Browse) => panel.wants_file = Some(FileFor::Parameter(name.clone())),
-            Some(Change::Define) => panel.session.selection = [Part::Parameter(name.clone())].into(),
+            Some(Change::Browse) => panel.wants_file = Some(FileFor::Parameter(name.into())),
+            Some(Change::Define) => panel.session.selection = [Part::Parameter(name.into())].into(),
             Some(Change::Refused(why)) => panel.session.complain(why),
-            Some(Change::Expose) | None => {}
+            _ => {}
         }
-    }
+    });
 }

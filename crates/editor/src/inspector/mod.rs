@@ -4,10 +4,14 @@ mod code;
 mod curve;
 mod ends;
 mod field;
+mod formula;
 mod graph;
 mod keys;
 mod node;
+mod outputs;
+mod promotion;
 mod ramp;
+mod vocabulary;
 pub mod widgets;
 
 use eddyline_graph::edit::{Part, Socket};
@@ -59,8 +63,11 @@ impl Panel<'_> {
                 ui.weak("Ctrl+G groups them, and Ctrl+J puts a frame with a note around them.");
             }
             None => self.graph(ui),
-            Some(Part::Parameter(name)) => self.parameter(ui, name),
-            Some(Part::Output(name)) => self.output(ui, name),
+            Some(part @ (Part::Parameter(name) | Part::Output(name))) => match (self.offered(part), part) {
+                (Some(offered), _) => self.promoted(ui, part, &offered),
+                (None, Part::Parameter(_)) => self.parameter(ui, name),
+                (None, _) => self.output(ui, name),
+            },
             Some(Part::Node(name) | Part::Start(name, _) | Part::End(name, _)) => self.node(ui, name),
         });
     }
@@ -73,7 +80,7 @@ impl Panel<'_> {
 
     /// A box's name, to be edited.
     fn name(&mut self, ui: &mut Ui, part: &Part, name: &str) {
-        let Some(new) = widgets::row(ui, "Name", "", false, |ui| widgets::text(ui, name, "")).0 else { return };
+        let Some(new) = widgets::row(ui, "Name", "", false, |ui| widgets::text(ui, name, "A name")).0 else { return };
         if self.session.rename(part, new.trim()) {
             self.session.selection = [match part.clone() {
                 Part::Parameter(_) => Part::Parameter(new.trim().into()),

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use eddyline_graph::{Expr, Names};
+use eddyline_graph::{Expr, Names, Port};
 use egui::{Align, Color32, Layout, Response, RichText, Sense, Ui, vec2};
+use indexmap::IndexMap;
 
 use crate::theme;
 
@@ -12,7 +13,28 @@ pub const MENU_WIDTH: f32 = 26.0;
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
-    ui.label(RichText::new(title.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::DIM));
+    ui.label(heading(title));
+}
+
+pub fn heading(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).size(10.5).extra_letter_spacing(0.8).color(theme::DIM)
+}
+
+/// Shows the inputs that have no section, and then each section's, folded under its heading.
+pub fn sections<'a>(
+    ui: &mut Ui,
+    ports: impl Iterator<Item = (&'a String, &'a Port)>,
+    mut show: impl FnMut(&mut Ui, &str, &Port),
+) {
+    let mut sections = IndexMap::<_, Vec<_>>::from([("", Vec::new())]);
+    ports.for_each(|(name, port)| sections.entry(&port.section).or_default().push((name, port)));
+    for (heading, ports) in sections {
+        let rows = |ui: &mut Ui| ports.into_iter().for_each(|(name, port)| show(ui, name, port));
+        match heading {
+            "" => _ = ui.push_id("first", rows),
+            _ => _ = egui::CollapsingHeader::new(heading).show_unindented(ui, rows),
+        }
+    }
 }
 
 /// A label, and a control in the rest of the line. Gives the control's result and the label's response.
@@ -136,6 +158,9 @@ pub fn text_in(ui: &mut Ui, old: &str, hint: &str, width: f32, is_long: bool) ->
         egui::TextEdit::singleline(&mut draft)
     };
     let response = ui.add(edit.hint_text(hint).desired_width(width.max(24.0)).margin(vec2(5.0, 3.0)));
+    if !hint.is_empty() {
+        name(&response, hint);
+    }
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft.clone()));
     } else {

@@ -1,7 +1,7 @@
 //! The nodes that turn any value into a flat picture, or into one number. They are users' nodes.
 
 use eddyline_compile::{Signal, Space, Survey};
-use eddyline_graph::{Document, Element, Node, Source, Wire};
+use eddyline_graph::{Document, Element, Node, Source};
 
 /// The longest side of a picture whose size is ours to choose.
 const VIEW_SIDE: f64 = 512.0;
@@ -27,9 +27,7 @@ impl Default for VolumeView {
 
 /// What the value with this path is.
 pub fn signal_at(survey: &Survey, path: &str) -> Option<Signal> {
-    let Wire { node, output } = path.into();
-    let found = survey.signals.get(&node)?.iter().find(|(name, _)| output.as_ref().is_none_or(|wanted| wanted == name));
-    found.map(|(_, signal)| *signal)
+    survey.at(path)?.signal()
 }
 
 /// For the viewer. A value with no grid is shown over `around`.

@@ -2,15 +2,15 @@
 //!
 //! The window states what it wants as [`Orders`], and reads the latest [`Report`]. Neither waits.
 
-mod driver;
 mod lens;
+mod simulator;
 mod worker;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use eddyline_compile::{FrameIndex, Pointer, Space, Survey};
+use eddyline_compile::{FrameIndex, Pointer, Runs, Space, Survey};
 use eddyline_gpu::Gpu;
 use eddyline_graph::Diagnostics;
 use eddyline_render::Effect;
@@ -28,6 +28,8 @@ pub struct Orders {
     pub result: Option<String>,
     /// The path of the value to show.
     pub viewed: Option<String>,
+    /// The zones that are looked into, and at which run.
+    pub runs: Runs,
     pub volume: VolumeView,
     /// Whether a flat vector is shown with a texture running along it.
     pub is_flowing: bool,
@@ -54,8 +56,8 @@ pub struct Report {
     pub surveyed: u64,
     /// Why the last change can't be shown, or why play stopped.
     pub errors: Diagnostics,
-    /// Why the viewed value has no picture.
-    pub excuse: Option<&'static str>,
+    /// What to say in place of a picture, if the viewed value has none.
+    pub placeholder: Option<&'static str>,
     pub picture: Option<Arc<Picture>>,
     pub thumbnails: HashMap<String, Arc<Picture>>,
     /// The frame that is being made or shown.

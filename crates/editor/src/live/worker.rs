@@ -1,20 +1,21 @@
 //! The thread's loop: plan what has changed, step towards the wanted frame, then show it.
 //!
-//! Only the driver simulates. The viewer, the thumbnails and the probes have plans of their own that
+//! One plan steps the simulations. The viewer, the thumbnails and the probes have plans of their own that
 //! follow its state, so that looking at something never changes the kernels that make the result.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-use eddyline_compile::{Clock, Encoding, FrameIndex, Plan, Pointer, Preview, Signal, Space, Wanted};
+use eddyline_compile::{Clock, Content, Encoding, FrameIndex, Plan, Pointer, Preview, Runs, Signal, Space, Wanted};
 use eddyline_gpu::{Gpu, Runtime};
 use eddyline_graph::{Diagnostics, Element, Node};
 use eddyline_render::{Effect, Error};
 
-use super::driver::{Driver, replace_plan};
+use super::simulator::{Simulator, replace_plan};
 use super::{Cost, Orders, Report, Shared, lens, signal_at};
 use crate::picture::{Form, Picture, Pipelines};
+use crate::session::Level;
 
 /// Thumbnails wait this long after an edit, and then take at most one part in `THUMBNAIL_REST` of the time.
 const QUIET: Duration = Duration::from_millis(400);
@@ -31,9 +32,9 @@ pub struct Worker {
     report: Report,
     /// The plan of the graph's result, which lasts until the next edit.
     result: Option<Planned>,
-    driver: Option<Driver>,
-    /// What the driver's own output is.
-    driven: Vec<Look>,
+    simulator: Option<Simulator>,
+    /// What the simulator's own output is.
+    simulated: Vec<Look>,
     view: Follower,
     thumbnails: Follower,
     probes: Follower,
@@ -59,8 +60,9 @@ struct Look {
 
 #[derive(Default)]
 struct Follower {
-    /// The revision of the graph, and what it is to show of that.
+    /// The revision of the graph, the runs of its zones, and what it is to show of that.
     revision: u64,
+    runs: Runs,
     looks: Vec<Look>,
     /// Whether its runtime is for those.
     is_planned: bool,
@@ -78,8 +80,8 @@ impl Worker {
             effect: None,
             report: Report::default(),
             result: None,
-            driver: None,
-            driven: Vec::new(),
+            simulator: None,
+            simulated: Vec::new(),
             view: Follower::default(),
             thumbnails: Follower::default(),
             probes: Follower::default(),
@@ -126,9 +128,9 @@ impl Worker {
     }
 
     fn publish(&mut self) {
-        if let Some(driver) = &self.driver {
-            (self.report.cached, self.report.is_live) = (driver.cached(), driver.is_live);
-            self.report.memory = driver.runtime.plan().memory_bytes();
+        if let Some(simulator) = &self.simulator {
+            (self.report.cached, self.report.is_live) = (simulator.cached(), simulator.is_live);
+            self.report.memory = simulator.runtime.plan().memory_bytes();
         }
         self.shared.desk().report = Arc::new(self.report.clone());
         self.context.request_repaint();
@@ -136,12 +138,15 @@ impl Worker {
 
     fn obey(&mut self, orders: Orders, effect: &Arc<Effect>) -> Result<(), Error> {
         let old = std::mem::replace(&mut self.orders, orders);
-        let is_edited = old.revision != self.orders.revision || self.effect.is_none();
+        let is_edited = old.revision != self.orders.revision || old.runs != self.orders.runs || self.effect.is_none();
+        if old.runs.iter().any(|(zone, run)| self.orders.runs.get(zone).is_some_and(|now| now != run)) {
+            self.report.plots = Arc::default();
+        }
         if is_edited {
             (self.effect, self.result) = (Some(effect.clone()), None);
-            self.report.survey = effect.survey(&self.gpu.target()).into();
+            self.report.survey = effect.survey_at(self.orders.runs.clone(), &self.gpu.target()).into();
             self.report.surveyed = self.orders.revision;
-            self.report.busy = (self.driver.is_none() && !self.orders.is_held).then_some(("Compiling", None));
+            self.report.busy = (self.simulator.is_none() && !self.orders.is_held).then_some(("Compiling", None));
             self.thumbnails_rested = self.thumbnails_rested.max(Instant::now() + QUIET);
             self.publish();
         }
@@ -155,7 +160,7 @@ impl Worker {
         if old.seek != self.orders.seek {
             (self.report.sought, self.report.frame) = self.orders.seek;
             (self.is_stirred, self.was_shown) = (false, false);
-            self.driver.iter_mut().try_for_each(|driver| driver.seek(self.report.frame))?;
+            self.simulator.iter_mut().try_for_each(|simulator| simulator.seek(self.report.frame))?;
         }
         let Orders { pointer, thumbnails, is_playing, looped, .. } = old.clone();
         self.is_shown &= old == Orders { pointer, thumbnails, is_playing, looped, ..self.orders.clone() };
@@ -168,15 +173,15 @@ impl Worker {
 
     /// Tells each follower what it is to show.
     fn aim(&mut self) {
-        let (Orders { revision, thumbnails, probes, .. }, around) = (&self.orders, self.surroundings());
+        let (Orders { thumbnails, probes, .. }, around) = (&self.orders, self.surroundings());
         let viewed = Vec::from_iter(self.viewed());
         let thumbnails = thumbnails.iter().filter_map(|path| self.look(path, |signal| lens::thumbnail(signal, around)));
         let thumbnails = thumbnails.filter(|look| look.lens.is_some()).collect();
         let probes = probes.iter().filter_map(|path| self.look(path, lens::probe));
         let probes = probes.filter(|look| look.signal.space.is_some() || !look.signal.varies).collect();
-        self.view.aim(*revision, viewed);
-        self.thumbnails.aim(*revision, thumbnails);
-        self.probes.aim(*revision, probes);
+        self.view.aim(&self.orders, viewed);
+        self.thumbnails.aim(&self.orders, thumbnails);
+        self.probes.aim(&self.orders, probes);
     }
 
     fn look(&self, path: &str, lens: impl FnOnce(Signal) -> Option<Node>) -> Option<Look> {
@@ -186,8 +191,8 @@ impl Worker {
 
     /// The box that values with no grid are shown over.
     fn surroundings(&self) -> Space {
-        let grids =
-            self.report.survey.signals.iter().filter_map(|(path, outputs)| Some((path, outputs.first()?.1.space?)));
+        let firsts = self.report.survey.outputs.iter().filter_map(|(path, outputs)| Some((path, &outputs.first()?.1)));
+        let grids = firsts.filter_map(|(path, first)| Some((path, first.signal()?.space?)));
         let shallowest = grids.min_by_key(|(path, _)| (path.matches('/').count(), *path));
         self.report.domain.or(shallowest.map(|(_, space)| space)).unwrap_or(UNIT_SQUARE)
     }
@@ -202,7 +207,7 @@ impl Worker {
         self.look(path, |signal| lens::flowing(signal, self.surroundings())).filter(|look| look.lens.is_some())
     }
 
-    /// Plans the driver for the graph's result; or for the viewed value, if the result can't give it state.
+    /// Plans the simulator for the graph's result; or for the viewed value, if the result can't give it state.
     /// While neither can be planned, the last good plan goes on.
     fn plan(&mut self, effect: &Effect, is_edited: bool) -> Result<(), Error> {
         let result = self
@@ -212,13 +217,13 @@ impl Worker {
             .and_then(|path| self.look(path, |_| None))
             .filter(|look| look.signal.space.is_some());
         let (result, viewed) = (Vec::from_iter(result), Vec::from_iter(self.viewed()));
-        let compile = |looks: &[Look], follows| compile(effect, looks, follows, &self.gpu);
+        let compile = |looks: &[Look], follows| compile(effect, looks, &self.orders.runs, follows, &self.gpu);
         let mut chosen =
             (!result.is_empty()).then(|| (self.result.get_or_insert_with(|| compile(&result, false)).clone(), &result));
         if !viewed.is_empty() && viewed != result {
             let needed = compile(&viewed, true).map(|plan| plan.states.clone()).unwrap_or_default();
             // A river's bed can't follow the pointer if the river has to settle after each move.
-            let is_drawn_on = self.orders.is_stand_in && (is_edited || self.driven == viewed);
+            let is_drawn_on = self.orders.is_stand_in && (is_edited || self.simulated == viewed);
             // With no state to hand on, the result's plan would only replay every stroke a second time.
             let serves = |plan: &Plan| {
                 (plan.has_state() || !self.orders.is_flowing)
@@ -246,28 +251,28 @@ impl Worker {
         self.report.errors = Diagnostics::default();
         self.report.domain = plan.states.iter().find_map(|state| state.space);
         self.report.can_stir = heeds_pointer(&plan);
-        match &mut self.driver {
-            Some(_) if !is_edited && self.driven == *looks => {}
-            Some(driver) => {
-                if driver.change(&self.gpu, plan, self.orders.is_playing)? {
+        match &mut self.simulator {
+            Some(_) if !is_edited && self.simulated == *looks => {}
+            Some(simulator) => {
+                if simulator.change(&self.gpu, plan, self.orders.is_playing)? {
                     self.report.plots = Arc::default();
                     // Starting again in play is from the top, not a long wait for the frame that it had reached.
-                    if self.orders.is_playing && !driver.is_live && driver.runtime.plan().has_state() {
+                    if self.orders.is_playing && !simulator.is_live && simulator.runtime.plan().has_state() {
                         (self.report.frame, self.was_shown) = (0, false);
                     }
                 }
             }
-            None => self.driver = Some(Driver::new(&self.gpu, plan)?),
+            None => self.simulator = Some(Simulator::new(&self.gpu, plan)?),
         }
-        self.driven.clone_from(looks);
+        self.simulated.clone_from(looks);
         Ok(())
     }
 
     fn work(&mut self) -> Result<(), Error> {
         let now = Instant::now();
-        let Some(driver) = &mut self.driver else {
+        let Some(simulator) = &mut self.simulator else {
             (self.is_shown, self.frame_due, self.thumbnails_due) = (true, None, None);
-            self.report.excuse = self.excuse();
+            self.report.placeholder = self.placeholder();
             return Ok(());
         };
         if self.is_shown && self.thumbnails_due.is_some_and(|due| due <= now) {
@@ -277,34 +282,34 @@ impl Worker {
                 + THUMBNAIL_REST * now.elapsed().min(Duration::from_secs(1)) * u32::from(self.orders.is_playing);
             return Ok(());
         }
-        let (timing, has_state) = (driver.runtime.plan().timing, driver.runtime.plan().has_state());
+        let (timing, has_state) = (simulator.runtime.plan().timing, simulator.runtime.plan().has_state());
         if let Some(due) = self.frame_due.filter(|due| (self.is_shown || self.was_shown) && *due <= now) {
             self.frame_due = Some(now.max(due + Duration::from_secs_f64(timing.fps().recip())));
             (self.is_shown, self.was_shown, self.report.frame) = (false, false, self.report.frame + 1);
             self.is_stirred |= self.orders.pointer.is_pressed && has_state;
-            driver.is_live |= self.is_stirred;
-            driver.runtime.point(self.orders.pointer);
+            simulator.is_live |= self.is_stirred;
+            simulator.runtime.point(self.orders.pointer);
             if let Some((first, _)) =
                 self.orders.looped.filter(|(_, last)| self.report.frame > *last && !self.is_stirred)
             {
                 self.report.frame = first;
-                driver.seek(first)?;
+                simulator.seek(first)?;
             }
-        } else if !self.is_shown && !driver.is_live {
-            driver.runtime.point(Default::default());
+        } else if !self.is_shown && !simulator.is_live {
+            simulator.runtime.point(Default::default());
         }
         if self.is_shown {
             return Ok(());
         }
         let frame = self.report.frame;
-        let is_timed = self.orders.is_timed && driver.runtime.start_timing().is_ok();
-        let before = driver.runtime.steps();
-        let is_there = driver.approach(frame)?;
-        let has_stepped = before != driver.runtime.steps();
-        let share = driver.runtime.steps().unwrap_or(0) as f32 / timing.steps_to(frame).max(1) as f32;
+        let is_timed = self.orders.is_timed && simulator.runtime.start_timing().is_ok();
+        let before = simulator.runtime.steps();
+        let is_there = simulator.approach(frame)?;
+        let has_stepped = before != simulator.runtime.steps();
+        let share = simulator.runtime.steps().unwrap_or(0) as f32 / timing.steps_to(frame).max(1) as f32;
         self.report.busy =
-            (!is_there).then(|| (if driver.frame().is_some() { "Simulating" } else { "Pre-rolling" }, Some(share)));
-        let reached = driver.frame();
+            (!is_there).then(|| (if simulator.frame().is_some() { "Simulating" } else { "Pre-rolling" }, Some(share)));
+        let reached = simulator.frame();
         if is_there {
             self.show(frame)?;
             if has_stepped {
@@ -319,18 +324,19 @@ impl Worker {
         reached.map_or(Ok(()), |frame| self.probe(frame))
     }
 
-    fn excuse(&self) -> Option<&'static str> {
+    fn placeholder(&self) -> Option<&'static str> {
         if self.orders.is_held {
             return Some("Press Space to run the graph again.");
         }
         let Some(path) = &self.orders.viewed else {
             return Some("Wire a node to the output, or select one and press V.");
         };
-        match signal_at(&self.report.survey, path) {
-            Some(Signal { is_repeated: true, .. }) => {
-                Some("This changes with each run of its repeat. View the repeat's result.")
+        match self.report.survey.at(path) {
+            Some(Content::Record(_)) => Some("This is a record. View one of its fields, from the inspector."),
+            Some(Content::List(_)) => Some("This is a list. View one of its items, inside a repeat over it."),
+            None | Some(Content::Other) if self.report.errors.0.is_empty() => {
+                Some("This can be shown once it runs, and it and what it reads are whole.")
             }
-            None if self.report.errors.0.is_empty() => Some("This can be shown once it and what it reads are whole."),
             _ => None,
         }
     }
@@ -338,18 +344,19 @@ impl Worker {
     fn show(&mut self, frame: FrameIndex) -> Result<(), Error> {
         let (is_broken, is_flowing) = (!self.report.errors.0.is_empty(), self.orders.is_flowing);
         let (around, is_slice) = (self.surroundings(), self.orders.volume.is_slice);
-        self.report.excuse = self.excuse();
-        let (Some(driver), Some(effect)) = (&mut self.driver, &self.effect) else { return Ok(()) };
+        self.report.placeholder = self.placeholder();
+        let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
         let is_flat = |look: &Look| {
             look.lens.is_some() || look.signal.space.is_some_and(|space| space.axes == 2 && !look.signal.is_on_faces)
         };
         let viewed = &self.view.looks;
-        let is_driven = *viewed == self.driven || (viewed.is_empty() && is_broken && self.driven.iter().all(is_flat));
-        let (runtime, looks) = if is_driven {
-            driver.runtime.render(frame)?;
-            (&mut driver.runtime, &self.driven[..])
+        let is_its_own =
+            *viewed == self.simulated || (viewed.is_empty() && is_broken && self.simulated.iter().all(is_flat));
+        let (runtime, looks) = if is_its_own {
+            simulator.runtime.render(frame)?;
+            (&mut simulator.runtime, &self.simulated[..])
         } else {
-            let Some(followed) = self.view.follow(effect, driver, frame, &self.gpu)? else { return Ok(()) };
+            let Some(followed) = self.view.follow(effect, simulator, frame, &self.gpu)? else { return Ok(()) };
             followed
         };
         let [Look { signal, .. }] = looks else { return Ok(()) };
@@ -371,8 +378,8 @@ impl Worker {
     }
 
     fn make_thumbnails(&mut self) -> Result<(), Error> {
-        let (Some(driver), Some(effect)) = (&mut self.driver, &self.effect) else { return Ok(()) };
-        let followed = self.thumbnails.follow(effect, driver, self.report.frame, &self.gpu);
+        let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
+        let followed = self.thumbnails.follow(effect, simulator, self.report.frame, &self.gpu);
         // A node that no output needs may fail as it runs. That is for the viewer to say, if it is viewed.
         let Ok(Some((runtime, looks))) = followed else { return Ok(()) };
         let pictures = looks.iter().enumerate().map(|(index, Look { path, signal, .. })| {
@@ -385,8 +392,8 @@ impl Worker {
     }
 
     fn probe(&mut self, frame: FrameIndex) -> Result<(), Error> {
-        let (Some(driver), Some(effect)) = (&mut self.driver, &self.effect) else { return Ok(()) };
-        let Some((runtime, looks)) = self.probes.follow(effect, driver, frame, &self.gpu)? else { return Ok(()) };
+        let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
+        let Some((runtime, looks)) = self.probes.follow(effect, simulator, frame, &self.gpu)? else { return Ok(()) };
         let captures = (0..looks.len()).map(|index| runtime.capture(index)).collect::<Result<Vec<_>, _>>()?;
         let plots: &mut HashMap<_, _> = Arc::make_mut(&mut self.report.plots);
         for (look, capture) in looks.iter().zip(captures) {
@@ -396,7 +403,7 @@ impl Worker {
     }
 
     fn tally(&mut self, is_whole_frame: bool) -> Result<(), Error> {
-        let Some(Driver { runtime, .. }) = &mut self.driver else { return Ok(()) };
+        let Some(Simulator { runtime, .. }) = &mut self.simulator else { return Ok(()) };
         let (spent, _) = runtime.stop_timing()?;
         let plan = runtime.plan();
         // The parts of a pass can't be timed apart, so they share its time equally.
@@ -418,21 +425,22 @@ impl Worker {
 
 impl Follower {
     /// The plan is made when it is first needed.
-    fn aim(&mut self, revision: u64, looks: Vec<Look>) {
-        self.is_planned &= self.revision == revision && self.looks == looks;
-        (self.revision, self.looks) = (revision, looks);
+    fn aim(&mut self, Orders { revision, runs, .. }: &Orders, looks: Vec<Look>) {
+        self.is_planned &= (self.revision, &self.runs, &self.looks) == (*revision, runs, &looks);
+        (self.revision, self.runs, self.looks) = (*revision, runs.clone(), looks);
     }
 
-    /// Renders its looks from the driver's state. `None` if there are none, or they can't be planned.
+    /// Renders its looks from the simulator's state. `None` if there are none, or they can't be planned.
     fn follow(
         &mut self,
         effect: &Effect,
-        driver: &mut Driver,
+        simulator: &mut Simulator,
         frame: FrameIndex,
         gpu: &Gpu,
     ) -> Result<Option<(&mut Runtime, &[Look])>, Error> {
         if !std::mem::replace(&mut self.is_planned, true) {
-            let plan = (!self.looks.is_empty()).then(|| compile(effect, &self.looks, true, gpu).ok()).flatten();
+            let plan =
+                (!self.looks.is_empty()).then(|| compile(effect, &self.looks, &self.runs, true, gpu).ok()).flatten();
             self.runtime = match (self.runtime.take(), plan) {
                 (Some(mut runtime), Some(plan)) => {
                     replace_plan(&mut runtime, gpu, plan, false).map(|()| Some(runtime))?
@@ -442,16 +450,16 @@ impl Follower {
             };
         }
         let Some(runtime) = &mut self.runtime else { return Ok(None) };
-        runtime.adopt(&mut driver.runtime)?;
+        runtime.adopt(&mut simulator.runtime)?;
         runtime.render(frame)?;
         Ok(Some((runtime, &self.looks)))
     }
 }
 
-fn compile(effect: &Effect, looks: &[Look], follows: bool, gpu: &Gpu) -> Planned {
+fn compile(effect: &Effect, looks: &[Look], runs: &Runs, follows: bool, gpu: &Gpu) -> Planned {
     let wanted: Vec<_> =
         looks.iter().map(|look| Wanted { name: look.path.clone(), encoding: Encoding::Floats }).collect();
-    let preview = Preview { lenses: looks.iter().map(|look| look.lens.clone()).collect(), follows };
+    let preview = Preview { lenses: looks.iter().map(|look| look.lens.clone()).collect(), follows, runs: runs.clone() };
     effect.preview(&wanted, &preview, &gpu.target()).map(Arc::new)
 }
 
@@ -465,7 +473,7 @@ fn heeds_pointer(plan: &Plan) -> bool {
 
 /// The nodes of the top graph that the value with this path is made from.
 pub fn upstream(effect: &Effect, path: &str) -> HashSet<String> {
-    let (wires, mut found) = (effect.document.graph.wires(), HashSet::new());
+    let (wires, mut found) = (Level::at(effect, &[]).wired().wires(), HashSet::new());
     let mut pending = Vec::from_iter(path.split(['/', '.']).next());
     while let Some(node) = pending.pop() {
         if found.insert(node.to_owned()) {

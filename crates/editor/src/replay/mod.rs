@@ -104,14 +104,20 @@ impl Replay {
         }
         let flipbook = match &self.flipbook {
             Some(Ok(flipbook)) => flipbook.clone(),
-            Some(Err(why)) => return excuse(ui, &theme::quoted(why), theme::ERROR),
-            None if self.loading.is_some() => return excuse(ui, "Reading the sheet…", theme::DIM),
-            None => return excuse(ui, "Export a sheet, or drop its .json, to play it as an engine would.", theme::DIM),
+            Some(Err(why)) => return placeholder(ui, &theme::quoted(why), theme::ERROR),
+            None if self.loading.is_some() => return placeholder(ui, "Reading the sheet…", theme::DIM),
+            None => {
+                return placeholder(
+                    ui,
+                    "Export a sheet, or drop its .json, to play it as an engine would.",
+                    theme::DIM,
+                );
+            }
         };
         let (manifest, subjects) = (&flipbook.manifest, Subject::all(&flipbook.manifest));
         self.subject = self.subject.min(subjects.len().saturating_sub(1));
         let Some(&(subject, _)) = subjects.get(self.subject) else {
-            return excuse(ui, "The manifest lists no textures.", theme::ERROR);
+            return placeholder(ui, "The manifest lists no textures.", theme::ERROR);
         };
         let is_relit = matches!(subject, Subject::SixWay(_));
         bar(ui, |ui| self.toolbar(ui, manifest, &subjects, is_relit));
@@ -217,7 +223,7 @@ fn exported_manifest(effect: &Effect) -> Option<PathBuf> {
     job.paths().into_iter().map(PathBuf::from).find(|path| path.extension() == Some("json".as_ref()) && path.exists())
 }
 
-fn excuse(ui: &mut Ui, text: &str, colour: Color32) {
+fn placeholder(ui: &mut Ui, text: &str, colour: Color32) {
     ui.painter().rect_filled(ui.max_rect(), 0.0, theme::DEEPEST);
     egui::Frame::new().inner_margin(40.0).show(ui, |ui| ui.centered_and_justified(|ui| ui.colored_label(colour, text)));
 }

@@ -33,21 +33,21 @@ impl Session {
     pub fn lists(&self, ty: &PortType) -> Vec<Constant> {
         let level = self.level();
         let of_parameter = |name: &String| {
-            level.graph.parameters.get(name).filter(|port| is_drawn(port, ty))?;
+            level.resolved.parameters.get(name).filter(|port| is_drawn(port, ty))?;
             let mut readers =
-                level.graph.sockets().into_iter().filter(|(_, input)| **input == Input::Param(name.clone()));
+                level.resolved.sockets().into_iter().filter(|(_, input)| **input == Input::Param(name.clone()));
             let reader = readers.find_map(|(socket, _)| socket.node().map(String::from));
             Some(Constant { reader, ..self.parameter(&self.trail, name)? })
         };
         let of_node = |node: &String| {
-            let ports = level.graph.node(node).into_iter().flat_map(|node| level.ports(node));
+            let ports = level.resolved.node(node).into_iter().flat_map(|node| level.ports(node));
             let lists = ports
                 .filter(|(_, port)| is_drawn(port, ty))
                 .filter_map(|(name, _)| self.input(&self.trail, Socket::Input(node.clone(), name)));
             lists.map(|list| Constant { reader: Some(node.clone()), ..list }).collect()
         };
         match Vec::from_iter(&self.selection)[..] {
-            [] => level.graph.parameters.keys().filter_map(of_parameter).collect(),
+            [] => level.resolved.parameters.keys().filter_map(of_parameter).collect(),
             [Part::Parameter(name)] => of_parameter(name).into_iter().collect(),
             [Part::Node(name)] => of_node(name),
             _ => Vec::new(),
@@ -61,11 +61,10 @@ impl Session {
 
     pub fn set_constant(&mut self, constant: &Constant, value: Value) {
         let input = Input::Value(value);
-        self.edit_at(&constant.trail, |document, own| {
-            let graph = document.graph_mut(own);
+        self.edit_at(&constant.trail, |draft| {
             match &constant.keeper {
-                Keeper::Input(socket) => graph.set(socket, Some(input)),
-                Keeper::Default(name) => graph.parameters[name].item.default = Some(input.into()),
+                Keeper::Input(socket) => draft.graph().set(socket, Some(input)),
+                Keeper::Default(name) => draft.set_default(name, Some(input)),
             }
             Ok(())
         });
@@ -73,7 +72,7 @@ impl Session {
 
     fn input(&self, trail: &[String], socket: Socket) -> Option<Constant> {
         let level = Level::at(&self.effect, trail);
-        match level.graph.input(&socket) {
+        match level.resolved.input(&socket) {
             Some(Input::Param(name)) => self.parameter(trail, name),
             given => {
                 let value = constant(given.or(level.port(&socket).default.as_deref()))?;
@@ -88,9 +87,9 @@ impl Session {
         if let Some((node, outer)) = trail.split_last() {
             return self.input(outer, Socket::Input(node.clone(), name.into()));
         }
-        let (index, _, port) = self.document().graph.parameters.get_full(name)?;
+        let (index, _, port) = self.effect.graph.parameters.get_full(name).filter(|(.., port)| !port.leaves_default)?;
         match port.default.as_deref() {
-            Some(Input::Param(other)) if self.document().graph.parameters.get_index_of(other)? < index => {
+            Some(Input::Param(other)) if self.effect.graph.parameters.get_index_of(other)? < index => {
                 self.parameter(trail, other)
             }
             default => {

@@ -4,12 +4,14 @@ mod constants;
 mod files;
 mod level;
 mod recovery;
+mod runs;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use eddyline_graph::edit::{History, Part, Refusal, Socket};
+use eddyline_compile::Runs;
+use eddyline_graph::edit::{Draft, History, Part, Refusal, Socket};
 use eddyline_graph::{Diagnostics, Document, Graph, Input, Kind};
 use eddyline_render::Effect;
 
@@ -37,6 +39,8 @@ pub struct Session {
     pub viewed: Option<String>,
     /// The path of what is being drawn on, while that is shown in place of the first output.
     pub stand_in: Option<String>,
+    /// The run that has been chosen to look at in each zone. Any other shows its first.
+    pub runs: Runs,
     /// Where the canvas has put the boxes that the graph's layout leaves out.
     pub unplaced: Places,
     /// What the user was last told, whether it is bad news, and when.
@@ -59,6 +63,7 @@ impl Session {
             selection: BTreeSet::new(),
             viewed: None,
             stand_in: None,
+            runs: Runs::new(),
             unplaced: Vec::new(),
             notice: None,
         }
@@ -84,7 +89,7 @@ impl Session {
     /// The path of the value that the first output is.
     pub fn result(&self) -> Option<String> {
         let top = Level::at(&self.effect, &[]);
-        top.path_of(&top.graph.plug_at(&Socket::Output(top.graph.outputs.keys().next()?.clone()))?)
+        top.path_of_output(top.resolved.outputs.keys().next()?)
     }
 
     /// The path of what the viewer shows: the chosen value, its stand-in, the result, or else the selected node.
@@ -104,7 +109,7 @@ impl Session {
 
     /// Changes the graph on the canvas. A group from elsewhere is first copied into the document.
     pub fn edit<T>(&mut self, edit: impl FnOnce(&mut Graph) -> Result<T, Refusal>) -> Option<T> {
-        self.edit_level(|document, own| edit(document.graph_mut(own)))
+        self.edit_level(|draft| edit(draft.graph()))
     }
 
     /// The same for a change that can't be refused.
@@ -120,25 +125,22 @@ impl Session {
     }
 
     pub fn set_default(&mut self, parameter: &str, input: Option<Input>) {
-        self.change(|graph| {
-            graph
-                .parameters
-                .get_mut(parameter)
-                .into_iter()
-                .for_each(|port| port.item.default = input.clone().map(Into::into));
+        self.edit_level(|draft| {
+            draft.set_default(parameter, input);
+            Ok(())
         });
     }
 
     /// Renames a box, in the graphs that use this one too. Says whether it could.
     pub fn rename(&mut self, part: &Part, new: &str) -> bool {
-        self.rewire_level(|document, own| document.rename(own, part, new)).is_some()
+        self.rewire_level(|draft| draft.rename(part, new)).is_some()
     }
 
     /// Removes some boxes, and what uses them from outside.
     pub fn remove(&mut self, parts: &BTreeSet<Part>) {
         if !parts.is_empty() {
-            self.rewire_level(|document, own| {
-                parts.iter().for_each(|part| document.remove(own, part));
+            self.rewire_level(|draft| {
+                parts.iter().for_each(|part| draft.remove(part));
                 Ok(())
             });
         }
@@ -165,35 +167,29 @@ impl Session {
 
     /// As [`Session::edit`], for a change of wiring, which first pins every box where it is, so that none jumps.
     pub fn rewire<T>(&mut self, edit: impl FnOnce(&mut Graph) -> Result<T, Refusal>) -> Option<T> {
-        self.rewire_level(|document, own| edit(document.graph_mut(own)))
+        self.rewire_level(|draft| edit(draft.graph()))
     }
 
-    /// As [`Session::rewire`], given the document and the name of the group on the canvas.
-    pub fn rewire_level<T>(
-        &mut self,
-        edit: impl FnOnce(&mut Document, Option<&str>) -> Result<T, Refusal>,
-    ) -> Option<T> {
+    /// As [`Session::rewire`], given the whole draft.
+    pub fn rewire_level<T>(&mut self, edit: impl FnOnce(&mut Draft<'_>) -> Result<T, Refusal>) -> Option<T> {
         let unplaced = self.unplaced.clone();
-        self.edit_level(|document, own| {
-            let layout = &mut document.graph_mut(own).layout;
+        self.edit_level(|draft| {
+            let layout = &mut draft.graph().layout;
             unplaced.into_iter().for_each(|(key, position)| _ = layout.entry(key).or_insert(position));
-            edit(document, own)
+            edit(draft)
         })
     }
 
-    fn edit_level<T>(&mut self, edit: impl FnOnce(&mut Document, Option<&str>) -> Result<T, Refusal>) -> Option<T> {
+    /// As [`Session::edit`], given the whole draft.
+    pub fn edit_level<T>(&mut self, edit: impl FnOnce(&mut Draft<'_>) -> Result<T, Refusal>) -> Option<T> {
         self.edit_at(&self.trail.clone(), edit)
     }
 
-    fn edit_at<T>(
-        &mut self,
-        trail: &[String],
-        edit: impl FnOnce(&mut Document, Option<&str>) -> Result<T, Refusal>,
-    ) -> Option<T> {
+    fn edit_at<T>(&mut self, trail: &[String], edit: impl FnOnce(&mut Draft<'_>) -> Result<T, Refusal>) -> Option<T> {
         let (effect, was_own) = (self.effect.clone(), Level::at(&self.effect, trail).is_own);
         let result = self.edit_document(|document| {
-            let own = make_own(document, trail, &effect)?;
-            edit(document, own.as_deref())
+            let (own, top) = (make_own(document, trail, &effect)?, Level::at(&effect, &[]));
+            document.edit(own.as_deref(), &|name| top.kind(name), edit)
         })?;
         if !was_own {
             self.say("This graph now has its own copy of the group");

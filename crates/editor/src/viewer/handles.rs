@@ -1,7 +1,7 @@
 //! Handles that drag the places of the selected nodes: emitters, colliders, shapes and lights.
 
 use eddyline_graph::edit::{Part, Socket};
-use eddyline_graph::{Input, Numbers, Port, PortType, Value};
+use eddyline_graph::{Numbers, Port, PortType, Value};
 use egui::{Align2, FontId, Painter, Rect, Sense, Stroke, Ui, vec2};
 
 use super::world::World;
@@ -19,17 +19,16 @@ pub fn show(ui: &Ui, painter: &Painter, picture: &Picture, rect: Rect, session: 
         session.selection.iter().filter_map(Part::node).filter_map(|name| Some((name, level.graph.node(name)?)));
     let places = nodes.flat_map(|(name, node)| {
         let is_place = |(input, port): &(String, Port)| port.ty == PortType::Vector && PLACES.contains(&input.as_str());
-        level.ports(node).into_iter().filter(is_place).filter_map(move |(input, port)| {
-            let Input::Value(Value::Numbers(place)) = node.inputs.get(&input).or(port.default.as_ref())?.item else {
-                return None;
-            };
-            Some((Socket::Input(name.into(), input), place))
+        level.ports(node).into_iter().filter(is_place).filter_map(|(input, _)| {
+            let constant = session.constant(name, &input)?;
+            let Some(Value::Numbers(place)) = constant.value else { return None };
+            Some((Socket::Input(name.into(), input), constant, place))
         })
     });
     let places: Vec<_> = places.collect();
     let Some(world) = World::over(picture, rect, live.report.domain).filter(|_| !places.is_empty()) else { return };
     world.outline(painter);
-    for (socket, place) in places {
+    for (socket, constant, place) in places {
         let at = world.on_screen(place.component(0), place.component(1));
         let response = ui
             .interact(
@@ -58,7 +57,7 @@ pub fn show(ui: &Ui, painter: &Painter, picture: &Picture, rect: Rect, session: 
         {
             let rounded = [to.x, to.y].map(|coordinate| (1e3 * f64::from(coordinate)).round() / 1e3);
             let new: Vec<_> = rounded.into_iter().chain(place.get(2).copied()).collect();
-            session.set(&socket, Numbers::new(&new).map(|new| Input::Value(Value::Numbers(new))));
+            Numbers::new(&new).into_iter().for_each(|new| session.set_constant(&constant, Value::Numbers(new)));
         }
     }
 }

@@ -5,6 +5,7 @@ mod camera;
 mod courses;
 mod handles;
 pub mod overlays;
+mod runs;
 mod subject;
 mod trail;
 mod world;
@@ -74,6 +75,7 @@ impl Viewer {
         let subject = Subject::of(session, &live.report.survey);
         session.stand_in.clone_from(&subject.stand_in);
         bar(ui, |ui| self.toolbar(ui, subject.offer.as_deref(), session, live));
+        runs::show(ui, session, live);
         if let Some(strokes) = &subject.strokes {
             bar(ui, |ui| self.brushes.bar(ui, strokes, session));
         }
@@ -131,7 +133,7 @@ impl Viewer {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The viewer's picture"));
         let (painter, report) = (ui.painter_at(area), live.report.clone());
         painter.rect_filled(area, 0.0, theme::DEEPEST);
-        let picture = report.picture.clone().filter(|_| report.excuse.is_none());
+        let picture = report.picture.clone().filter(|_| report.placeholder.is_none());
         let shown = picture.and_then(|picture| {
             let Some(size) = picture.form.size.map(|[width, height]| vec2(width as f32, height as f32)) else {
                 let excerpt = self.pointed.read(ui.ctx(), &picture, Cells::at([0.0; 2], picture.size()))?;
@@ -224,10 +226,12 @@ impl Viewer {
                 {
                     session.selection.clear();
                 }
-                let output = session.document().graph.outputs.keys().next();
-                let name = session
+                let output = session.effect.graph.outputs.keys().next();
+                let name = live
+                    .orders
                     .viewed
                     .as_ref()
+                    .filter(|_| session.viewed.is_some())
                     .or(session.stand_in.as_ref())
                     .or(output.filter(|_| live.orders.result.is_some()))
                     .or(live.orders.viewed.as_ref())

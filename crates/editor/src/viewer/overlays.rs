@@ -129,8 +129,8 @@ pub fn status(painter: &Painter, report: &Report) {
             0.0,
             theme::ACCENT,
         );
-    } else if let Some(excuse) = &report.excuse {
-        centred(painter, excuse, 13.0, theme::DIM);
+    } else if let Some(placeholder) = &report.placeholder {
+        centred(painter, placeholder, 13.0, theme::DIM);
     }
 }
 

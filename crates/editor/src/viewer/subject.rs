@@ -42,7 +42,7 @@ impl Subject {
 
 /// The path and the grid of a node or, if it has none, of the nearest that reads it and has.
 fn first_grid(level: &Level<'_>, node: &str, survey: &Survey) -> Option<(String, Space)> {
-    let (mut wires, mut pending) = (level.graph.wires(), VecDeque::from([node.to_owned()]));
+    let (mut wires, mut pending) = (level.wired().wires(), VecDeque::from([node.to_owned()]));
     while let Some(node) = pending.pop_front() {
         let path = format!("{}{node}", level.prefix);
         if let Some(space) = signal_at(survey, &path).and_then(|signal| signal.space) {

@@ -1,16 +1,24 @@
-//! Makes a group of some nodes, opens one back out, and copies one into the document to be changed.
+//! Makes a group of some nodes, keeps its users right as it changes, and copies one into the document to be changed.
 
 use indexmap::IndexMap;
 
-use super::nest::visit_input;
+use super::clipboard::kinds_used;
+use super::formulas::formula_calls;
 use super::nodes::rekey;
-use super::{Part, Plug, Refusal, Socket, check_name, free_name, replace_names};
-use crate::{Construct, Document, Graph, Group, Input, Kind, Node, Port, PortType, Wire};
+use super::{Draft, Offered, Part, Refusal, Side, Socket, check_name, free_name, plain_name};
+use crate::formula::TEXT;
+use crate::{Construct, Document, Graph, Group, Input, Kind, Node, Port, PortType, Promotion, Value, Wire};
 
 impl Graph {
     /// Replaces some nodes by one of the kind `kind`. Gives its name, and the graph for that kind.
-    pub fn group(&mut self, names: &[&str], kind: &str) -> Result<(String, Self), Refusal> {
+    /// What they promoted, the group promotes of them, and this graph of the group.
+    fn group(&mut self, names: &[&str], kind: &str, offers: &[Offered]) -> Result<(String, Self), Refusal> {
         let mut group = self.excerpt(names);
+        if group.all_nodes().any(|node| node.is(Construct::Parameters)) {
+            return Err("In another group, Parameters would mean that group's. Leave it out".into());
+        }
+        let offers: Vec<_> = offers.iter().filter(|offered| group.promotions.contains_key(&offered.node)).collect();
+        let is_offered = |side, name: &str| offers.iter().any(|offered| offered.side == side && offered.outer == name);
         let nests: Vec<_> = group.nodes.keys().filter_map(|name| self.nest_of(name)).collect();
         let nest = nests.first().ok_or("Select some nodes to group")?;
         if nests.iter().any(|other| other != nest) {
@@ -18,22 +26,28 @@ impl Graph {
         }
         let name = free_name(kind, |name| self.nest_of(name).is_some());
         let mut node = Node::new(kind, &name);
-        self.hand_parameters_to(&mut group, &mut node);
+        self.hand_parameters_to(&mut group, &mut node, &offers);
 
         let (mut brought, mut taken, mut rewired) = (IndexMap::new(), IndexMap::new(), Vec::new());
         for (plug, socket) in self.wires() {
             let is_inside = |node: Option<&str>| node.is_some_and(|node| group.nest_of(node).is_some());
             match (is_inside(plug.node()), is_inside(socket.node())) {
                 (false, true) if plug.node().is_some() => {
-                    let parameter = brought
-                        .entry(plug.clone())
-                        .or_insert_with(|| group.add_parameter(socket.name(), &Port::of(PortType::Any)));
+                    let parameter = brought.entry(plug.clone()).or_insert_with(|| {
+                        let is_taken =
+                            |name: &str| is_offered(Side::Input, name) || group.parameters.contains_key(name);
+                        let name = free_name(plain_name(socket.name()), is_taken);
+                        group.add_parameter(&name, &Port::of(PortType::Any))
+                    });
                     node.inputs.insert(parameter.clone(), plug.input().into());
                     group.set(&socket, Some(Input::Param(parameter.clone())));
                 }
                 (true, false) => {
-                    let output =
-                        taken.entry(plug.clone()).or_insert_with(|| group.add_output(plug.node().unwrap_or("value")));
+                    let output = taken.entry(plug.clone()).or_insert_with(|| {
+                        let is_taken = |name: &str| is_offered(Side::Output, name) || group.outputs.contains_key(name);
+                        let name = free_name(plug.node().unwrap_or("value"), is_taken);
+                        group.add_output(&name)
+                    });
                     group.set(&Socket::Output(output.clone()), Some(plug.input()));
                     let is_first = group.outputs.get_index_of(output) == Some(0);
                     rewired.push((socket, Wire { node: name.clone(), output: (!is_first).then(|| output.clone()) }));
@@ -43,7 +57,11 @@ impl Graph {
         }
         let is_remark = |node: &Node| Construct::named(&node.kind) == Some(Construct::Annotation);
         let last = group.nodes.iter().rfind(|(_, node)| !is_remark(node)).map(|(name, _)| name.clone());
-        if let (true, Some(last)) = (group.outputs.is_empty(), last) {
+        let mut promotion = Promotion::default();
+        for offered in offers.iter().filter(|offered| offered.is_source) {
+            promotion.list(offered.side, &offered.outer, &offered.outer);
+        }
+        if let (true, Some(last)) = (group.outputs.is_empty() && promotion.outputs.is_empty(), last) {
             let output = Socket::Output(group.add_output("value"));
             group.set(&output, Some(Input::From(last.as_str().into())));
         }
@@ -51,6 +69,10 @@ impl Graph {
         self.attempt(|draft| {
             draft.nodes_in(nest).retain(|name, _| !group.nodes.contains_key(name));
             draft.nodes_in(nest).insert(name.clone(), node.into());
+            if let Some(index) = draft.promotions.keys().position(|node| group.promotions.contains_key(node)) {
+                draft.promotions.retain(|node, _| !group.promotions.contains_key(node));
+                draft.promotions.shift_insert(index, name.clone(), promotion.into());
+            }
             draft.layout.retain(|key, _| !group.layout.contains_key(key));
             let count = group.layout.len() as f64;
             let middle = group.layout.values().copied().reduce(|a, b| (a.0 + b.0, a.1 + b.1));
@@ -61,118 +83,99 @@ impl Graph {
             }
             Ok(())
         })?;
+        let (left, top) =
+            group.layout.values().copied().reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap_or_default();
+        for (row, parameter) in brought.into_values().enumerate() {
+            group.layout.insert(Part::Parameter(parameter).key(), (left - 240.0, top + 52.0 * row as f64));
+        }
         Ok((name, group))
     }
 
     /// Gives `group` a parameter for each of this graph's that it uses, and `node` a wire to it.
-    fn hand_parameters_to(&self, group: &mut Self, node: &mut Node) {
-        let mut used = Vec::new();
-        group.for_each_input(&mut |input| match input {
-            Input::Param(name) => used.push(name.clone()),
-            Input::Expr(text) => drop(replace_names(text, |name| {
-                used.push(name.into());
-                None
-            })),
-            _ => {}
-        });
+    fn hand_parameters_to(&self, group: &mut Self, node: &mut Node, offers: &[&Offered]) {
+        let promoted = offers.iter().filter(|offered| offered.side == Side::Input);
+        let mut used = group.parameters_used();
+        used.extend(promoted.clone().map(|offered| offered.outer.clone()));
+        used.retain(|name| !promoted.clone().any(|offered| offered.is_source && offered.outer == *name));
         for (name, port) in self.parameters.iter().filter(|(name, _)| used.contains(name)) {
             let default = port.default.clone().filter(|default| matches!(default.item, Input::Value(_)));
             group.add_parameter(name, &Port { default, ..port.item.clone() });
             node.inputs.insert(name.clone(), Input::Param(name.clone()).into());
         }
     }
+}
 
-    /// Replaces a node by the nodes of `group`, which is its kind. Gives their names.
-    pub fn ungroup(&mut self, name: &str, group: &Self) -> Result<Vec<String>, Refusal> {
-        let (node, nest) = self.node(name).cloned().zip(self.nest_of(name)).ok_or("There is no such node")?;
-        if node.is_bypassed() {
-            return Err("Switch the group back on before you ungroup it".into());
-        }
-        let mut arguments = IndexMap::new();
-        for (parameter, port) in &group.parameters {
-            let argument = match (node.inputs.get(parameter), &port.default) {
-                (Some(given), _) => given.item.clone(),
-                (None, Some(default)) => substituted(&default.item, &arguments)?,
-                (None, None) => return Err(format!("Wire `{parameter}` first")),
-            };
-            arguments.insert(parameter.clone(), argument);
-        }
-        self.attempt(|draft| {
-            let corner = draft.layout.get(name).copied().unwrap_or_default();
-            let readers: Vec<_> = draft.wires().into_iter().filter(|(plug, _)| plug.node() == Some(name)).collect();
-            let (mut outputs, mut result) = (IndexMap::new(), Ok(()));
-            let names = draft.merge(Self { parameters: IndexMap::new(), ..group.clone() }, &nest, corner, |inner| {
-                inner.for_each_input(&mut |input| match substituted(input, &arguments) {
-                    Ok(new) => *input = new,
-                    Err(refusal) => result = Err(refusal),
-                });
-                outputs = inner.outputs.clone();
-            });
-            result?;
-            draft.remove(&Part::Node(name.into()));
-            for (plug, socket) in readers {
-                let Plug::Node(Wire { output, .. }) = plug else { continue };
-                let output = output.map_or(outputs.values().next(), |output| outputs.get(&output));
-                draft.set(&socket, output.map(|output| output.value.item.clone()));
+impl Graph {
+    /// Changes the kinds of its nodes, those that its formulas call, and those of its records.
+    fn rename_kinds(&mut self, renamed: &dyn Fn(&str) -> Option<String>) {
+        for port in self.parameters.values_mut() {
+            if let PortType::Record(kind) | PortType::List(kind) = &mut port.item.ty {
+                *kind = renamed(kind).unwrap_or(kind.clone());
             }
-            draft.unfold();
-            Ok(names.into_values().collect())
-        })
+        }
+        self.each_node(&mut |node| {
+            node.kind = renamed(&node.kind).unwrap_or(node.kind.clone());
+            let Some(mut text) = node.formula_text().map(String::from) else { return };
+            for (name, start) in formula_calls(&text.clone()).into_iter().rev() {
+                renamed(name).into_iter().for_each(|new| text.replace_range(start..start + name.len(), &new));
+            }
+            node.inputs[TEXT].item = Input::Value(Value::Text(text));
+        });
     }
 }
 
-/// `input` with arguments in place of the parameters that it uses.
-fn substituted(input: &Input, arguments: &IndexMap<String, Input>) -> Result<Input, Refusal> {
-    let (mut input, mut stuck) = (input.clone(), None);
-    visit_input(&mut input, &mut |input| match input {
-        Input::Param(name) => *input = arguments.get(name).unwrap_or(input).clone(),
-        Input::Expr(text) => {
-            *text = replace_names(text, |name| {
-                let argument = arguments.get(name)?.as_expression();
-                stuck = stuck.take().or(argument.is_none().then(|| name.to_owned()));
-                argument
-            });
-        }
-        _ => {}
-    });
-    stuck.map_or(Ok(input), |name| {
-        Err(format!("An expression in the group uses `{name}`, so give that a plain value first"))
-    })
+impl Draft<'_> {
+    /// Replaces some nodes by one of a new kind of the document's. Gives its name.
+    pub fn group(&mut self, names: &[&str]) -> Result<String, Refusal> {
+        let kind = self.document.free_kind("group", &|name| (self.kinds)(name).is_some());
+        let (name, group) = self.document.graph_mut(self.own).group(names, &kind, &self.offers)?;
+        self.document.groups.insert(kind, group);
+        Ok(name)
+    }
 }
 
 impl Document {
     /// Renames a box of one of its groups, or of the graph itself, and mends what uses that from outside.
-    pub fn rename(&mut self, group: Option<&str>, part: &Part, new: &str) -> Result<(), Refusal> {
-        let Some(kind) = group else {
-            self.graph.rename(part, new)?;
-            if let Part::Output(old) = part {
-                self.export.rename(old, Some(new));
-            }
-            return Ok(());
-        };
-        self.groups.get_mut(kind).ok_or("There is no such group")?.rename(part, new)?;
-        self.for_each_use(kind, |graph, name| match part {
-            Part::Parameter(old) => graph.node_mut(name).into_iter().for_each(|node| rekey(&mut node.inputs, old, new)),
-            Part::Output(old) => graph.rename_wires(name, old, new),
+    pub(super) fn rename(&mut self, group: Option<&str>, part: &Part, new: &str) -> Result<(), Refusal> {
+        self.graph_mut(group).rename(part, new)?;
+        match (group, part) {
+            (None, Part::Output(old)) => self.export.rename(old, Some(new)),
+            (Some(kind), Part::Output(old)) => self.for_each_use(kind, |graph, name| {
+                graph.rename_wires(name, old, new);
+                graph.follow(name, Side::Output, old, new);
+            }),
+            (Some(kind), Part::Parameter(old)) => self.for_each_use(kind, |graph, name| {
+                graph.node_mut(name).into_iter().for_each(|node| rekey(&mut node.inputs, old, new));
+                graph.follow(name, Side::Input, old, new);
+            }),
             _ => {}
-        });
+        }
         Ok(())
     }
 
     /// Removes a box of one of its groups, or of the graph itself, and whatever uses that from outside.
-    pub fn remove(&mut self, group: Option<&str>, part: &Part) {
+    pub(super) fn remove(&mut self, group: Option<&str>, part: &Part) {
         match (group, part) {
-            (None, Part::Output(output)) => self.export.rename(output, None),
-            (Some(kind), Part::Output(output)) => {
-                self.name_first_output(kind);
-                self.for_each_use(kind, |graph, name| graph.cut_wires_from(name, output));
+            (_, Part::Output(output)) => {
+                group.into_iter().for_each(|kind| self.name_first_output(kind));
+                self.forget_output(group, output);
             }
-            (Some(kind), Part::Parameter(input)) => {
-                self.for_each_use(kind, |graph, name| graph.set(&Socket::Input(name.into(), input.clone()), None));
-            }
+            (Some(kind), Part::Parameter(input)) => self.for_each_use(kind, |graph, name| {
+                graph.set(&Socket::Input(name.into(), input.clone()), None);
+                graph.forget(name, Side::Input, input);
+            }),
             _ => {}
         }
         self.graph_mut(group).remove(part);
+    }
+
+    /// Removes whatever uses an output from outside.
+    pub(super) fn forget_output(&mut self, group: Option<&str>, output: &str) {
+        let Some(kind) = group else { return self.export.rename(output, None) };
+        self.for_each_use(kind, |graph, name| {
+            graph.cut_wires_from(name, output);
+            graph.forget(name, Side::Output, output);
+        });
     }
 
     /// Makes an output the first, with every wire from outside still meaning what it did.
@@ -189,10 +192,11 @@ impl Document {
 
     /// Whether using the kind `outer` means using `inner`.
     pub fn nests(&self, outer: &str, inner: &str) -> bool {
-        let (mut pending, mut seen) = (vec![outer], std::collections::HashSet::new());
+        let (mut pending, mut seen) = (vec![outer.to_owned()], std::collections::HashSet::new());
         while let Some(kind) = pending.pop() {
-            let nodes = self.groups.get(kind).filter(|_| seen.insert(kind)).into_iter().flat_map(Graph::all_nodes);
-            pending.extend(nodes.map(|node| node.kind.as_str()));
+            let is_new = seen.insert(kind.clone());
+            let nodes = self.groups.get(&kind).filter(|_| is_new).into_iter().flat_map(Graph::all_nodes);
+            pending.extend(nodes.flat_map(kinds_used));
         }
         seen.contains(inner)
     }
@@ -200,9 +204,13 @@ impl Document {
     /// Spells out the wires that mean a group's first output by leaving its name out.
     fn name_first_output(&mut self, kind: &str) {
         let first = self.groups.get(kind).and_then(|group| group.outputs.keys().next()).cloned();
+        first.into_iter().for_each(|first| self.name_output(kind, &first));
+    }
+
+    pub(super) fn name_output(&mut self, kind: &str, first: &str) {
         self.for_each_use(kind, |graph, name| {
             graph.for_each_input(&mut |input| match input {
-                Input::From(Wire { node, output: output @ None }) if node == name => output.clone_from(&first),
+                Input::From(Wire { node, output: output @ None }) if node == name => *output = Some(first.into()),
                 _ => {}
             });
         });
@@ -212,7 +220,8 @@ impl Document {
     pub fn rename_group(&mut self, old: &str, new: &str, is_kind: &dyn Fn(&str) -> bool) -> Result<(), Refusal> {
         check_name(new, is_kind(new) || Construct::named(new).is_some())?;
         rekey(&mut self.groups, old, new);
-        self.for_each_use(old, |graph, name| graph.node_mut(name).into_iter().for_each(|node| node.kind = new.into()));
+        let renamed = |kind: &str| (kind == old).then(|| new.to_owned());
+        self.groups.values_mut().chain([&mut self.graph]).for_each(|graph| graph.rename_kinds(&renamed));
         Ok(())
     }
 
@@ -247,14 +256,7 @@ impl Document {
         }
         let renamed = |mut graph: Graph| {
             graph.unfold();
-            let users: Vec<_> = graph
-                .named_nodes()
-                .into_iter()
-                .filter_map(|(name, node, _)| Some((name.to_owned(), names.get(&node.kind)?)))
-                .collect();
-            for (name, kind) in users {
-                graph.node_mut(&name).into_iter().for_each(|node| node.kind.clone_from(kind));
-            }
+            graph.rename_kinds(&|kind| names.get(&kind.to_owned()).cloned());
             graph
         };
         for (name, kind) in &group.namespace.kinds {

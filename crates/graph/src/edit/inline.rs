@@ -5,17 +5,18 @@
 
 use std::sync::Arc;
 
-use super::{Socket, free_name};
-use crate::{Document, Graph, Group, Input, Kind, Namespace, Wire};
+use super::{Socket, free_name, plain_name};
+use crate::formula::BUILT_IN_NAMES;
+use crate::{Document, Graph, Group, Input, Kind, Namespace, Node, Wire};
 
 /// Whether a name was made up for a node that had none.
 pub fn is_unnamed(name: &str) -> bool {
     name.contains("__")
 }
 
-fn made_up_name(socket: &Socket) -> String {
+pub(super) fn made_up_name(socket: &Socket) -> String {
     match socket {
-        Socket::Input(node, input) => format!("{node}__{input}"),
+        Socket::Input(node, input) => format!("{node}__{}", plain_name(input)),
         Socket::Initial(zone, state) => format!("{zone}__initial_{state}"),
         Socket::Next(zone, state) => format!("{zone}__next_{state}"),
         Socket::Output(output) => format!("{output}__value"),
@@ -25,6 +26,11 @@ fn made_up_name(socket: &Socket) -> String {
 impl Graph {
     /// Names every node, except those in parameters' defaults.
     pub fn unfold(&mut self) {
+        self.for_each_inline_formula(|formula, owner, meaning| {
+            if formula.free_names().any(|name| name == owner) {
+                formula.inputs.insert(owner.into(), meaning.clone().into());
+            }
+        });
         loop {
             let inline = self.sockets().into_iter().filter_map(|(socket, input)| Some((socket, input.node()?.clone())));
             let inline: Vec<_> = inline.collect();
@@ -58,6 +64,33 @@ impl Graph {
             {
                 let node = self.nodes_in(&nest).shift_remove(&name).map(|node| Input::Node(node.item.into()));
                 self.set(socket, node);
+            }
+        }
+        self.for_each_inline_formula(|formula, owner, meaning| {
+            formula.inputs.retain(|name, input| name != owner || input.item != *meaning || input.place.is_some());
+        });
+    }
+
+    /// A formula that is written in a node can't see that node, so the node's name means a parameter there. Once it has a
+    /// name itself, it needs an input to say so. This visits each, with its owner's name and that input.
+    fn for_each_inline_formula(&mut self, visit: impl Fn(&mut Node, &str, &Input)) {
+        let has_formula =
+            |node: &Node| node.all_nodes().into_iter().skip(1).any(|inner| inner.formula_text().is_some());
+        let owners = self.named_nodes().into_iter().filter(|(_, node, _)| node.bodies.is_empty() && has_formula(node));
+        for owner in Vec::from_iter(owners.map(|(name, ..)| name.to_owned())) {
+            let meaning = match owner.as_str() {
+                name if self.parameters.contains_key(name) || !BUILT_IN_NAMES.contains(&name) => {
+                    Input::Param(name.into())
+                }
+                "position" => Input::Node(Node::new("position", "").into()),
+                clock => Input::Expr(clock.into()),
+            };
+            for input in self.node_mut(&owner).into_iter().flat_map(|node| node.inputs.values_mut()) {
+                input.item.each_node(&mut |node| {
+                    if node.formula_text().is_some() {
+                        visit(node, &owner, &meaning);
+                    }
+                });
             }
         }
     }

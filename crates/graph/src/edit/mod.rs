@@ -1,21 +1,30 @@
 //! Edits to a graph. Each either succeeds or leaves the graph as it was, with the reason.
 //!
-//! Edits work on an unfolded graph, in which every node has a name: see [`Document::unfold`].
+//! Edits work on an unfolded graph, in which every node has a name: see [`Document::unfold`]. One that may meet a
+//! formula or a promotion is made on a [`Draft`].
 //!
 //! [`Document::unfold`]: crate::Document::unfold
 
 mod clipboard;
+mod draft;
+mod formulas;
 mod groups;
 mod history;
 mod inline;
 mod nest;
 mod nesting;
 mod nodes;
+mod promotions;
+mod records;
+mod ungroup;
 mod wiring;
 
+pub use draft::{Draft, Kinds};
+pub use formulas::formula_calls;
 pub use history::History;
 pub use inline::is_unnamed;
 pub use nest::Nest;
+pub use promotions::{Offered, Side};
 
 use crate::{Construct, Graph, Input, Node, Wire};
 
@@ -40,9 +49,9 @@ pub enum Socket {
 pub enum Plug {
     /// A node's output, or a zone's result.
     Node(Wire),
-    /// A zone, and one piece of its state as its body sees it.
+    /// A zone, and one piece of its state as its body sees it, or its item. Fields may follow, after dots.
     State(String, String),
-    /// One of the graph's parameters.
+    /// One of the graph's parameters, or a field of one.
     Parameter(String),
 }
 
@@ -70,10 +79,10 @@ impl Socket {
         }
     }
 
-    /// Its own name.
+    /// Its own name. That of a name in a formula may have a dot in it.
     pub fn name(&self) -> &str {
         let (Self::Input(_, name) | Self::Initial(_, name) | Self::Next(_, name) | Self::Output(name)) = self;
-        name
+        name.trim_start_matches(formulas::IMPLICIT)
     }
 }
 
@@ -83,6 +92,15 @@ impl Plug {
         match self {
             Self::Node(Wire { node, .. }) | Self::State(node, _) => Some(node),
             Self::Parameter(_) => None,
+        }
+    }
+
+    /// The output, the state or the fields that it names, with dots between.
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::Node(wire) => wire.output.as_deref(),
+            Self::State(_, path) => Some(path),
+            Self::Parameter(path) => tail(path),
         }
     }
 
@@ -147,9 +165,10 @@ impl Node {
         Self { kind: kind.into(), inputs: Default::default(), bodies, note: String::new() }
     }
 
-    /// The index of the body that has this piece of state.
-    pub fn body_of(&self, state: &str) -> Option<usize> {
-        self.bodies.iter().position(|body| body.state.contains_key(state))
+    /// The index of the body that has this piece of state, or that this field is of. A repeat's has its item too.
+    pub fn body_of(&self, path: &str) -> Option<usize> {
+        let is_item = self.is(Construct::Repeat) && head(path) == Construct::ITEM;
+        self.bodies.iter().position(|body| is_item || body.state.contains_key(head(path)))
     }
 }
 
@@ -161,6 +180,31 @@ impl Graph {
         *self = draft;
         Ok(result)
     }
+}
+
+/// What comes before a path's first dot.
+pub fn head(path: &str) -> &str {
+    path.split_once('.').map_or(path, |(head, _)| head)
+}
+
+fn tail(path: &str) -> Option<&str> {
+    path.split_once('.').map(|(_, tail)| tail)
+}
+
+/// The last name in a path, or in the key of a name in a formula.
+pub fn plain_name(path: &str) -> &str {
+    path.rsplit(['.', formulas::IMPLICIT]).next().unwrap_or(path)
+}
+
+/// Changes the first name of a path, if that is `old`.
+fn rename_head(path: &mut String, old: &str, new: &str) {
+    if head(path) == old {
+        path.replace_range(..old.len(), new);
+    }
+}
+
+fn first_word(text: &str) -> &str {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
 }
 
 /// `wanted`, or that with the first number that makes it free.
@@ -183,15 +227,9 @@ pub fn check_name(name: &str, is_taken: bool) -> Result<(), Refusal> {
 
 /// An expression's text, with the names that `replacement` knows replaced.
 fn replace_names(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let (mut replaced, mut rest) = (String::new(), text);
-    while let Some(start) = rest.find(is_word) {
-        let end = rest[start..].find(|c| !is_word(c)).map_or(rest.len(), |length| start + length);
-        let (before, word, after) = (&rest[..start], &rest[start..end], &rest[end..]);
-        let is_name = !before.ends_with('.') && !after.trim_start().starts_with('(');
-        replaced += before;
-        replaced += is_name.then(|| replacement(word)).flatten().as_deref().unwrap_or(word);
-        rest = after;
+    let mut replaced = text.to_owned();
+    for used in crate::formula::names(text).into_iter().rev() {
+        replacement(used.name).into_iter().for_each(|new| replaced.replace_range(used.span.clone(), &new));
     }
-    replaced + rest
+    replaced
 }

@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Part, Plug, Socket};
+use super::formulas::IMPLICIT;
+use super::{Part, Plug, Socket, head};
 use crate::{Construct, Graph, Input, Node, Placed, Wire};
 
 /// The zones around a place, outermost first, each with the index of a body.
@@ -83,9 +84,14 @@ impl Graph {
                 .into_iter()
                 .for_each(|output| output.value = input.clone().unwrap_or(Input::number(0.0)).into());
         };
+        // A formula's text would wire a name again, and a record's field would be gone.
+        let has_no_default = matches!(socket, Socket::Input(_, name) if name.starts_with(IMPLICIT) || node.fields().any(|field| field == name));
         let carried = node.bodies.iter_mut().find_map(|body| body.state.get_mut(socket.name()));
         match (socket, carried, input) {
             (Socket::Input(_, name), _, Some(input)) => drop(node.inputs.insert(name.clone(), input.into())),
+            (Socket::Input(_, name), _, None) if has_no_default => {
+                node.inputs.insert(name.clone(), Input::number(0.0).into());
+            }
             (Socket::Input(_, name), _, None) => drop(node.inputs.shift_remove(name)),
             (Socket::Initial(..), Some(carried), input) => carried.initial = input.unwrap_or(Input::number(0.0)).into(),
             (Socket::Next(zone, name), Some(carried), input) => {
@@ -114,9 +120,11 @@ impl Graph {
     }
 
     /// A wire from a zone means its state to what is inside, and its result to what is outside.
-    fn plug_of(&self, input: &Input, socket: &Socket) -> Option<Plug> {
+    pub(super) fn plug_of(&self, input: &Input, socket: &Socket) -> Option<Plug> {
         let wire = match input {
-            Input::Param(name) => return self.parameters.contains_key(name).then(|| Plug::Parameter(name.clone())),
+            Input::Param(name) => {
+                return self.parameters.contains_key(head(name)).then(|| Plug::Parameter(name.clone()));
+            }
             Input::From(wire) => wire,
             _ => return None,
         };
@@ -125,10 +133,17 @@ impl Graph {
         let is_inside =
             socket.node() == Some(&wire.node) || self.nest_at(socket).iter().any(|(zone, _)| *zone == wire.node);
         if is_inside {
-            self.node(&wire.node)?.body_of(&state).map(|_| Plug::State(wire.node.clone(), state))
+            self.state_of(wire)
         } else {
-            last.state.contains_key(&state).then(|| Plug::Node(Wire { output: Some(state), ..wire.clone() }))
+            last.state.contains_key(head(&state)).then(|| Plug::Node(Wire { output: Some(state), ..wire.clone() }))
         }
+    }
+
+    /// What a wire from a zone means inside it.
+    pub(super) fn state_of(&self, wire: &Wire) -> Option<Plug> {
+        let zone = self.node(&wire.node)?;
+        let state = wire.output.as_ref().or(zone.bodies.last()?.state.keys().next())?;
+        zone.body_of(state).map(|_| Plug::State(wire.node.clone(), state.clone()))
     }
 
     /// The nest from which a socket looks for its wire's start.
@@ -167,7 +182,7 @@ impl Graph {
     pub fn part_from(&self, plug: &Plug) -> Part {
         let node = plug.node().and_then(|name| self.node(name));
         match (plug.clone(), node.map_or(0, |node| node.bodies.len())) {
-            (Plug::Parameter(name), _) => Part::Parameter(name),
+            (Plug::Parameter(path), _) => Part::Parameter(head(&path).into()),
             (Plug::State(zone, name), _) => {
                 Part::Start(zone, node.and_then(|node| node.body_of(&name)).unwrap_or_default())
             }

@@ -1,13 +1,19 @@
 //! Adds, removes and renames nodes, state, parameters and outputs.
 
-use super::{Part, Plug, Refusal, Socket, check_name, free_name, replace_names};
-use crate::{Carried, Graph, Input, Node, Output, Port, Wire};
+use super::{Part, Plug, Refusal, Side, Socket, check_name, free_name, head, rename_head, replace_names, tail};
+use crate::formula::TEXT;
+use crate::{Carried, Construct, Graph, Input, Node, Output, Port, Value};
 
 impl Graph {
     /// Adds a node outside all zones, and gives its name.
     pub fn add(&mut self, kind: &str) -> String {
-        let name = free_name(kind, |name| self.nest_of(name).is_some());
-        self.nodes.insert(name.clone(), Node::new(kind, &name).into());
+        let name = free_name(&kind.to_lowercase(), |name| self.nest_of(name).is_some());
+        let mut node = Node::new(kind, &name);
+        if node.is(Construct::Formula) {
+            node = Node::formula("a + b");
+            node.inputs.extend(["a", "b"].map(|name| (name.into(), Input::number(0.0).into())));
+        }
+        self.nodes.insert(name.clone(), node.into());
         name
     }
 
@@ -21,8 +27,8 @@ impl Graph {
     /// Adds a parameter, and gives its name.
     pub fn add_parameter(&mut self, wanted: &str, port: &Port) -> String {
         let name = free_name(wanted, |name| self.parameters.contains_key(name));
-        let plain = Port::of(port.ty.clone());
-        let port = Port { reads: plain.reads, location: None, edges: None, ..port.clone() };
+        let Port { ty, default, range, limit, unit, help, .. } = port.clone();
+        let port = Port { default, range, limit, unit, help, ..Port::of(ty) };
         self.parameters.insert(name.clone(), port.into());
         name
     }
@@ -42,6 +48,7 @@ impl Graph {
     /// Removes a piece of state, and the wires from it.
     pub fn remove_state(&mut self, zone: &str, name: &str) {
         self.cut_wires_from(zone, name);
+        self.forget(zone, Side::Output, name);
         self.node_mut(zone)
             .into_iter()
             .flat_map(|node| &mut node.bodies)
@@ -49,8 +56,8 @@ impl Graph {
     }
 
     pub(super) fn cut_wires_from(&mut self, node: &str, output: &str) {
-        let wire = Input::From(Wire { node: node.into(), output: Some(output.into()) });
-        let cut = self.wires().into_iter().filter(|(plug, _)| plug.input() == wire);
+        let is_cut = |plug: &Plug| plug.node() == Some(node) && plug.path().map(head) == Some(output);
+        let cut = self.wires().into_iter().filter(|(plug, _)| is_cut(plug));
         cut.for_each(|(_, socket)| self.set(&socket, None));
     }
 
@@ -59,7 +66,10 @@ impl Graph {
         let is_own = |input: &&Input| !matches!(input, Input::From(_));
         let is_plain = |default: &&Input| matches!(default, Input::Value(_) | Input::Keys(_));
         let default = self.input(socket).filter(is_own).or(port.default.as_deref().filter(is_plain)).cloned();
-        let name = self.add_parameter(socket.name(), &Port { default: default.map(Into::into), ..port.clone() });
+        let name = self.add_parameter(
+            super::plain_name(socket.name()),
+            &Port { default: default.map(Into::into), ..port.clone() },
+        );
         self.set(socket, Some(Input::Param(name.clone())));
         name
     }
@@ -78,8 +88,9 @@ impl Graph {
     fn remove_parameter(&mut self, name: &str) {
         let Some(port) = self.parameters.shift_remove(name) else { return };
         let default = port.item.default.map_or(Input::number(0.0), |default| default.item);
+        self.rewrite_defaults(|used| (used == name).then(|| default.as_expression()).flatten());
         self.for_each_input(&mut |input| match input {
-            Input::Param(used) if used == name => *input = default.clone(),
+            Input::Param(path) if head(path) == name => *input = default.member(tail(path)),
             Input::Expr(text) => {
                 *text = replace_names(text, |used| (used == name).then(|| default.as_expression()).flatten());
             }
@@ -94,22 +105,33 @@ impl Graph {
         // State first, since a result may be the state itself.
         for is_state in [true, false] {
             for (plug, socket) in readers(self).filter(|(plug, _)| matches!(plug, Plug::State(..)) == is_state) {
+                let (first, fields) = (plug.path().map(head).unwrap_or_default(), plug.path().and_then(tail));
+                let at = |socket: fn(String, String) -> Socket| self.input(&socket(name.into(), first.into()));
                 let through = match &plug {
-                    Plug::State(_, state) => self.input(&Socket::Initial(name.into(), state.clone())),
-                    Plug::Node(wire) if node.bodies.is_empty() => {
-                        node.passed_through().filter(|_| wire.output.is_none())
-                    }
-                    Plug::Node(wire) => {
-                        wire.output.clone().and_then(|state| self.input(&Socket::Next(name.into(), state)))
-                    }
-                    Plug::Parameter(_) => None,
+                    Plug::State(..) => at(Socket::Initial),
+                    _ if !node.bodies.is_empty() => at(Socket::Next),
+                    _ if node.fields().any(|field| field == first) => at(Socket::Input),
+                    _ => node.passed_through().filter(|_| first.is_empty()),
                 };
-                self.set(&socket, through.cloned());
+                self.set(&socket, through.map(|input| input.member(fields)));
             }
         }
+        self.promotions.shift_remove(name);
         let Some(Node { bodies, .. }) = self.nodes_in(&nest).shift_remove(name).map(|node| node.item) else { return };
         self.nodes_in(&nest).extend(bodies.into_iter().flat_map(|body| body.nodes));
         Part::all_of(name, &node).iter().for_each(|part| _ = self.layout.shift_remove(&part.key()));
+        self.unfold();
+    }
+
+    /// Replaces names in the formulas of its parameters' defaults, which are never unfolded.
+    fn rewrite_defaults(&mut self, replacement: impl Fn(&str) -> Option<String>) {
+        for default in self.parameters.values_mut().filter_map(|port| port.item.default.as_mut()) {
+            default.item.each_node(&mut |node| {
+                let Some(old) = node.formula_text() else { return };
+                let new = replace_names(old, |name| replacement(name).filter(|_| !node.inputs.contains_key(name)));
+                node.inputs[TEXT].item = Input::Value(Value::Text(new));
+            });
+        }
     }
 
     /// Renames a node, a parameter or an output, and all that refers to it here.
@@ -123,8 +145,9 @@ impl Graph {
             Part::Parameter(old) => {
                 check_name(new, self.parameters.contains_key(new))?;
                 rekey(&mut self.parameters, old, new);
+                self.rewrite_defaults(|used| (used == old).then(|| new.into()));
                 self.for_each_input(&mut |input| match input {
-                    Input::Param(used) if used == old => *used = new.into(),
+                    Input::Param(path) => rename_head(path, old, new),
                     Input::Expr(text) => *text = replace_names(text, |used| (used == old).then(|| new.into())),
                     _ => {}
                 });
@@ -134,6 +157,7 @@ impl Graph {
                 check_name(new, self.nest_of(new).is_some())?;
                 let nest = self.nest_of(old).ok_or("There is no such node")?;
                 rekey(self.nodes_in(&nest), old, new);
+                rekey(&mut self.promotions, old, new);
                 self.for_each_input(&mut |input| match input {
                     Input::From(wire) if wire.node == *old => wire.node = new.into(),
                     _ => {}
@@ -152,14 +176,15 @@ impl Graph {
         check_name(new, node.body_of(new).is_some())?;
         node.bodies.iter_mut().for_each(|body| rekey(&mut body.state, old, new));
         self.rename_wires(zone, old, new);
+        self.follow(zone, Side::Output, old, new);
         Ok(())
     }
 
     /// Turns the wires from one of a node's outputs to that output's new name.
     pub(super) fn rename_wires(&mut self, node: &str, old: &str, new: &str) {
         self.for_each_input(&mut |input| match input {
-            Input::From(wire) if wire.node == node && wire.output.as_deref() == Some(old) => {
-                wire.output = Some(new.into());
+            Input::From(wire) if wire.node == node => {
+                wire.output.iter_mut().for_each(|path| rename_head(path, old, new));
             }
             _ => {}
         });

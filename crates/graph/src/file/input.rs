@@ -43,7 +43,7 @@ pub(super) fn starts_a_kind(text: &str) -> bool {
 }
 
 /// The name that a list in square brackets gives to the input for one of its items, from 0.
-pub(super) fn item_name(index: usize) -> String {
+pub(crate) fn item_name(index: usize) -> String {
     format!("item_{}", index + 1)
 }
 

@@ -9,6 +9,7 @@ mod rewrite;
 mod schema;
 mod write;
 
+pub(crate) use input::item_name;
 pub(crate) use read::{ChangedDefault, changed_defaults};
 
 /// The version of the file format that is written, and the newest that is read.

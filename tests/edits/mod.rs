@@ -1,17 +1,20 @@
 //! Random edits keep a graph well formed, survive a save, and can all be undone.
 
-use eddyline_graph::edit::{History, Part, Plug, Refusal, Socket};
-use eddyline_graph::{Document, Graph, Input, Kind, Port, PortType, Source};
+use eddyline_graph::edit::{Draft, History, Part, Plug, Refusal, Side, Socket};
+use eddyline_graph::{Document, Graph, Input, Port, PortType, Source};
 use eddyline_render::built_in;
 use proptest::prelude::*;
 
 use crate::harness::{GPU, LIBRARY, OrShow, Run, effect, graph, graph_with, run, seeded};
 
-const KINDS: [&str; 8] = ["add", "multiply", "noise", "grid", "flame", "simulation", "repeat", "pyramid"];
+mod language;
+
+const KINDS: [&str; 11] =
+    ["add", "multiply", "noise", "grid", "flame", "simulation", "repeat", "pyramid", "Formula", "Record", "List"];
 
 /// The compiler's words for wires that lead nowhere, which no edit may leave.
-const MALFORMED: [&str; 5] =
-    ["cycle", "can't be seen", "there is no node", "there is no output", "there is no parameter"];
+const MALFORMED: [&str; 6] =
+    ["cycle", "can't be seen", "there is no node", "there is no output", "there is no parameter", "promoting"];
 
 fn parse(text: &str) -> Document {
     Document::parse(&Source::embedded("test.ron", text)).or_show()
@@ -51,39 +54,50 @@ fn pick<T: Clone>(items: &[T], dice: usize) -> Result<T, Refusal> {
     items.get(dice % items.len().max(1)).cloned().ok_or_else(Refusal::new)
 }
 
+/// Edits one of a document's groups, or else its graph.
+fn drafted<T>(
+    document: &mut Document,
+    group: Option<&str>,
+    edit: impl FnOnce(&mut Draft<'_>) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let kinds = LIBRARY.kinds();
+    document.edit(group, &|name| kinds.get(name).copied(), edit)
+}
+
 pub fn edit(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), Refusal> {
-    let is_kind = |name: &str| LIBRARY.kinds().contains_key(name);
-    let (kind, before) = (document.free_kind("group", &is_kind), document.graph.clone());
-    let some_nodes = [pick(&parts(&before), a)?, pick(&parts(&before), a + b % 3)?];
+    let original = document.clone();
+    let some_nodes = [pick(&parts(&original.graph), a)?, pick(&parts(&original.graph), a + b % 3)?];
     let names: Vec<_> = some_nodes.iter().filter_map(Part::node).collect();
-    let graph = &mut document.graph;
-    match action % 14 {
-        0 | 1 => drop(graph.add(KINDS[a % KINDS.len()])),
-        2..=6 => graph.connect(&pick(&plugs(graph), a)?, &pick(&sockets(graph), b)?)?,
-        7 => graph.set(&pick(&sockets(graph), a)?, None),
-        8 => graph.remove(&some_nodes[0]),
-        9 => graph.rename(&some_nodes[0], &format!("n{}", b % 5))?,
-        10 => drop(graph.paste(before.excerpt(&names), (0.0, 0.0))),
-        11 => drop(graph.expose(
-            &pick(&sockets(graph), a)?,
-            &Port { default: Some(Input::number(1.0).into()), ..Port::of(PortType::Any) },
-        )),
-        12 => {
-            let (_, group) = graph.group(&names, &kind)?;
-            document.groups.insert(kind, group);
+    drafted(document, None, |draft| {
+        let graph = draft.graph();
+        match action % 18 {
+            0 | 1 => drop(graph.add(KINDS[a % KINDS.len()])),
+            2..=6 => graph.connect(&pick(&plugs(graph), a)?, &pick(&sockets(graph), b)?)?,
+            7 => graph.set(&pick(&sockets(graph), a)?, None),
+            8 => draft.remove(&some_nodes[0]),
+            9 => draft.rename(&some_nodes[0], &format!("n{}", b % 5))?,
+            10 => drop(draft.paste(original.copy(&original.graph, &names), (0.0, 0.0))?),
+            11 => drop(graph.expose(
+                &pick(&sockets(graph), a)?,
+                &Port { default: Some(Input::number(1.0).into()), ..Port::of(PortType::Any) },
+            )),
+            12 => drop(draft.group(&names)?),
+            13 => drop(draft.ungroup(pick(&names, 0)?)?),
+            14 => draft.promote_all([Side::Input, Side::Output][b % 2], pick(&names, 0)?)?,
+            15 => draft.withdraw_all([Side::Input, Side::Output][b % 2], pick(&names, 0)?),
+            16 => {
+                let record =
+                    pick(&names, 0).ok().filter(|name| graph.node(name).is_some_and(|node| node.kind == "Record"));
+                graph.add_member(record.ok_or_else(Refusal::new)?, "field")?;
+            }
+            _ => {
+                let formulas = graph.named_nodes().into_iter().filter(|(_, node, _)| node.formula_text().is_some());
+                let formula = pick(&Vec::from_iter(formulas.map(|(name, ..)| name.to_owned())), b)?;
+                draft.set_formula(&formula, &format!("{} + 1", names.join(" * ")))?;
+            }
         }
-        _ => {
-            let name = pick(&names, 0)?;
-            let kind = &before.node(name).ok_or_else(Refusal::new)?.kind;
-            let group = match (document.groups.get(kind), LIBRARY.kinds().get(kind.as_str())) {
-                (Some(own), _) => own.clone(),
-                (_, Some(Kind::Group(group))) => document.import(group, &is_kind)?,
-                _ => return Ok(()),
-            };
-            document.graph.ungroup(name, &group)?;
-        }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 proptest! {
@@ -91,10 +105,10 @@ proptest! {
 
     #[test]
     fn random_edits_stay_well_formed_and_undo_to_the_same_file(
-        start in prop::sample::select(vec!["reference/plume", "reference/jacobi", "starter"]),
+        start in prop::sample::select(vec!["reference/plume", "reference/jacobi", "starter", "sums"]),
         edits in prop::collection::vec(prop::array::uniform3(0..1000_usize), 1..25),
     ) {
-        let mut document = parse(&built_in::graphs()[start].text);
+        let mut document = built_in::graphs().get(start).map_or_else(|| parse(language::SUMS), |it| parse(&it.text));
         let original = document.to_ron();
         document.unfold();
         let mut history = History::new(document);
@@ -217,9 +231,7 @@ fn ungrouping_a_solver_changes_no_number() {
     let mut document = parse(&graph(nodes, &["solved", "solved.residual"]));
     let before = Run::on(&effect(&document.to_ron()), &GPU.target()).frame(0);
     document.unfold();
-    let Kind::Group(group) = LIBRARY.kinds()["poisson"] else { panic!("it is a group") };
-    let inner = document.import(group, &|name| LIBRARY.kinds().contains_key(name)).or_show();
-    assert!(document.graph.ungroup("solved", &inner).or_show().len() > 10);
+    assert!(drafted(&mut document, None, |draft| draft.ungroup("solved")).or_show().len() > 2);
     let after = Run::on(&effect(&saved(&document)), &GPU.target()).frame(0);
     assert!(before.iter().zip(after).all(|(before, after)| before.values == after.values));
 }
@@ -233,8 +245,11 @@ fn a_groups_users_keep_their_meaning_as_its_outputs_change() {
     };
     document.put_first(Some("two"), "b");
     assert_eq!(numbers(&document), [1.0, 2.0]);
-    document.remove(Some("two"), &Part::Parameter("p".into()));
-    document.remove(Some("two"), &Part::Output("b".into()));
+    drafted(&mut document, Some("two"), |draft| {
+        [Part::Parameter("p".into()), Part::Output("b".into())].iter().for_each(|part| draft.remove(part));
+        Ok(())
+    })
+    .or_show();
     assert_eq!(numbers(&document), [1.0, 0.0]);
 }
 

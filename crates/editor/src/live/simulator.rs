@@ -11,7 +11,7 @@ use eddyline_render::Error;
 /// Past it, every other one is dropped.
 const BUDGET: u64 = 1 << 30;
 
-pub struct Driver {
+pub struct Simulator {
     pub runtime: Runtime,
     checkpoints: BTreeMap<FrameIndex, Checkpoint>,
     /// The frames between checkpoints.
@@ -20,7 +20,7 @@ pub struct Driver {
     pub is_live: bool,
 }
 
-impl Driver {
+impl Simulator {
     pub fn new(gpu: &Gpu, plan: Arc<Plan>) -> Result<Self, Error> {
         let (runtime, _) = eddyline_render::start(&gpu.deferring_steps(), plan)?;
         Ok(Self { runtime, checkpoints: BTreeMap::new(), stride: 4, is_live: false })
