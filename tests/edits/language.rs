@@ -93,7 +93,7 @@ fn rearrange(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), 
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(900))]
 
     #[test]
     fn renaming_grouping_pasting_and_promoting_change_no_number(
@@ -130,6 +130,7 @@ fn a_formula_follows_whatever_it_names_as_that_is_renamed() {
     });
     drafted(&mut document, Some("scale"), |draft| draft.rename(&Part::Output("y".into()), "result")).or_show();
     assert_eq!(text(&document, "heat"), "own + s.result + gas.soot * rise");
+    assert!(saved(&document).contains("over: [Record(k: 1), "));
     assert_eq!(text(&document, "more"), "all.so_far + all.item.k * heat + iteration");
     assert_eq!(numbers(&document), NUMBERS);
 }
@@ -272,6 +273,12 @@ fn a_pasted_node_shares_the_parameters_of_its_original_and_a_moved_one_brings_th
     let mut elsewhere = Document::default();
     drafted(&mut elsewhere, None, |draft| draft.paste(copy, (0.0, 0.0))).or_show();
     assert_eq!(offered(&elsewhere), [vec!["lift", "x", "bias"], vec!["twice"]]);
+}
+
+#[test]
+fn an_output_is_not_promoted_from_inside_a_zone() {
+    let refusal = drafted(&mut sums(), None, |draft| draft.promote(Side::Output, "more", "value"));
+    assert!(refusal.unwrap_err().contains("in a zone"));
 }
 
 #[test]

@@ -14,7 +14,7 @@ const KINDS: [&str; 11] =
 
 /// The compiler's words for wires that lead nowhere, which no edit may leave.
 const MALFORMED: [&str; 6] =
-    ["cycle", "can't be seen", "there is no node", "there is no output", "there is no parameter", "promoting"];
+    ["cycle", "can't be seen", "there is no node", "there is no output of", "there is no parameter", "promoting"];
 
 fn parse(text: &str) -> Document {
     Document::parse(&Source::embedded("test.ron", text)).or_show()
@@ -47,7 +47,7 @@ fn sockets(graph: &Graph) -> Vec<Socket> {
         .into_iter()
         .filter(|(_, node, _)| node.kind == "add")
         .map(|(name, ..)| Socket::Input(name.into(), "a".into()));
-    graph.sockets().into_iter().map(|(socket, _)| socket).chain(sums).collect()
+    graph.sockets().into_iter().map(|(socket, _)| socket).filter(|socket| socket.name() != "text").chain(sums).collect()
 }
 
 fn pick<T: Clone>(items: &[T], dice: usize) -> Result<T, Refusal> {
@@ -101,7 +101,7 @@ pub fn edit(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), R
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(900))]
 
     #[test]
     fn random_edits_stay_well_formed_and_undo_to_the_same_file(

@@ -121,10 +121,8 @@ fn a_renamed_node_keeps_its_place_and_its_comments() {
 
 #[test]
 fn a_node_takes_its_comments_into_a_group_or_a_zone() {
-    let group = |document: &mut Document| {
-        let (_, group) = document.graph.group(&["ball"], "mine").or_show();
-        document.groups.insert("mine".into(), group);
-    };
+    let group =
+        |document: &mut Document| drop(document.edit(None, &|_| None, |draft| draft.group(&["ball"])).or_show());
     let moved =
         "\n        // The ball.\n        \"ball\": sphere(radius: 0.250 /* half */, centre: [0.50, 5e-1]), // round\n";
     let saved = rewritten(MINE, group).0;

@@ -109,6 +109,7 @@ pub fn of_category(category: &str) -> Color32 {
         "colour" | "volume" | "filters" => Color32::from_rgb(118, 88, 40),
         "sources" | "shapes" | "patterns" | "warp" => Color32::from_rgb(116, 62, 66),
         "constructs" => Color32::from_rgb(84, 66, 128),
+        "records" => Color32::from_rgb(112, 56, 92),
         "ends" => Color32::from_rgb(28, 30, 35),
         _ => Color32::from_rgb(64, 69, 81),
     }

@@ -79,7 +79,7 @@ impl Canvas {
             }
         });
         self.scene.cards.iter_mut().zip(rects).for_each(|(card, rect)| card.rect = rect);
-        self.wants_fit = true;
+        self.fit(session, *super::ZOOMS.start());
     }
 
     /// Where something new should go, on the screen.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use eddyline_compile::{Content, Survey};
-use eddyline_graph::edit::{Nest, Offered, Part, Plug, Side, Socket, is_unnamed};
+use eddyline_graph::edit::{Nest, Offered, Part, Plug, Side, Socket, is_unnamed, plain_name};
 use eddyline_graph::{Construct, Graph, Input, Kind, Node, Port, PortType, Value, Wire};
 use egui::pos2;
 
@@ -174,20 +174,13 @@ impl Maker<'_> {
 
     fn add_inputs(&self, card: &mut Card) {
         let Sources { level, graph, wired, .. } = self.sources;
-        let (is_group, mut shown) = (matches!(level.kind(&self.node.kind), Some(Kind::Group(_))), 0);
+        let mut shown = 0;
         for (name, port) in level.ports(self.node) {
-            let is_clock = matches!(self.node.inputs.get(&name).map(|input| &input.item),
-                Some(Input::Expr(text)) if name.ends_with(&format!("={text}")) && text != "position");
+            let is_usual = self.is_usual(&name, &port, shown);
             let socket = Socket::Input(self.name.into(), name);
-            let is_wired = wired.contains(&socket);
             let is_here = self.node.bodies.is_empty() || graph.part_at(&socket) == card.part;
-            if !is_here || !(is_wired || port.takes_wires()) {
-                continue;
-            }
-            let is_plain = is_group || matches!(port.default.as_deref(), Some(Input::Value(_)));
-            let is_field = port.range.is_none() && port.section.is_empty() && is_plain && shown < FEW_PINS;
-            let is_given = |socket| matches!(graph.input(socket), Some(Input::Param(_))) && !port.ty.takes_wires();
-            if self.shows(is_wired || (port.default.is_none() && !is_clock) || is_field || is_given(&socket), card) {
+            let is_wired = wired.contains(&socket);
+            if is_here && (is_wired || port.takes_wires()) && self.shows(is_wired || is_usual, card) {
                 shown += 1;
                 card.inputs.push(self.input(socket, Some(&port)));
             }
@@ -197,6 +190,22 @@ impl Maker<'_> {
             Some(Construct::Record) => card.inputs.push(spare(socket, "new field")),
             Some(Construct::List) => card.inputs.push(spare(socket, "new item")),
             _ => {}
+        }
+    }
+
+    /// Whether an input with no wire is worth a pin, after so many others.
+    fn is_usual(&self, name: &str, port: &Port, shown: usize) -> bool {
+        let given = self.node.inputs.get(name).map(|input| &input.item);
+        let is_group = matches!(self.sources.level.kind(&self.node.kind), Some(Kind::Group(_)));
+        let is_plain = is_group || matches!(port.default.as_deref(), Some(Input::Value(_)));
+        match (Construct::named(&self.node.kind), given) {
+            (_, Some(Input::Param(_))) if !port.ty.takes_wires() => true,
+            // Of the names that are built in, only the position is ever given a wire.
+            (Some(Construct::Formula), Some(Input::Expr(text))) => text == "position" || text != plain_name(name),
+            (Some(Construct::Record), _) => name != Construct::BASE,
+            (Some(Construct::Repeat), _) => name == "until" && !self.node.inputs.contains_key(Construct::OVER),
+            _ if port.default.is_none() => true,
+            _ => is_plain && port.range.is_none() && port.section.is_empty() && shown < FEW_PINS,
         }
     }
 

@@ -88,7 +88,13 @@ impl Palette {
         });
         entries.extend(constructs.map(|construct| {
             let words = [keywords(construct).into()];
-            entry(Choice::Kind(construct.name().into()), construct.name(), "constructs", &words, construct.help())
+            entry(
+                Choice::Kind(construct.name().into()),
+                construct.name(),
+                level.category(construct.name()),
+                &words,
+                construct.help(),
+            )
         }));
         if !matches!(wire, Some(Loose::To(_))) {
             entries.push(entry(

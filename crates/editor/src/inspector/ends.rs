@@ -121,7 +121,7 @@ impl Panel<'_> {
         port.section = section.0.map_or(port.section, |section| section.trim().into());
         if port.ty.takes_wires() {
             row(ui, "Pin", "Off, it refuses a wire.", true, |ui| {
-                widgets::name(&ui.checkbox(&mut port.has_pin, ""), "Has a pin")
+                widgets::name(&ui.checkbox(&mut port.has_pin, ""), "Has a pin");
             });
         }
         port.help = row(ui, "Help", "", true, |ui| {

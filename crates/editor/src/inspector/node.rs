@@ -146,7 +146,7 @@ impl Panel<'_> {
                         offered.iter().for_each(|offered| draft.withdraw(Side::Input, &offered.node, &offered.inner));
                         draft.graph().set(socket, input);
                         Ok(())
-                    })
+                    });
                 }
             },
             Some(Change::Promote | Change::Withdraw) => match socket {

@@ -88,7 +88,11 @@ impl<'a> Level<'a> {
         match self.kind(kind) {
             Some(Kind::Primitive(primitive)) => &primitive.category,
             Some(Kind::Group(_)) => "groups",
-            None => "constructs",
+            None => match Construct::named(kind) {
+                Some(Construct::Formula) => "maths",
+                Some(Construct::Record | Construct::List | Construct::Parameters) => "records",
+                _ => "constructs",
+            },
         }
     }
 

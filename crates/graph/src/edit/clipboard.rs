@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::formulas::formula_calls;
 use super::nest::Nest;
 use super::{Draft, Part, Refusal, Side, Socket, free_name};
-use crate::{Document, Graph, Input, Node, Promotion};
+use crate::{Document, Graph, Input, Node, Promotion, Wire};
 
 impl Document {
     /// A document of just these nodes of `graph`, with those of its own groups that they use.
@@ -97,8 +97,12 @@ impl Graph {
             .sockets()
             .into_iter()
             .filter_map(|(_, input)| if let Input::From(wire) = input { Some(wire) } else { None });
-        let nests =
-            wired.filter(|wire| excerpt.nest_of(&wire.node).is_none()).filter_map(|wire| self.nest_of(&wire.node));
+        // An item, and the state on the way down a pyramid, are in sight only inside their zones.
+        let nest_of = |wire: &Wire| {
+            let outer = self.plug_of(&Input::From(wire.clone()), &Socket::Output(String::new()));
+            Some(self.nest_from(&outer.or_else(|| self.state_of(wire))?))
+        };
+        let nests = wired.filter(|wire| excerpt.nest_of(&wire.node).is_none()).filter_map(nest_of);
         let nest = nests.max_by_key(Vec::len).unwrap_or_default();
         let paste_in = |graph: &mut Self, nest: &Nest| {
             let names: Vec<_> = graph.merge(excerpt.clone(), nest, corner, |_| {}).into_values().collect();

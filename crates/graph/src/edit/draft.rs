@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::{Offered, Part, Refusal, Side, head, replace_names};
+use super::{Offered, Part, Refusal, Side, head, is_unnamed, replace_names};
 use crate::promotion::Offer;
 use crate::{Construct, Diagnostic, Diagnostics, Document, Graph, Input, Kind, Node};
 
@@ -38,6 +38,12 @@ impl Document {
     ) -> Result<T, Refusal> {
         let mut draft = Draft::open(self.clone(), own, kinds);
         let result = edit(&mut draft)?;
+        let hidden = self.graph_mut(own).hidden_promoters();
+        if let Some(node) = draft.graph().hidden_promoters().into_iter().find(|node| !hidden.contains(node)) {
+            return Err(format!(
+                "`{node}` can't both be in a zone and have its outputs promoted. Hand them out as state"
+            ));
+        }
         *self = draft.close(self);
         Ok(result)
     }
@@ -102,7 +108,12 @@ impl<'a> Draft<'a> {
                 Side::Input => {}
                 Side::Output => drop(graph.outputs.shift_remove(&offered.outer)),
             }
-            if offered.side == Side::Input && graph.is_wired(&offered.socket()) {
+            // An input that a construct was given exists only while it is set.
+            let is_gone = graph.node(&offered.node).is_some_and(|node| {
+                let offer = Construct::named(&node.kind).map(|construct| Offer::of_construct(construct, node));
+                offer.is_some_and(|offer| !offer.inputs.contains_key(&offered.inner))
+            });
+            if offered.side == Side::Input && (is_gone || graph.is_wired(&offered.socket())) {
                 graph.promotion(&offered.node).unlist(Side::Input, &offered.inner);
             }
         }
@@ -141,6 +152,9 @@ impl<'a> Draft<'a> {
     pub fn rename(&mut self, part: &Part, new: &str) -> Result<(), Refusal> {
         self.document.rename(self.own, part, new)?;
         let graph = self.document.graph_mut(self.own);
+        if let Some(old) = part.node() {
+            graph.rename_inline_nodes(old, new);
+        }
         for offered in &mut self.offers {
             match (part, offered.side) {
                 (Part::Parameter(old), Side::Input) | (Part::Output(old), Side::Output) if *old == offered.outer => {
@@ -171,7 +185,10 @@ impl<'a> Draft<'a> {
         graph.wire_formulas(whole, &|node| outputs_of(node, &resolved, self.kinds));
     }
 
-    pub(super) fn offer_of(&mut self, name: &str) -> Result<Offer, Refusal> {
+    pub(super) fn promotable(&mut self, name: &str) -> Result<Offer, Refusal> {
+        if is_unnamed(name) {
+            return Err("Give the node a name first".into());
+        }
         let node = self.graph().node(name).ok_or("There is no such node")?.clone();
         let of_construct = Construct::named(&node.kind).map(|construct| Offer::of_construct(construct, &node));
         of_construct.or_else(|| self.document.offer(&node.kind, self.kinds, &[])).ok_or("Its kind is not known".into())

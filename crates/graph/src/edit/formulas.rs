@@ -91,7 +91,7 @@ impl Graph {
     }
 
     fn formulas(&self) -> Vec<String> {
-        let formulas = self.named_nodes().into_iter().filter(|(_, node, _)| node.formula_text().is_some());
+        let formulas = self.named_nodes().into_iter().filter(|(_, node, _)| node.is(Construct::Formula));
         formulas.map(|(name, ..)| name.into()).collect()
     }
 
@@ -140,6 +140,10 @@ impl Graph {
         let alone = Self { nodes: [(name.into(), node.clone().into())].into(), ..Self::default() };
         let mut inputs = alone.implicit_inputs(name, self, outputs_of);
         let in_sight = self.implicit_inputs(name, self, outputs_of);
+        let reads_itself = alone.node(name).is_some_and(|node| node.free_names().any(|used| used == name));
+        if reads_itself && !inputs.contains_key(&format!("{IMPLICIT}{name}")) {
+            return Err("A formula can't read itself. To feed a result back, use a simulation zone".into());
+        }
         let is_node = |input: &Input| matches!(input, Input::From(_));
         inputs.retain(|key, _| in_sight.contains_key(key) || !self.can_name(name, head(&key[1..])));
         inputs.extend(in_sight.into_iter().filter(|(_, input)| is_node(input)));

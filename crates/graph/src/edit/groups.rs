@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::clipboard::kinds_used;
 use super::formulas::formula_calls;
 use super::nodes::rekey;
-use super::{Draft, Offered, Part, Refusal, Side, Socket, check_name, free_name, plain_name};
-use crate::formula::TEXT;
+use super::{Draft, Offered, Part, Refusal, Side, Socket, check_name, free_name, is_unnamed, plain_name};
+use crate::formula::{self, TEXT};
 use crate::{Construct, Document, Graph, Group, Input, Kind, Node, Port, PortType, Promotion, Value, Wire};
 
 impl Graph {
@@ -26,7 +26,8 @@ impl Graph {
         }
         let name = free_name(kind, |name| self.nest_of(name).is_some());
         let mut node = Node::new(kind, &name);
-        self.hand_parameters_to(&mut group, &mut node, &offers);
+        self.hand_parameters_to(&mut group, &mut node, &offers)?;
+        group.hand_iteration_from(&mut node)?;
 
         let (mut brought, mut taken, mut rewired) = (IndexMap::new(), IndexMap::new(), Vec::new());
         for (plug, socket) in self.wires() {
@@ -45,7 +46,7 @@ impl Graph {
                 (true, false) => {
                     let output = taken.entry(plug.clone()).or_insert_with(|| {
                         let is_taken = |name: &str| is_offered(Side::Output, name) || group.outputs.contains_key(name);
-                        let name = free_name(plug.node().unwrap_or("value"), is_taken);
+                        let name = free_name(plug.node().filter(|name| !is_unnamed(name)).unwrap_or("value"), is_taken);
                         group.add_output(&name)
                     });
                     group.set(&Socket::Output(output.clone()), Some(plug.input()));
@@ -58,7 +59,7 @@ impl Graph {
         let is_remark = |node: &Node| Construct::named(&node.kind) == Some(Construct::Annotation);
         let last = group.nodes.iter().rfind(|(_, node)| !is_remark(node)).map(|(name, _)| name.clone());
         let mut promotion = Promotion::default();
-        for offered in offers.iter().filter(|offered| offered.is_source) {
+        for offered in offers.iter().filter(|offered| self.is_made_inside(offered)) {
             promotion.list(offered.side, &offered.outer, &offered.outer);
         }
         if let (true, Some(last)) = (group.outputs.is_empty() && promotion.outputs.is_empty(), last) {
@@ -91,17 +92,53 @@ impl Graph {
         Ok((name, group))
     }
 
+    /// A group doesn't see the `iteration` of a repeat around it, so it gets a parameter of that name from its `node`.
+    fn hand_iteration_from(&mut self, node: &mut Node) -> Result<(), Refusal> {
+        const NAME: &str = "iteration";
+        let is_repeat = |zone: &str| self.node(zone).is_some_and(|zone| zone.is(Construct::Repeat));
+        let reads_it = |(socket, input): &(Socket, &Input)| {
+            matches!(input, Input::Expr(text) if formula::names(text).iter().any(|used| used.name == NAME))
+                && !self.nest_at(socket).iter().any(|(zone, _)| is_repeat(zone))
+        };
+        if self.parameters.contains_key(NAME) || !self.sockets().iter().any(reads_it) {
+            return Ok(());
+        }
+        if self.all_nodes().any(|node| node.is(Construct::Repeat)) {
+            return Err(
+                "`iteration` would mean two repeats in one group. Leave out the nodes that read the outer one".into()
+            );
+        }
+        let plain = Input::Expr(NAME.into());
+        self.add_parameter(NAME, &Port::of(PortType::Scalar));
+        self.for_each_input(&mut |input| {
+            if *input == plain {
+                *input = Input::Param(NAME.into());
+            }
+        });
+        node.inputs.insert(NAME.into(), plain.into());
+        Ok(())
+    }
+
     /// Gives `group` a parameter for each of this graph's that it uses, and `node` a wire to it.
-    fn hand_parameters_to(&self, group: &mut Self, node: &mut Node, offers: &[&Offered]) {
+    fn hand_parameters_to(&self, group: &mut Self, node: &mut Node, offers: &[&Offered]) -> Result<(), Refusal> {
         let promoted = offers.iter().filter(|offered| offered.side == Side::Input);
         let mut used = group.parameters_used();
         used.extend(promoted.clone().map(|offered| offered.outer.clone()));
-        used.retain(|name| !promoted.clone().any(|offered| offered.is_source && offered.outer == *name));
+        used.retain(|name| !promoted.clone().any(|offered| self.is_made_inside(offered) && offered.outer == *name));
         for (name, port) in self.parameters.iter().filter(|(name, _)| used.contains(name)) {
+            if port.leaves_default {
+                return Err(format!("Only its node knows the default of `{name}`. Give it a value there first"));
+            }
             let default = port.default.clone().filter(|default| matches!(default.item, Input::Value(_)));
             group.add_parameter(name, &Port { default, ..port.item.clone() });
             node.inputs.insert(name.clone(), Input::Param(name.clone()).into());
         }
+        Ok(())
+    }
+
+    /// Whether a new group gets a parameter by promoting it, and not by being handed this graph's.
+    fn is_made_inside(&self, offered: &Offered) -> bool {
+        offered.is_source || self.parameters.get(&offered.outer).is_some_and(|port| port.leaves_default)
     }
 }
 

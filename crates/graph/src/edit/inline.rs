@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Socket, free_name, plain_name};
+use super::{Part, Socket, free_name, plain_name};
 use crate::formula::BUILT_IN_NAMES;
 use crate::{Document, Graph, Group, Input, Kind, Namespace, Node, Wire};
 
@@ -69,6 +69,15 @@ impl Graph {
         self.for_each_inline_formula(|formula, owner, meaning| {
             formula.inputs.retain(|name, input| name != owner || input.item != *meaning || input.place.is_some());
         });
+    }
+
+    /// Keeps the nodes that were written inside one named after it, so that they are written there again.
+    pub(super) fn rename_inline_nodes(&mut self, old: &str, new: &str) {
+        let names = self.named_nodes().into_iter().filter_map(|(name, ..)| name.strip_prefix(old)?.strip_prefix("__"));
+        for rest in Vec::from_iter(names.map(String::from)) {
+            // One whose new name is taken keeps the one that it has.
+            _ = self.rename(&Part::Node(format!("{old}__{rest}")), &format!("{new}__{rest}"));
+        }
     }
 
     /// A formula that is written in a node can't see that node, so the node's name means a parameter there. Once it has a

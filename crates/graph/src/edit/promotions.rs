@@ -1,7 +1,8 @@
 //! Promotes and withdraws a node's inputs and outputs.
 
 use super::{Draft, Refusal, Socket, free_name, is_unnamed};
-use crate::{Graph, Input, Promotion, Wire};
+use crate::promotion::Offer;
+use crate::{Construct, Graph, Input, Promotion, Value, Wire};
 
 /// A node's inputs, or its outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +79,27 @@ impl Graph {
         if side == Side::Input { self.parameters.contains_key(name) } else { self.outputs.contains_key(name) }
     }
 
-    /// Whether a wire ends here that wasn't written as an inline node.
+    /// The nodes that promote outputs which can't be seen from outside their zones.
+    pub(super) fn hidden_promoters(&self) -> Vec<String> {
+        let promoters = self.promotions.iter().filter(|(_, promotion)| !promotion.outputs.is_empty());
+        promoters.filter(|(node, _)| !self.nodes.contains_key(*node)).map(|(node, _)| node.clone()).collect()
+    }
+
+    /// Whether what a socket holds needs a named node. If not, it could be a parameter's default.
     pub(super) fn is_wired(&self, socket: &Socket) -> bool {
-        matches!(self.input(socket), Some(Input::From(wire)) if !is_unnamed(&wire.node) || wire.output.is_some())
+        let Some(Input::From(Wire { node: name, output })) = self.input(socket) else { return false };
+        // An inline node is named after its reader, so the names grow and can't come round again.
+        let is_longer = socket.node().is_none_or(|reader| !is_unnamed(reader) || name.len() > reader.len());
+        let inline = self.node(name).filter(|_| is_unnamed(name) && output.is_none() && is_longer);
+        inline.is_none_or(|node| {
+            node.inputs.keys().any(|input| self.is_wired(&Socket::Input(name.clone(), input.clone())))
+        })
+    }
+}
+
+impl Offer {
+    fn names(self, side: Side) -> Vec<String> {
+        if side == Side::Input { self.inputs.into_keys().collect() } else { self.outputs.into_keys().collect() }
     }
 }
 
@@ -136,10 +155,10 @@ impl Draft<'_> {
     /// Offers an input or an output of a node as the graph's own. Gives the name that it is offered by.
     pub fn promote(&mut self, side: Side, node: &str, inner: &str) -> Result<String, Refusal> {
         let offered = self.offers.iter().find(|offered| offered.is(side, node, inner)).map(|it| it.outer.clone());
-        let graph = self.graph();
-        if is_unnamed(node) {
-            return Err("Give the node a name first".into());
+        if !self.promotable(node)?.names(side).iter().any(|name| name == inner) {
+            return Err(format!("`{inner}` can't be promoted. Expose it as a parameter"));
         }
+        let graph = self.graph();
         if side == Side::Input && graph.is_wired(&Socket::Input(node.into(), inner.into())) {
             return Err(format!("`{inner}` is wired, so it can't be promoted as well"));
         }
@@ -150,12 +169,16 @@ impl Draft<'_> {
 
     /// Offers all of a node's outputs, or all of its inputs that aren't wired, but for those whose names are taken.
     pub fn promote_all(&mut self, side: Side, node: &str) -> Result<(), Refusal> {
-        if is_unnamed(node) {
-            return Err("Give the node a name first".into());
+        let names = self.promotable(node)?.names(side);
+        let construct =
+            self.graph().node(node).filter(|node| side == Side::Input && Construct::named(&node.kind).is_some());
+        // Several of a construct's inputs rule each other out, so only those that hold numbers are taken.
+        if let Some(inputs) = construct.map(|node| node.inputs.clone()) {
+            let mut numbers = inputs
+                .iter()
+                .filter(|(_, input)| matches!(input.item, Input::Value(Value::Numbers(_)) | Input::Keys(_)));
+            return numbers.try_for_each(|(name, _)| self.promote(side, node, name).map(drop));
         }
-        let offer = self.offer_of(node)?;
-        let names: Vec<_> =
-            if side == Side::Input { offer.inputs.into_keys().collect() } else { offer.outputs.into_keys().collect() };
         let offered: Vec<_> = self.offers.iter().filter(|offered| offered.node == node).cloned().collect();
         let graph = self.graph();
         let is_new = |name: &&String| !offered.iter().any(|offered| offered.is(side, node, name));

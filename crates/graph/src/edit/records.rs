@@ -96,7 +96,7 @@ impl Graph {
         })
     }
 
-    /// Keeps each list in square brackets fit to be written so: beside its reader, and with its items numbered in turn.
+    /// Keeps each list in square brackets fit to be written so: beside its reader and named after it, with its items numbered in turn.
     /// One that nothing reads goes.
     pub(super) fn tidy_lists(&mut self) {
         let lists =
@@ -112,6 +112,9 @@ impl Graph {
                         self.nodes_in(&home).extend(node);
                     }
                     self.renumber(&list);
+                    if self.rename(&Part::Node(list.clone()), &made_up_name(reader)).is_ok() {
+                        self.rename_inline_nodes(&list, &made_up_name(reader));
+                    }
                 }
                 _ => {}
             }

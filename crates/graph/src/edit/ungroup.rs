@@ -28,7 +28,7 @@ impl Draft<'_> {
         }
         let (written, mut group) = self.graphs_of(&node.kind)?;
         let inner: Vec<_> = written.offers(&group).into_iter().filter(|offered| offered.side == Side::Input).collect();
-        let passed = self.stop_promoting(name, &inner);
+        let passed = self.stop_promoting(name, &inner)?;
 
         // Where nothing is given for a promoted input, it goes back to how it was written.
         let graph = self.document.graph_mut(self.own);
@@ -87,8 +87,8 @@ impl Draft<'_> {
     }
 
     /// Wires up what is promoted of a node as if it were declared. Most then is, but for the inputs that this gives.
-    fn stop_promoting(&mut self, name: &str, inner: &[Offered]) -> Vec<Passed> {
-        let (graph, mut passed) = (self.document.graph_mut(self.own), Vec::new());
+    fn stop_promoting(&mut self, name: &str, inner: &[Offered]) -> Result<Vec<Passed>, Refusal> {
+        let (graph, mut passed, mut lost) = (self.document.graph_mut(self.own), Vec::new(), None);
         self.offers.retain(|offered| {
             if offered.node != name {
                 return true;
@@ -100,12 +100,24 @@ impl Draft<'_> {
             }
             let source =
                 inner.iter().find(|source| offered.is_source && source.is_source && source.outer == offered.inner);
+            // A default that the group works out can't be declared outside it.
+            if graph.parameters[&offered.outer].leaves_default
+                && inner.iter().all(|it| !it.is_source || it.outer != offered.inner)
+            {
+                lost = Some(offered.inner.clone());
+                return true;
+            }
             let given = graph.input(&offered.socket()).cloned();
             passed.extend(source.map(|source| Passed { inner: source.clone(), outer: offered.outer.clone(), given }));
             graph.set(&offered.socket(), Some(Input::Param(offered.outer.clone())));
             source.is_some()
         });
-        passed
+        match lost.filter(|_| self.own.is_some()) {
+            Some(input) => {
+                Err(format!("This group's users may set `{input}`. Give it a value here, or withdraw it, first"))
+            }
+            None => Ok(passed),
+        }
     }
 }
 

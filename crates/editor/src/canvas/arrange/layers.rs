@@ -6,7 +6,10 @@ use egui::{Pos2, Vec2, pos2, vec2};
 pub const GAP: Vec2 = vec2(56.0, 26.0);
 /// Between bands, where wires run back to the left.
 const BAND_GAP: f32 = 90.0;
-const SWEEPS: usize = 7;
+const SWEEPS: usize = 9;
+/// The room that a wire takes in a column that it passes through, and how much less it gives way than a rectangle.
+const LANE: f32 = 4.0;
+const LANE_WEIGHT: f32 = 8.0;
 
 /// A wire between two rectangles, and how far below the top of each it is fixed.
 #[derive(Clone, Copy)]
@@ -91,6 +94,16 @@ struct Band<'a> {
     edges: Vec<Edge>,
     /// For each rectangle, those that it is wired to, and how far below each its top lies when that wire is level.
     neighbours: Vec<Vec<(usize, f32)>>,
+    /// For each column, the wires that pass through it.
+    passing: Vec<Vec<Edge>>,
+}
+
+/// A rectangle or a passing wire, where it would like to be in a column.
+struct Wish {
+    index: Option<usize>,
+    top: f32,
+    height: f32,
+    weight: f32,
 }
 
 impl<'a> Band<'a> {
@@ -107,7 +120,11 @@ impl<'a> Band<'a> {
             neighbours[from.0].push((to.0, to.1 - from.1));
             neighbours[to.0].push((from.0, from.1 - to.1));
         }
-        Self { sizes, columns, column_of, edges, neighbours }
+        let mut band = Self { sizes, columns, column_of, edges, neighbours, passing: Vec::new() };
+        let mut passing = vec![Vec::new(); columns.len()];
+        band.edges.iter().for_each(|edge| band.gaps_of(edge).skip(1).for_each(|column| passing[column].push(*edge)));
+        band.passing = passing;
+        band
     }
 
     /// How many wires pass through the gap after each column.
@@ -121,6 +138,12 @@ impl<'a> Band<'a> {
         self.column_of[from.0].unwrap_or_default()..self.column_of[to.0].unwrap_or_default()
     }
 
+    /// How far down a wire is in a column, were it straight.
+    fn height(&self, edge: &Edge, column: usize, tops: &[f32]) -> f32 {
+        let (passed, [start, end]) = (self.gaps_of(edge), [edge.from, edge.to].map(|(index, drop)| tops[index] + drop));
+        start + (end - start) * (column - passed.start) as f32 / passed.len() as f32
+    }
+
     /// Sweeps left and right in turn, and keeps the sweep whose wires are best.
     fn tops(&self) -> Vec<f32> {
         let (mut tops, mut best) = (vec![0.0; self.sizes.len()], (f32::INFINITY, Vec::new()));
@@ -130,12 +153,27 @@ impl<'a> Band<'a> {
                 // At first only the readers have places.
                 self.settle(column, if sweep == 0 { column } else { 0 }, &mut tops);
             }
+            self.level(&mut tops);
             let cost = self.cost(&tops);
             if cost < best.0 || sweep == 0 {
                 best = (cost, tops.clone());
             }
         }
         best.1
+    }
+
+    /// Making way for wires tends to tilt the whole band. A shear undoes that, and changes no crossing.
+    fn level(&self, tops: &mut [f32]) {
+        let slope = |edge: &Edge| {
+            let first = self.gaps_of(edge).start;
+            self.height(edge, first + 1, tops) - self.height(edge, first, tops)
+        };
+        let mut slopes: Vec<_> = self.edges.iter().map(slope).collect();
+        slopes.sort_by(f32::total_cmp);
+        let median = slopes.get(slopes.len() / 2).copied().unwrap_or_default();
+        for (place, column) in self.columns.iter().enumerate() {
+            column.iter().for_each(|&index| tops[index] -= median * place as f32);
+        }
     }
 
     /// Orders and stacks a column by where its wires to the columns from `leftmost` on would run level.
@@ -148,50 +186,68 @@ impl<'a> Band<'a> {
             let (sum, weight) = pulls.fold((0.0, 0.0), |(sum, all), (top, weight)| (sum + top * weight, all + weight));
             if weight > 0.0 { sum / weight } else { tops[index] }
         };
-        let mut wishes: Vec<_> = self.columns[column].iter().map(|&index| (index, wish(index))).collect();
-        wishes.sort_by(|a, b| a.1.total_cmp(&b.1));
-
-        // Pooling adjacent violators gives the stack nearest to the wishes. Rectangles that touch move as one run.
-        struct Run {
-            top: f32,
-            height: f32,
-            count: usize,
-        }
-        let mut runs: Vec<Run> = Vec::new();
-        for &(index, top) in &wishes {
-            let mut run = Run { top, height: self.sizes[index].y + GAP.y, count: 1 };
-            while let Some(above) = runs.pop_if(|above| above.top + above.height > run.top) {
-                let count = above.count + run.count;
-                let top = above.top + (run.top - above.height - above.top) * run.count as f32 / count as f32;
-                run = Run { top, height: above.height + run.height, count };
-            }
-            runs.push(run);
-        }
-        let mut stacked = wishes.iter();
-        for Run { mut top, count, .. } in runs {
-            for &(index, _) in stacked.by_ref().take(count) {
-                tops[index] = top;
-                top += self.sizes[index].y + GAP.y;
-            }
+        let wish = |&index: &usize| Wish {
+            index: Some(index),
+            top: wish(index),
+            height: self.sizes[index].y + GAP.y,
+            weight: 1.0,
+        };
+        let lanes = self.passing[column].iter().filter(|_| leftmost == 0).map(|edge| Wish {
+            index: None,
+            top: self.height(edge, column, tops) + 0.5 * (GAP.y - LANE),
+            height: LANE,
+            weight: LANE_WEIGHT,
+        });
+        for (index, top) in stacked(self.columns[column].iter().map(wish).chain(lanes).collect()) {
+            tops[index] = top;
         }
     }
 
-    /// The crossings between each two columns, with how far the wires climb to settle a tie.
+    /// How often wires cross each other or pass behind a rectangle, with how far they climb to settle a tie.
     fn cost(&self, tops: &[f32]) -> f32 {
         let (mut gaps, mut climb) = (vec![Vec::new(); self.columns.len()], 0.0);
-        for edge @ Edge { from, to } in &self.edges {
-            let (passed, start) = (self.gaps_of(edge), tops[from.0] + from.1);
-            let rise = tops[to.0] + to.1 - start;
-            let height = |column: usize| start + rise * (column - passed.start) as f32 / passed.len() as f32;
-            passed.clone().for_each(|column| gaps[column].push((height(column), height(column + 1))));
-            climb += rise.abs();
+        for edge in &self.edges {
+            for column in self.gaps_of(edge) {
+                let [left, right] = [column, column + 1].map(|column| self.height(edge, column, tops));
+                gaps[column].push((left, right));
+                climb += (right - left).abs();
+            }
         }
         let crossings = gaps.iter().map(|wires| {
             let pairs = wires.iter().enumerate().flat_map(|(index, a)| wires[..index].iter().map(move |b| (a, b)));
             pairs.filter(|(a, b)| (a.0 - b.0) * (a.1 - b.1) < 0.0).count()
         });
-        crossings.sum::<usize>() as f32 + climb / 1e4
+        let hidden = self.passing.iter().enumerate().map(|(column, edges)| {
+            let covers = |height: f32, index: usize| (0.0..self.sizes[index].y).contains(&(height - tops[index]));
+            let heights = edges.iter().map(|edge| self.height(edge, column, tops));
+            heights.filter(|&height| self.columns[column].iter().any(|&index| covers(height, index))).count()
+        });
+        (crossings.sum::<usize>() + 2 * hidden.sum::<usize>()) as f32 + climb / 1e3
     }
+}
+
+/// The top of each rectangle in the stack that is nearest to the wishes, by pooling adjacent violators.
+fn stacked(mut wishes: Vec<Wish>) -> Vec<(usize, f32)> {
+    wishes.sort_by(|a, b| (a.top + 0.5 * a.height).total_cmp(&(b.top + 0.5 * b.height)));
+    // Those that touch move as one run, which is kept with their number.
+    let mut runs: Vec<(Wish, usize)> = Vec::new();
+    for wish in &wishes {
+        let (mut run, mut count) = (Wish { index: None, ..*wish }, 1);
+        while let Some((above, more)) = runs.pop_if(|(above, _)| above.top + above.height > run.top) {
+            let weight = above.weight + run.weight;
+            let top = above.top + (run.top - above.height - above.top) * run.weight / weight;
+            (run, count) = (Wish { index: None, top, height: above.height + run.height, weight }, count + more);
+        }
+        runs.push((run, count));
+    }
+    let (mut wishes, mut tops) = (wishes.iter(), Vec::new());
+    for (Wish { mut top, .. }, count) in runs {
+        for wish in wishes.by_ref().take(count) {
+            tops.extend(wish.index.map(|index| (index, top)));
+            top += wish.height;
+        }
+    }
+    tops
 }
 
 #[cfg(test)]
@@ -224,6 +280,13 @@ mod tests {
         for (index, corner) in corners.into_iter().enumerate() {
             assert_eq!(corner, pos2((index % 4) as f32 * (BOX.x + GAP.x), (index / 4) as f32 * (BOX.y + BAND_GAP)));
         }
+    }
+
+    #[test]
+    fn a_wire_that_skips_a_column_is_not_hidden_by_it() {
+        let corners = placed(3, &[(0, 1), (1, 2), (0, 2)], f32::INFINITY);
+        let wire = 20.0 + 0.5 * (corners[0].y + corners[2].y);
+        assert!(!(corners[1].y..corners[1].y + BOX.y).contains(&wire), "{corners:?}");
     }
 
     #[test]
