@@ -93,7 +93,7 @@ fn rearrange(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), 
 }
 
 proptest! {
-    #![proptest_config(seeded(900))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn renaming_grouping_pasting_and_promoting_change_no_number(

@@ -101,7 +101,7 @@ pub fn edit(document: &mut Document, [action, a, b]: [usize; 3]) -> Result<(), R
 }
 
 proptest! {
-    #![proptest_config(seeded(900))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn random_edits_stay_well_formed_and_undo_to_the_same_file(

@@ -162,17 +162,18 @@ impl<'a> Band<'a> {
         best.1
     }
 
-    /// Making way for wires tends to tilt the whole band. A shear undoes that, and changes no crossing.
+    /// Level wires make a staircase, as outputs lie above inputs. A shear by the slope of the least-squares line through
+    /// the columns' middles undoes that, and changes no crossing.
     fn level(&self, tops: &mut [f32]) {
-        let slope = |edge: &Edge| {
-            let first = self.gaps_of(edge).start;
-            self.height(edge, first + 1, tops) - self.height(edge, first, tops)
-        };
-        let mut slopes: Vec<_> = self.edges.iter().map(slope).collect();
-        slopes.sort_by(f32::total_cmp);
-        let median = slopes.get(slopes.len() / 2).copied().unwrap_or_default();
+        let centre = 0.5 * (self.columns.len() - 1) as f32;
+        let (mut covariance, mut variance) = (0.0, f32::EPSILON);
         for (place, column) in self.columns.iter().enumerate() {
-            column.iter().for_each(|&index| tops[index] -= median * place as f32);
+            let middles: f32 = column.iter().map(|&index| tops[index] + 0.5 * self.sizes[index].y).sum();
+            covariance += (place as f32 - centre) * middles / column.len() as f32;
+            variance += (place as f32 - centre).powi(2);
+        }
+        for (place, column) in self.columns.iter().enumerate() {
+            column.iter().for_each(|&index| tops[index] -= covariance / variance * place as f32);
         }
     }
 
@@ -271,6 +272,13 @@ mod tests {
         let wires = [(0, 5), (1, 3), (2, 4), (3, 8), (4, 6), (5, 7)];
         let corners = placed(9, &wires, f32::INFINITY);
         assert!(wires.iter().all(|&(from, to)| corners[to] - corners[from] == vec2(BOX.x + GAP.x, 0.0)), "{corners:?}");
+    }
+
+    #[test]
+    fn a_chain_whose_outputs_lie_above_its_inputs_does_not_climb() {
+        let edges: Vec<_> = (1..12).map(|to| Edge { from: (to - 1, 10.0), to: (to, 30.0) }).collect();
+        let corners = place(&[BOX; 12], &edges, &[], f32::INFINITY);
+        assert!(corners.iter().all(|corner| corner.y < 0.01), "{corners:?}");
     }
 
     #[test]
