@@ -89,6 +89,23 @@ fn scalars_on_one_grid_share_a_texture_and_its_passes() {
 }
 
 #[test]
+fn a_record_is_summed_and_filtered_in_the_passes_that_packed_channels_take() {
+    let passes = |fields: &str, [one, other]: [&str; 2]| {
+        let nodes = format!(
+            r#"{FIELDS}, "both": {fields}, "sums": Formula("reduce(both)"), "soft": Formula("sample_cubic(both)"),
+            "out": Formula("resample(soft.{one} * sums.{other} + soft.{other} * sums.{one}, wind)")"#
+        );
+        let text = graph("", &nodes, &["out"]);
+        let plan = plan(&effect(&text), &Target::default().tuned_for_cpu(true));
+        (plan.passes.len(), run(&text).numbers(0))
+    };
+    let record = passes(r#"Record(smoke: From("a"), heat: From("b"))"#, ["smoke", "heat"]);
+    let packed = passes(r#"Formula("pack(a, b, channels: 2)")"#, ["x", "y"]);
+    assert_eq!(record.0, packed.0);
+    assert!(largest_difference(&record.1, &packed.1) < 1e-5);
+}
+
+#[test]
 fn a_field_that_nothing_needs_is_culled() {
     let nodes = format!(
         r#"{FIELDS}, "zone": simulation(state: {{"gas": (initial: Record(x: From("a"), y: From("b")), next: Formula("zone.gas * 2"))}})"#

@@ -126,12 +126,19 @@ impl<'a> Vectoriser<'a> {
     fn input(&mut self, bound: &Bound, reads: &[Read], points: &FieldType, reader: &Arc<Origin>) -> Bound {
         let (Bound::Field(Field { id, ty }) | Bound::List(Field { id, ty })) = bound else { return bound.clone() };
         let is_own_cell = reads == [Read::Cell] && !points.is_on_faces() && ty.grid() == points.grid();
+        let mut ty = ty.clone();
         let id = match self.home(*id) {
             Home::Channel(packed, _) if reads.is_empty() => packed,
             Home::Channel(..) if is_own_cell && ty.layout().is_some() => self.extract(*id, reader),
+            Home::Channel(..) if reads == [Read::Cell] && ty.domain == Domain::Single => {
+                ty.domain = Domain::Value;
+                let channel = self.extract(*id, reader);
+                self.values[channel].ty = ty.clone();
+                channel
+            }
             _ => self.whole(*id),
         };
-        let field = Field { id, ty: ty.clone() };
+        let field = Field { id, ty };
         if matches!(bound, Bound::List(_)) { Bound::List(field) } else { Bound::Field(field) }
     }
 
@@ -256,9 +263,10 @@ impl<'a> Vectoriser<'a> {
         let found = columns.iter().find_map(|(_, _, scalars)| self.source(scalars)).map(|(_, seating)| seating);
         let domains: Option<Vec<_>> =
             columns.iter().map(|(_, port, scalars)| joint_domain(scalars, port, value)).collect();
-        // What has no grid is worked out where it is read, so it gains only by reading texels that are packed already.
-        let Some(domains) = domains.filter(|all| !all.is_empty() && (found.is_some() || !value.ty.is_gridless()))
-        else {
+        // What has no grid is worked out where it is read, so it gains only if its texels are packed already, or many.
+        let loads_texels = columns.iter().any(|(_, port, _)| port.reads.contains(&Read::Load));
+        let gains = !value.ty.is_gridless() || found.is_some() || loads_texels;
+        let Some(domains) = domains.filter(|all| !all.is_empty() && gains) else {
             return team.iter().for_each(|&member| self.alone(member));
         };
         let seating = found.unwrap_or_else(|| Seating::in_order(team.len()));
