@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use eddyline_io::Array;
+use eddyline_io::{Array, Coding, Depth, Draft, Format, Layer, Raster};
 use eddyline_render::{Effect, Job};
 
 use crate::harness::{Folder, GPU, OrShow, graph, graph_with, plan};
@@ -125,6 +125,27 @@ fn tags_colour_a_picture_but_leave_its_data_alone() {
     let mut run = folder.run(&graph(nodes, &["light", "data"]));
     assert_eq!([0, 1].map(|frame| run.numbers(frame)), [[0.5, 4.0], [4.0, 4.0]]);
     assert!(refusal(&folder, r#""clip": image(file: "b.hdr")"#).contains("b.hdr: it has PRIMARIES"));
+}
+
+#[test]
+fn an_image_reads_the_layer_that_it_names_from_each_file() {
+    let folder = sequence(1);
+    for frame in 0..2_u8 {
+        let layer = |name: &str, value: u8| {
+            let plain = Raster { width: 1, height: 1, channels: 1, values: vec![(value + frame).into()] };
+            Layer::encode(name, &plain, Coding::Linear, Depth::Float)
+        };
+        let path = folder.path().join(format!("shot.{frame}.exr"));
+        Draft::of_layers(&path, Format::Exr, &[layer("", 1), layer("mist", 5)]).unwrap().publish().unwrap();
+    }
+    let nodes = r#""main": component(field: image(file: "shot.#.exr")),
+        "mist": component(field: image(file: "shot.#.exr", layer: "mist")),
+        "still": component(field: image(file: "shot.0.exr", layer: "mist"))"#;
+    let mut run = folder.run(&graph(nodes, &["main", "mist", "still"]));
+    assert_eq!([0, 1].map(|frame| run.numbers(frame)), [[1.0, 5.0, 5.0], [2.0, 6.0, 5.0]]);
+    let refusal = |file: &str| refusal(&folder, &format!(r#""clip": image(file: "{file}", layer: "fog")"#));
+    assert!(refusal("shot.#.exr").contains("shot.0.exr: it has no layer `fog`; choose from `mist`"));
+    assert!(refusal("shot.0007.npy").contains("it has no layer `fog`; use an EXR"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn clip(call: &Call, request: &Request<'_>) -> Option<Clip> {
         _ => None,
     };
     let (Argument::Text(_, asset), PortType::File) = (&argument("file")?.item, &ports["file"].ty) else { return None };
-    let header = (request.header)(asset).ok()?.clip.filter(|clip| clip.frames > 1)?;
+    let header = (request.header)(asset, None).ok()?.clip.filter(|clip| clip.frames > 1)?;
     let loops =
         argument("ends").is_some_and(|ends| matches!(&ends.item, Argument::Text(choice, _) if choice == "loop"));
     let cue = Cue::new(number("rate"), number("start"), loops);

@@ -5,13 +5,13 @@
 
 use std::collections::BTreeMap;
 
-use eddyline_graph::{Asset, Expr, Library, Manifest};
+use eddyline_graph::{Asset, Expr, Library, Manifest, PortType};
 use indexmap::IndexSet;
 
 use crate::code::{self, Code};
 use crate::typed::{Bound, Call, Field, LoopId, Op, Typed, Value, ValueId};
 use crate::types::{Domain, FieldType, Layout};
-use crate::{Contents, Timing};
+use crate::{Contents, FileHeader, Timing};
 
 /// What some values are made from.
 #[derive(Debug)]
@@ -128,13 +128,15 @@ impl Tracer<'_> {
 
     /// A user's kind is written out. A built-in one is named, and its code kept apart.
     fn call(&mut self, Call { primitive, inputs, uniforms, .. }: &Call) -> String {
-        let input = |bound: &Bound| match bound {
+        let mut input = |bound: &Bound| match bound {
             Bound::Field(field) | Bound::List(field) => format!("{} as {:?}", self.number(field.id), field.ty),
             Bound::Numbers(numbers) => format!("{numbers:?}"),
             Bound::Choice(choice) => format!("choice {choice}"),
             Bound::Ramp(stops) => format!("{stops:?}"),
         };
-        let inputs: Vec<_> = inputs.iter().map(input).collect();
+        // Text only names what is read from a file, which that file's own line says.
+        let ports = primitive.manifest.inputs.values().zip(inputs).filter(|(port, _)| port.ty != PortType::Text);
+        let inputs: Vec<_> = ports.map(|(_, bound)| input(bound)).collect();
         let Manifest { name, version, .. } = &primitive.manifest;
         let lines = primitive.is_users().then(|| primitive.wgsl.text.lines().collect::<Vec<_>>());
         let behaviour = lines.map(|lines| code::behaviour(&primitive.manifest, &lines)).unwrap_or_default();
@@ -149,7 +151,13 @@ impl Tracer<'_> {
         match contents {
             Contents::Rows(rows) => format!("{rows:?}"),
             Contents::File { asset, .. } | Contents::Mesh { asset, .. } => {
-                format!("file {} {:?}", self.assets.insert_full(asset.clone()).0, contents.playback())
+                let file = format!("file {} {:?}", self.assets.insert_full(asset.clone()).0, contents.playback());
+                match contents {
+                    Contents::File { header: FileHeader { layer: Some(layer), .. }, .. } => {
+                        format!("{layer:?} of {file}")
+                    }
+                    _ => file,
+                }
             }
         }
     }

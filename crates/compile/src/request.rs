@@ -31,8 +31,8 @@ pub struct Request<'a> {
     pub live: &'a [&'a str],
     /// The outputs to make.
     pub outputs: &'a [Wanted],
-    /// Looks into an image or array file.
-    pub header: &'a dyn Fn(&Asset) -> Result<FileHeader, String>,
+    /// Looks into an image or array file, or into one of its layers.
+    pub header: &'a dyn Fn(&Asset, Option<&str>) -> Result<FileHeader, String>,
     /// Looks into a mesh file.
     pub mesh: &'a dyn Fn(&Asset) -> Result<MeshHeader, String>,
     /// The adapter to compile for.
@@ -106,6 +106,8 @@ pub struct FileHeader {
     pub flow: Option<[f64; 2]>,
     /// Its frames, if it is a video or a sequence of files.
     pub clip: Option<ClipHeader>,
+    /// The layer that all this is true of, if it isn't the file's own picture.
+    pub layer: Option<String>,
     /// Whether version 0.1.0 read other numbers from it. In a plan, that allows for how its node reads it.
     pub is_revised: bool,
 }

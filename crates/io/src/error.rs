@@ -29,6 +29,17 @@ pub enum Error {
         wanted: &'static str,
     },
 
+    /// An EXR has no layer or part of the name that is wanted.
+    #[error("cannot read {path}: it has no layer `{wanted}`; {}", describe_layers(.layers))]
+    NoLayer {
+        /// The file, or an embedded source's name.
+        path: PathBuf,
+        /// The name.
+        wanted: String,
+        /// Those that it has.
+        layers: Vec<String>,
+    },
+
     /// The file is cut short, or breaks its format's rules.
     #[error("cannot read {path}: the file is damaged ({detail})")]
     Damaged {
@@ -132,6 +143,7 @@ impl Error {
     pub fn path(&self) -> &Path {
         let (Self::Read { path, .. }
         | Self::Unsupported { path, .. }
+        | Self::NoLayer { path, .. }
         | Self::Damaged { path, .. }
         | Self::TooLarge { path, .. }
         | Self::UnknownExtension { path }
@@ -177,6 +189,14 @@ impl Error {
 
 fn known_extensions() -> String {
     Format::EXTENSIONS.map(|(extension, _)| extension).join(", .")
+}
+
+fn describe_layers(layers: &[String]) -> String {
+    if layers.is_empty() {
+        "none of its layers has a name".into()
+    } else {
+        format!("choose from `{}`", layers.join("`, `"))
+    }
 }
 
 fn describe_extension(path: &Path) -> String {

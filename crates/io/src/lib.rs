@@ -53,7 +53,7 @@ pub use raster::Raster;
 pub use real_path::real_path;
 pub use recorded::Recorded;
 pub use sequence::Sequence;
-pub use source::{Reading, Source, read, read_as, read_header, read_layer};
+pub use source::{Reading, Source, read, read_as, read_header};
 pub use speeds::Speeds;
 pub use still::write_jpeg;
 pub use table::Table;

@@ -24,9 +24,21 @@ pub enum Source<'a> {
         /// The whole file.
         bytes: &'a [u8],
     },
+    /// In one layer or part of an EXR.
+    Layer {
+        /// The EXR.
+        file: &'a Self,
+        /// The layer's name or the part's, in any case.
+        name: &'a str,
+    },
 }
 
 impl<'a> Source<'a> {
+    /// The layer of that name, or with none, the file's own picture.
+    pub fn layer(&'a self, name: Option<&'a str>) -> Self {
+        name.map_or(*self, |name| Self::Layer { file: self, name })
+    }
+
     /// What errors call it, and its bytes.
     pub(crate) fn open(self) -> Result<(&'a Path, Box<dyn Bytes + 'a>), Error> {
         Ok(match self {
@@ -35,6 +47,7 @@ impl<'a> Source<'a> {
                 (path, Box::new(BufReader::new(file)))
             }
             Self::Embedded { name, bytes } => (Path::new(name), Box::new(Cursor::new(bytes))),
+            Self::Layer { file, .. } => file.open()?,
         })
     }
 }
@@ -82,12 +95,6 @@ pub fn read_as(source: Source<'_>, reading: Reading) -> Result<Loaded, Error> {
     }
 }
 
-/// Reads one of an EXR's layers as RGBA, **bottom** row first.
-pub fn read_layer(path: &Path, layer: &str) -> Result<Loaded, Error> {
-    let (path, bytes) = Source::File(path).open()?;
-    StoredExr::open(path, bytes, Some(layer))?.decode(Reading::Numbers)
-}
-
 /// A file's bytes, on disk or in memory.
 pub(crate) trait Bytes: BufRead + Seek {}
 
@@ -104,11 +111,15 @@ impl<'a> Stored<'a> {
     fn open(source: Source<'a>) -> Result<Self, Error> {
         let (path, mut bytes) = source.open()?;
         let start = bytes.fill_buf().map_err(|cause| Error::read(path, cause))?;
+        let layer = if let Source::Layer { name, .. } = source { Some(name) } else { None };
+        if start.starts_with(openexr::MAGIC) {
+            return StoredExr::open(path, bytes, layer).map(Box::new).map(Self::Exr);
+        }
+        if let Some(layer) = layer {
+            return Err(Error::unsupported(path, format!("has no layer `{layer}`"), "an EXR, or leave out `layer`"));
+        }
         if start.starts_with(npy::MAGIC) {
             return StoredArray::open(path, bytes).map(Self::Array);
-        }
-        if start.starts_with(openexr::MAGIC) {
-            return StoredExr::open(path, bytes, None).map(Box::new).map(Self::Exr);
         }
         let Some(open) = decode::opener(path, start) else {
             let found = match image::guess_format(start) {

@@ -1,6 +1,6 @@
 //! Types the contents of an image or array file, from its shape and the element that is wanted.
 
-use eddyline_graph::{Diagnostic, Element, Location, Settings};
+use eddyline_graph::{Diagnostic, Element, Location, PortType, Settings};
 
 use super::call::Inputs;
 use super::{Inferrer, layout};
@@ -18,7 +18,7 @@ impl Inferrer<'_> {
             unreachable!("a file is given as text")
         };
         let refuse = |message: String| inputs.blame("file", asset.refusal(message));
-        let mut header = (self.request.header)(asset).map_err(refuse)?;
+        let mut header = (self.request.header)(asset, layer(inputs)).map_err(refuse)?;
         if header.is_grey && wanted == Element::Vector {
             return Err(refuse(format!(
                 "{asset} is a grey picture, such as a height map, but a vector needs red and green"
@@ -48,6 +48,15 @@ impl Inferrer<'_> {
         let field = self.push(FieldType { element, domain: Domain::Grid(layout) }, op, &inputs.call.origin);
         inputs.bounds[index] = Bound::Field(field);
         Ok(())
+    }
+}
+
+/// The layer that a node names, if it names one.
+fn layer<'a>(inputs: &Inputs<'a>) -> Option<&'a str> {
+    let (index, _, port) = inputs.manifest.inputs.get_full("layer")?;
+    match &inputs.call.arguments[index].item {
+        Argument::Text(name, _) if port.ty == PortType::Text && !name.is_empty() => Some(name),
+        _ => None,
     }
 }
 

@@ -124,6 +124,23 @@ fn a_frame_is_made_again_for_other_layers_other_vertices_or_a_search_for_nans() 
 }
 
 #[test]
+fn the_checkpoints_of_another_layer_are_refused() {
+    let shell = tank();
+    shell.run("render dye.ron -o image,dye=shot.exr");
+    shell.write(
+        "kept.ron",
+        r#"(format: 2, promote: {"shot": (inputs: ["layer"])}, outputs: {"kept": (value: From("zone"))}, nodes: {
+            "shot": image(file: "shot.exr"),
+            "zone": simulation(state: {"kept": (initial: From("shot"), next: From("zone"))}),
+        })"#,
+    );
+    let call = "render kept.ron -o kept.npy --frames 2 --checkpoints saved --resume";
+    shell.run(&format!("{call} --set layer=dye"));
+    assert_mentions(&shell.exits(0, &format!("{call} --set layer=dye")).stderr, &["finished already"]);
+    assert_mentions(&shell.exits(1, call).stderr, &["saved", "checkpoint"]);
+}
+
+#[test]
 fn a_change_to_a_users_manifest_or_wgsl_makes_checkpoints_stale() {
     let shell = Shell::new();
     let write = |help: &str, rule: &str, sum: &str| {

@@ -1,5 +1,6 @@
 //! Reads an EXR's display window as RGBA, a block at a time.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use exr::block::UncompressedBlock;
@@ -46,8 +47,12 @@ impl<'a> StoredExr<'a> {
             return Err(Error::unsupported(path, "is a deep EXR", "a flattened one"));
         }
         let reader = Reader::read_from_buffered(bytes, false).map_err(|cause| undecodable(path, cause))?;
-        let lack = layer.map_or("it has no channels".into(), |layer| format!("it has no layer `{layer}`"));
-        let choice = choose(reader.meta_data(), layer).ok_or_else(|| Error::damaged(path, lack))?;
+        let choice = choose(reader.meta_data(), layer).ok_or_else(|| match layer {
+            Some(wanted) => {
+                Error::NoLayer { path: path.into(), wanted: wanted.into(), layers: names(reader.meta_data()) }
+            }
+            None => Error::damaged(path, "it has no channels"),
+        })?;
         let header = &reader.headers()[choice.part];
         let Vec2(width, height) = header.shared_attributes.display_window.size;
         let shape = check_shape(path, width, height)?;
@@ -150,7 +155,22 @@ fn samples(line: &LineRef<'_>, kind: SampleType) -> exr::error::Result<Vec<f32>>
     }
 }
 
-/// The wanted layer, or else the one that is most like the file's own picture.
+/// The names of a file's parts and layers, as it spells them.
+fn names(meta: &MetaData) -> Vec<String> {
+    let mut names = BTreeSet::new();
+    for header in &meta.headers {
+        names.insert(part_name(header));
+        let layer = |name: String| Some(name.rsplit_once('.')?.0.to_owned());
+        names.extend(header.channels.list.iter().filter_map(|channel| layer(channel.name.to_string())));
+    }
+    names.into_iter().filter(|name| !name.is_empty()).collect()
+}
+
+fn part_name(header: &Header) -> String {
+    header.own_attributes.layer_name.as_ref().map(ToString::to_string).unwrap_or_default()
+}
+
+/// Of the layers that have the wanted name, or else lie in a part that has, the one that is most like a picture.
 fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<Choice> {
     let mut layers = Vec::<(usize, String, Vec<(usize, String)>)>::new();
     for (part, header) in meta.headers.iter().enumerate() {
@@ -169,7 +189,12 @@ fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<Choice> {
         let is_main = ["", "rgba", "beauty", "combined"].contains(&layer.rsplit('.').next().unwrap_or_default());
         (!is_picture, !is_main)
     };
-    layers.retain(|(_, layer, _)| wanted.is_none_or(|wanted| wanted.to_lowercase() == *layer));
+    if let Some(wanted) = wanted.map(str::to_lowercase) {
+        let is_layer = layers.iter().any(|(_, layer, _)| *layer == wanted);
+        layers.retain(|(part, layer, _)| {
+            if is_layer { *layer == wanted } else { part_name(&meta.headers[*part]).to_lowercase() == wanted }
+        });
+    }
     let chosen = layers.iter().min_by_key(|layer| (rank(layer), !is_main_part(&meta.headers[layer.0])))?;
     let (part, _, channels) = chosen;
     let is_by_part_name = layers.iter().min_by_key(rank) != Some(chosen);
@@ -184,8 +209,7 @@ fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<Choice> {
 /// A view's name may go with it, as in `rgba.left` or `rgba_left`, and a render layer's, as in `ViewLayer.Combined`.
 fn is_main_part(header: &Header) -> bool {
     const NAMES: [&str; 9] = ["rgba", "rgb", "beauty", "combined", "main", "color", "colour", "c", "ci"];
-    let name =
-        header.own_attributes.layer_name.as_ref().map(|name| name.to_string().to_lowercase()).unwrap_or_default();
+    let name = part_name(header).to_lowercase();
     let view = header.own_attributes.view_name.as_ref().map(|name| name.to_string().to_lowercase());
     let views = [view.as_deref().unwrap_or("main"), "left", "right"];
     let layer =

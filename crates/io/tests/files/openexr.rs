@@ -79,6 +79,25 @@ fn the_main_part_is_known_by_its_name() {
     assert_eq!(load(&parts(&["albedo", "N"], None)).values[0], 1.0);
 }
 
+fn layer(file: &[u8], name: &str) -> Result<Vec<f32>, eddyline_io::Error> {
+    Ok(read(embedded(file).layer(Some(name)))?.array.values)
+}
+
+#[test]
+fn a_layer_or_a_part_is_found_by_its_name_in_any_case() {
+    let file = pixel(&["R", "G", "B", "View.AO.R", "View.AO.G", "depth.Z"]);
+    assert_eq!(layer(&file, "view.ao").unwrap(), [4.0, 5.0, 0.0, 1.0]);
+    assert_eq!(layer(&file, "Depth").unwrap(), [6.0, 6.0, 6.0, 1.0]);
+    assert_eq!(layer(&parts(&["rgba", "N", "albedo"], None), "n").unwrap(), [2.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_missing_layer_is_refused_with_those_that_there_are() {
+    assert_refused(layer(&pixel(&["R", "View.AO.R", "depth.Z"]), "AO"), &["sample", "`AO`", "from `View.AO`, `depth`"]);
+    assert_refused(layer(&parts(&["rgba", "N"], None), "Z"), &["no layer `Z`", "from `N`, `rgba`"]);
+    assert_refused(layer(&pixel(&["R", "G"]), "depth"), &["no layer `depth`", "none of its layers has a name"]);
+}
+
 /// The first column of the Academy's matrix from ACES 2065-1 to linear sRGB.
 #[test]
 fn chromaticities_are_brought_to_srgb_with_their_white() {

@@ -34,28 +34,29 @@ pub(crate) fn paths(asset: &Asset) -> Vec<PathBuf> {
     }
 }
 
-pub(crate) fn header(asset: &Asset) -> Result<FileHeader, String> {
+pub(crate) fn header(asset: &Asset, layer: Option<&str>) -> Result<FileHeader, String> {
     let (header, clip) = match kind(asset).map_err(words)? {
-        Kind::Still => (eddyline_io::read_header(source(asset)?), None),
+        Kind::Still => (eddyline_io::read_header(source(asset)?.layer(layer)), None),
         Kind::Sequence(Sequence { first, step, paths }) => {
             let frames = paths.len() as u64;
             let starts = (step > 1).then(|| (0..=frames).map(|frame| frame as f64 * step as f64).collect());
             let clip = ClipHeader { frames, rate: None, starts, first_number: first };
-            (eddyline_io::read_header(Source::File(&paths[0])), Some(clip))
+            (eddyline_io::read_header(Source::File(&paths[0]).layer(layer)), Some(clip))
         }
+        Kind::Video(_) if layer.is_some() => return Err(format!("{asset} is a video, but only an EXR has layers")),
         Kind::Video(video) => {
             let Timing { frames, rate, starts } = video.timing.clone();
             (Ok(video.header()), Some(ClipHeader { frames, rate: Some(rate), starts, first_number: 0 }))
         }
     };
-    Ok(for_compiler(header.map_err(words)?, clip))
+    Ok(FileHeader { clip, layer: layer.map(Into::into), ..for_compiler(header.map_err(words)?) })
 }
 
-fn for_compiler(header: Header, clip: Option<ClipHeader>) -> FileHeader {
+fn for_compiler(header: Header) -> FileHeader {
     let Header { shape, picture_bits, is_grey, is_tagged, recorded, is_revised } = header;
     let green = if recorded.is_green_down == Some(true) { -1.0 } else { 1.0 };
     let flow = recorded.flow_scale.map(|scale| [1.0, green].map(|sign| sign * f64::from(scale)));
-    FileHeader { shape, picture_bits, is_grey, is_tagged, flow, clip, is_revised }
+    FileHeader { shape, picture_bits, is_grey, is_tagged, flow, clip: None, layer: None, is_revised }
 }
 
 /// A picture in the usual colour space is left for its node to decode, on the GPU.
@@ -64,7 +65,9 @@ fn reading(planned: &FileHeader, is_colour: bool) -> Reading {
 }
 
 pub(super) fn still(asset: &Asset, planned: &FileHeader, is_colour: bool) -> Result<Frame, String> {
-    let loaded = eddyline_io::read_as(source(asset)?, reading(planned, is_colour)).map_err(words)?;
+    let file = source(asset)?;
+    let loaded =
+        eddyline_io::read_as(file.layer(planned.layer.as_deref()), reading(planned, is_colour)).map_err(words)?;
     if loaded.array.shape != planned.shape { Err(changed(asset)) } else { Ok(frame(asset, loaded)) }
 }
 
@@ -74,7 +77,8 @@ pub(super) fn frames(asset: &Asset, planned: &FileHeader, is_colour: bool) -> Re
     Ok(match kind(asset).map_err(words)? {
         Kind::Sequence(Sequence { paths, .. }) if Some(paths.len() as u64) >= count => Box::new(move |number| {
             let path = &paths[number as usize];
-            let own = for_compiler(eddyline_io::read_header(Source::File(path)).map_err(words)?, None);
+            let own = eddyline_io::read_header(Source::File(path).layer(planned.layer.as_deref()));
+            let own = for_compiler(own.map_err(words)?);
             // Light is the same whatever it was stored as.
             let is_coded_alike = reading == Reading::Light
                 || own.picture_bits == planned.picture_bits && !(is_colour && own.is_tagged?);

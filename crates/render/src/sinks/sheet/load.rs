@@ -20,11 +20,7 @@ pub fn load_flipbook(path: &Path) -> Result<Flipbook, Error> {
         let first = "rgba".find(channels).filter(|_| !channels.is_empty());
         let first = first.ok_or_else(|| damaged(format!("`{channels}` is no run of the channels rgba")))?;
         let file = path.with_file_name("").join(file);
-        let loaded = match layer {
-            Some(layer) => eddyline_io::read_layer(&file, layer),
-            None => eddyline_io::read(Source::File(&file)),
-        };
-        let Array { shape, values } = loaded?.array;
+        let Array { shape, values } = eddyline_io::read(Source::File(&file).layer(layer.as_deref()))?.array;
         let [height, width, 4] = shape[..] else {
             return Err(damaged(format!("{} is not a picture", file.display())).into());
         };
