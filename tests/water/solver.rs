@@ -148,7 +148,7 @@ fn a_river_that_is_settled_from_dry_starts_with_its_discharge_at_mannings_depth(
 fn a_river_with_no_way_out_fails_to_settle_and_says_so() {
     let inputs = "spring: sphere(centre: (3, 3), radius: 1.5), settle: true, most_settling_steps: 256";
     let message = refusal(POND.flood(even(0.0), even(0.0), inputs).run);
-    assert!(message.contains("has_settled") && message.contains("give it a way out"), "{message}");
+    assert!(message.contains("water/start") && message.contains("give it a way out"), "{message}");
 }
 
 #[test]
