@@ -8,6 +8,8 @@ use eddyline_graph::{
 };
 use indexmap::IndexMap;
 
+type ReadHeader<'a> = dyn Fn(&Asset, Option<&str>) -> Result<FileHeader, String> + 'a;
+
 /// Everything that a plan depends on.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -32,7 +34,7 @@ pub struct Request<'a> {
     /// The outputs to make.
     pub outputs: &'a [Wanted],
     /// Looks into an image or array file, or into one of its layers.
-    pub header: &'a dyn Fn(&Asset, Option<&str>) -> Result<FileHeader, String>,
+    pub header: &'a ReadHeader<'a>,
     /// Looks into a mesh file.
     pub mesh: &'a dyn Fn(&Asset) -> Result<MeshHeader, String>,
     /// The adapter to compile for.
