@@ -7,6 +7,7 @@ mod lights;
 mod pressure;
 mod sources;
 mod transport;
+mod tutorial;
 
 use eddyline_io::Array;
 
