@@ -151,7 +151,7 @@ fn mistakes_are_named_at_their_place() {
         ("at + 'left'", "not \"left\""),
         ("(at.xy, at.xy, 1)", "one to four components, not 5"),
         ("at *", "the expression ends"),
-        ("image('a.png')", "make `image` a node of its own"),
+        ("image('a.png')", "a path can't be written in a formula"),
         ("at + (at.x, 0, 0, 1)", "one is vector and another colour"),
     ] {
         assert_refused(&graph("", &format!(r#"{PAIR}, "f": Formula("{text}")"#), &["f"]), words);

@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::ops::Add;
 use std::sync::Arc;
 
-use eddyline_graph::Read;
+use eddyline_graph::{PortType, Read};
 
 use crate::namespace::has_loops;
 use crate::typed::{Bound, Call, Typed, Value};
 
 /// The work of a node that follows a flow or a light through a volume.
 pub(crate) const TRACING: u64 = 256;
-/// That of one which filters or marches across a picture.
+/// That of one which filters or marches across a picture, or searches a scene.
 pub(crate) const STREAKING: u64 = 1024;
 /// That of one which marches a ray through a volume, or has loops that only its author knows the length of.
 pub(crate) const MARCHING: u64 = 4096;
@@ -55,6 +55,7 @@ pub(crate) fn own_costs(typed: &Typed) -> Vec<Cost> {
         let is_flat = value.ty.grid().axes == 2;
         let work = match (loops, samples) {
             (true, _) if primitive.is_users() => MARCHING,
+            (true, _) if call.ports().any(|(_, port, _)| port.ty == PortType::Scene) => STREAKING,
             (true, true) if is_flat && call.axes(2) == 3 => MARCHING,
             (true, true) if is_flat => STREAKING,
             (true, true) => TRACING,

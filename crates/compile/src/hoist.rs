@@ -2,6 +2,7 @@
 
 use eddyline_graph::{ClockUse, Diagnostic};
 
+use crate::Contents;
 use crate::expanded::LoopKind;
 use crate::typed::{Loop, LoopId, Op, Typed, ValueId};
 
@@ -40,6 +41,9 @@ pub(crate) fn hoist(typed: &Typed) -> Result<Placement, Diagnostic> {
         changes.push(match value.op {
             Op::Carried(id) => bit(&typed.loops[id]),
             Op::Result(id) => loop_changes(typed, id, &changes),
+            Op::Upload { contents: Contents::Scene { ref staging, .. }, .. } => {
+                clock_changes(typed, value.within, staging.0.iter().fold(used, |all, part| all | part.uses()))
+            }
             Op::Upload { ref contents, .. } => contents.playback().map_or(0, |_| FRAME),
             Op::Call(_) => {
                 value.reads().fold(clock_changes(typed, value.within, used), |all, (_, field)| all | changes[field.id])

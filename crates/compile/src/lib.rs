@@ -31,6 +31,7 @@ mod pack;
 mod plan;
 mod print;
 mod request;
+mod scene;
 mod schedule;
 mod split;
 mod survey;
@@ -54,6 +55,7 @@ pub use plan::{
 };
 pub use print::readable_bytes;
 pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Runs, Target, Wanted};
+pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Staging};
 pub use survey::{Content, Signal, Space, Survey, survey};
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;

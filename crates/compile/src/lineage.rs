@@ -150,6 +150,10 @@ impl Tracer<'_> {
         }
         match contents {
             Contents::Rows(rows) => format!("{rows:?}"),
+            Contents::Scene { selection, header, staging } => {
+                let file = self.assets.insert_full(selection.asset.clone()).0;
+                format!("scene {file} {} {} {staging:?}", header.digest, selection.describe())
+            }
             Contents::File { asset, .. } | Contents::Mesh { asset, .. } => {
                 let file = format!("file {} {:?}", self.assets.insert_full(asset.clone()).0, contents.playback());
                 match contents {

@@ -37,6 +37,8 @@ pub struct Request<'a> {
     pub header: &'a ReadHeader<'a>,
     /// Looks into a mesh file.
     pub mesh: &'a dyn Fn(&Asset) -> Result<MeshHeader, String>,
+    /// Looks into a scene file.
+    pub scenes: &'a dyn crate::Scenes,
     /// The adapter to compile for.
     pub target: &'a Target,
     /// How an editor wants it, if one is asking.

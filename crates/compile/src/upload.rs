@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{Asset, Clock, Settings};
 
-use crate::{ClipHeader, FileHeader, MeshHeader, ResourceId};
+use crate::{ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging};
 
 /// A texture that no pass writes.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,15 @@ pub enum Contents {
         /// Its size.
         header: MeshHeader,
     },
+    /// A posed surface with a hierarchy of boxes, as `shaders/lib/surface.wgsl` reads it.
+    Scene {
+        /// Its file, objects and animation.
+        selection: Selection,
+        /// Its size.
+        header: SceneHeader,
+        /// Its pose and place at each moment.
+        staging: Staging,
+    },
     /// A list that is written in the graph.
     Rows(Arc<[[f32; 4]]>),
 }
@@ -48,7 +57,9 @@ impl Contents {
     /// The file that it comes from, if any.
     pub fn asset(&self) -> Option<&Asset> {
         match self {
-            Self::File { asset, .. } | Self::Mesh { asset, .. } => Some(asset),
+            Self::File { asset, .. }
+            | Self::Mesh { asset, .. }
+            | Self::Scene { selection: Selection { asset, .. }, .. } => Some(asset),
             Self::Rows(_) => None,
         }
     }
@@ -62,7 +73,9 @@ impl Contents {
 impl fmt::Display for Contents {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File { asset, .. } | Self::Mesh { asset, .. } => asset.fmt(f),
+            Self::File { asset, .. }
+            | Self::Mesh { asset, .. }
+            | Self::Scene { selection: Selection { asset, .. }, .. } => asset.fmt(f),
             Self::Rows(rows) => write!(f, "a list of {} rows", rows.len()),
         }
     }

@@ -24,5 +24,5 @@ pub use device::Gpu;
 pub use error::Error;
 pub use host::Host;
 pub use recorder::Counts;
-pub use runtime::{Capture, Checkpoint, Created, Frame, Frames, Runtime, Snapshot};
+pub use runtime::{Capture, Checkpoint, Created, Frame, Frames, Poses, Runtime, Snapshot};
 pub use stopwatch::Spent;

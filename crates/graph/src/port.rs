@@ -39,8 +39,10 @@ pub enum PortType {
     Curve,
     /// Strokes of a brush.
     Strokes,
-    /// The path of an OBJ or a glTF file.
+    /// The path of a mesh with UVs.
     Mesh,
+    /// The path of a mesh or a scene, or a `scene` record that poses and places one.
+    Scene,
     /// A name, such as that of a layer.
     Text,
     /// Named fields: at least the inputs of this kind, unless it is empty.
@@ -67,9 +69,14 @@ impl PortType {
         *self == Self::Any || self.element().is_some()
     }
 
+    /// Whether it takes a record, or a list of them, as a whole.
+    pub fn takes_records(&self) -> bool {
+        matches!(self, Self::Record(_) | Self::List(_) | Self::Scene)
+    }
+
     /// Whether it takes the path of a file.
     pub fn is_path(&self) -> bool {
-        matches!(self, Self::File | Self::Mesh)
+        matches!(self, Self::File | Self::Mesh | Self::Scene)
     }
 
     /// What it takes, to finish the sentence "this must be…".
@@ -85,6 +92,7 @@ impl PortType {
             Self::Size => "a size: two or three whole numbers, each at least 1".into(),
             Self::File => "the path of a file".into(),
             Self::Mesh => "the path of a mesh".into(),
+            Self::Scene => "the path of a mesh, or a `scene`".into(),
             Self::Curve => "a curve, such as Curve([(0, 0), (0.5, 0.2), (1, 1)])".into(),
             Self::Strokes => "strokes, such as Strokes([])".into(),
             Self::Text => "text in quotes".into(),
@@ -174,13 +182,15 @@ impl Port {
 
     /// Whether a wire may end here.
     pub fn takes_wires(&self) -> bool {
-        self.has_pin && (self.ty.takes_wires() || matches!(self.ty, PortType::Record(_) | PortType::List(_)))
+        self.has_pin && (self.ty.takes_wires() || self.ty.takes_records())
     }
 
     /// Reads a value as it is typed on a command line.
     pub fn parse(&self, text: &str) -> Result<Value, Diagnostic> {
         let value = match (&self.ty, text.trim()) {
-            (PortType::File | PortType::Mesh | PortType::Code | PortType::Text, _) => Some(Value::Text(text.into())),
+            (PortType::File | PortType::Mesh | PortType::Scene | PortType::Code | PortType::Text, _) => {
+                Some(Value::Text(text.into()))
+            }
             (PortType::Choice(_), name) => Some(Value::Text(name.into())),
             (PortType::Boolean, word) => word.to_lowercase().parse().ok().map(Value::Boolean),
             (_, hex) if hex.starts_with('#') => Some(Value::Text(hex.into())),

@@ -59,11 +59,14 @@ impl Mover<'_> {
         let Effect { namespace, library, source, .. } = self.effect;
         let kind =
             library.namespaces.iter().chain([namespace]).rev().find_map(|namespace| namespace.kinds.get(&node.kind));
-        let is_untyped = matches!(Construct::named(&node.kind), Some(Construct::Switch | Construct::Record));
+        let is_untyped = matches!(
+            Construct::named(&node.kind),
+            Some(Construct::Switch | Construct::Record | Construct::List | Construct::Formula)
+        );
         for (name, input) in &mut node.inputs {
             let is_file = match (kind.map(Kind::inputs).and_then(|ports| ports.get(name)), &input.item) {
                 (Some(port), _) => port.ty.is_path(),
-                // A switch or a record has no types: its inputs are whatever they turn out to be.
+                // These have no types: their inputs are whatever they turn out to be.
                 (None, Input::Value(Value::Text(text))) => is_untyped && source.resolve(text).is_file(),
                 (None, _) => false,
             };

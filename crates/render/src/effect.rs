@@ -213,6 +213,7 @@ impl Effect {
             outputs,
             header: &assets::header,
             mesh: &assets::mesh_header,
+            scenes: &assets::SceneFiles,
             target,
             preview: None,
         }

@@ -49,6 +49,7 @@ impl Accessor {
             PortType::File => vec![Self::Levels, Self::Recorded],
             PortType::Curve | PortType::Strokes => vec![Self::Count, Self::Row],
             PortType::Mesh => vec![Self::Count, Self::Vertex, Self::Grid],
+            PortType::Scene => vec![Self::Row],
             PortType::Ramp => vec![Self::Ramp],
             _ if port.ty.takes_wires() => by_read.chain([Self::Grid, Self::OnFaces]).collect(),
             _ => Vec::new(),

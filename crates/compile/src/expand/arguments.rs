@@ -6,6 +6,8 @@ use crate::expanded::Argument;
 use crate::list::List;
 
 const MOST_STOPS: usize = 32;
+/// What text in a formula names. Saving elsewhere, and guarding files from being replaced, look for paths only at inputs.
+pub(super) const NO_FILE: Asset = Asset::BuiltIn(String::new());
 
 /// A literal written in `source`, or on the command line.
 pub(crate) fn literal(value: &Value, source: Option<&Source>) -> Result<Argument, Diagnostic> {
@@ -54,6 +56,9 @@ pub(crate) fn fit(argument: Argument, port: &Port) -> Result<Argument, Diagnosti
         (Argument::Wire(id), _) if port.takes_wires() => Ok(Argument::Wire(id)),
         (Argument::Wire(_), ty) if ty.takes_wires() => Err(Diagnostic::new("it shapes the plan, so it can't be wired")),
         (Argument::Text(text, _), ty) if ty.is_path() && text.is_empty() => Err(refuse(&"empty")),
+        (Argument::Text(_, asset), ty) if ty.is_path() && asset == NO_FILE => {
+            Err(Diagnostic::new("a path can't be written in a formula, so give it as one of the formula's inputs"))
+        }
         (same @ Argument::Text(..), PortType::File | PortType::Mesh | PortType::Code | PortType::Text) => Ok(same),
         (Argument::Text(text, asset), PortType::Choice(names)) => {
             match names.iter().find(|name| name.eq_ignore_ascii_case(&text)) {

@@ -12,6 +12,7 @@ use super::{Expander, Wish, fit};
 use crate::expanded::{Argument, Call, Convert, Statement};
 use crate::live::Assumption;
 use crate::origin::Origin;
+use crate::scene;
 
 /// The inputs that one use of a kind sets.
 pub(super) type Given<'n> = IndexMap<&'n str, Placed<Argument>>;
@@ -121,6 +122,7 @@ impl<'a> Expander<'a, '_> {
         match (&value, &port.ty) {
             (Argument::Unset(_), _) => {}
             (_, PortType::Record(kind)) => return self.conform(value, kind, scope, origin),
+            (_, PortType::Scene) => return self.conform(value, scene::RECORD, &scope.apart(), origin),
             (_, PortType::List(kind)) => return self.conform_each(value, kind, scope, origin),
             // A live value must go on fitting.
             (Argument::Numbers(expression), _) if expression.is_live() => {
@@ -183,7 +185,13 @@ impl<'a> Expander<'a, '_> {
         inner: &mut Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Result<Argument, Diagnostic> {
-        if arguments.iter().any(|argument| matches!(argument.item, Argument::Record(_))) {
+        if primitive
+            .manifest
+            .inputs
+            .values()
+            .zip(&arguments)
+            .any(|(port, argument)| fields_at(port, argument).is_some())
+        {
             return self.call_for_each_field(primitive, &arguments, inner, origin);
         }
         let (mut used, mut uniforms) = (with_own_code(primitive, &arguments, origin), Vec::new());
@@ -212,13 +220,19 @@ impl<'a> Expander<'a, '_> {
         inner: &mut Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Result<Argument, Diagnostic> {
-        let names = arguments.iter().filter_map(|argument| argument.fields()).flat_map(|fields| fields.keys());
+        let names = primitive
+            .manifest
+            .inputs
+            .values()
+            .zip(arguments)
+            .filter_map(|(port, argument)| fields_at(port, argument))
+            .flat_map(|fields| fields.keys());
         let (record, mut results) = (self.new_id(), IndexMap::new());
         for field in names.collect::<IndexSet<_>>() {
             self.count_node()?;
             let mut parts = Vec::new();
             for ((name, port), argument) in primitive.manifest.inputs.iter().zip(arguments) {
-                let item = match (argument.fields().map(|fields| fields.get(field)), &port.default) {
+                let item = match (fields_at(port, argument).map(|fields| fields.get(field)), &port.default) {
                     (None, _) => argument.item.clone(),
                     (Some(Some(part)), _) => part.clone(),
                     (Some(None), Some(default)) => self.argument_for(name, default, port, inner, origin).item,
@@ -235,6 +249,11 @@ impl<'a> Expander<'a, '_> {
         }
         Ok(Argument::record(results))
     }
+}
+
+/// The fields to work on one by one, if it is a record that the input doesn't take whole.
+fn fields_at<'v>(port: &Port, argument: &'v Argument) -> Option<&'v IndexMap<String, Argument>> {
+    argument.fields().filter(|_| !port.ty.takes_records())
 }
 
 /// The kind as it is, or with the WGSL that this use of it was given.

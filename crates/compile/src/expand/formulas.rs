@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use eddyline_graph::formula::{self, Form, Syntax};
-use eddyline_graph::{Asset, Diagnostic, Kind, Node, Place, Placed};
+use eddyline_graph::{Diagnostic, Kind, Node, Place, Placed};
 
+use super::arguments::NO_FILE;
 use super::calls::Given;
 use super::scope::{Outputs, Scope};
 use super::{Expander, Wish};
@@ -17,7 +18,6 @@ const DEEPEST: usize = 192;
 
 /// One text that is being expanded.
 pub(super) struct Context<'c, 'a> {
-    text: &'c str,
     pub scope: &'c Scope<'a>,
     pub origin: &'c Arc<Origin>,
     /// A formula's own inputs. An expression has none, and sees neither nodes nor kinds.
@@ -47,7 +47,7 @@ impl<'a> Expander<'a, '_> {
         scope: &Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Result<Argument, Diagnostic> {
-        self.text(&Context { text, scope, origin, own: None, start: None }).map_err(|(error, _)| error)
+        self.text(text, &Context { scope, origin, own: None, start: None }).map_err(|(error, _)| error)
     }
 
     pub(super) fn formula(
@@ -66,15 +66,15 @@ impl<'a> Expander<'a, '_> {
             let start = span.start + source.text[span.clone()].find(text)?;
             Some(Place { source: source.clone(), span: start..start })
         });
-        let context = Context { text, scope, origin, own: Some(&own), start: start.as_ref() };
-        Ok(self.text(&context).unwrap_or_else(|(error, span)| {
+        let context = Context { scope, origin, own: Some(&own), start: start.as_ref() };
+        Ok(self.text(text, &context).unwrap_or_else(|(error, span)| {
             self.report(error, origin, context.place(&span).as_ref().or(written));
             Argument::Broken
         }))
     }
 
-    fn text(&mut self, context: &Context<'_, 'a>) -> Result<Argument, Fault> {
-        let syntax = Syntax::parse(context.text).map_err(|mistake| (Diagnostic::new(mistake.message), mistake.span))?;
+    fn text(&mut self, text: &str, context: &Context<'_, 'a>) -> Result<Argument, Fault> {
+        let syntax = Syntax::parse(text).map_err(|mistake| (Diagnostic::new(mistake.message), mistake.span))?;
         self.part(&syntax, context)
     }
 
@@ -86,7 +86,7 @@ impl<'a> Expander<'a, '_> {
         self.formula_depth += 1;
         let value = match &syntax.form {
             Form::Number(number) => Ok(Argument::Numbers((*number).into())),
-            Form::Text(text) => Ok(Argument::Text((*text).into(), Asset::named(text, None))),
+            Form::Text(text) => Ok(Argument::Text((*text).into(), NO_FILE)),
             Form::Name(name) => self.named(name, context).and_then(|outputs| first(name, &outputs)).map_err(here),
             Form::Members(owner, members) => self.members(owner, members, syntax, context),
             Form::Operations(first, rest) => self.operations(first, rest, context),
@@ -227,12 +227,6 @@ impl<'a> Expander<'a, '_> {
             if given.insert(input, value).is_some() {
                 return Err(Diagnostic::new(format!("`{input}` is given twice")));
             }
-        }
-        // Saving elsewhere, and guarding inputs against being written over, both look for paths among the inputs.
-        let is_quoted =
-            |value: &Argument| matches!(value, Argument::Text(text, _) if context.text.contains(&format!("'{text}'")));
-        if given.iter().any(|(input, value)| ports[*input].ty.is_path() && is_quoted(value)) {
-            return Err(Diagnostic::new(format!("a formula can't open a file, so make `{name}` a node of its own")));
         }
         let origin = match kind {
             Kind::Primitive(_) => context.origin.clone(),

@@ -8,6 +8,7 @@ use super::Expander;
 use super::formulas::Context;
 use crate::expanded::Argument;
 use crate::live::Assumption;
+use crate::scene::{self, SceneRecord};
 
 /// Each function, the built-in kind that does it for wires, and the choice to give that kind.
 const NODES: &[(&str, &str, &str)] = &[
@@ -100,6 +101,14 @@ impl<'a> Expander<'a, '_> {
                 let Some(first) = items.next() else { return number(0.0) };
                 items.try_fold(first, |all, item| self.apply(operator, vec![all, item], context, span))
             }
+            ("node_of" | "camera_of", [scene, Argument::Text(node, _)], _) => {
+                let scene = self.conform(scene.clone(), scene::RECORD, &context.scope.apart(), context.origin)?;
+                let Some(scene) = scene.fields().map(SceneRecord).filter(|scene| !scene.is_broken()) else {
+                    return Ok(Argument::Broken);
+                };
+                scene.follow(node.trim(), name == "camera_of", self.request).map(Argument::record)
+            }
+            ("node_of" | "camera_of", ..) => Err(Diagnostic::new(format!("`{name}` takes a scene and a name"))),
             ("wired" | "count" | "sum", all, _) => {
                 Err(Diagnostic::new(format!("`{name}` takes 1 argument, not {}", all.len())))
             }

@@ -16,7 +16,7 @@ mod state;
 use std::sync::Arc;
 
 use eddyline_graph::{
-    Cause, Clock, Construct, Diagnostic, Diagnostics, Expr, Group, Input, Kind, Node, Place, Placed, Port, PortType,
+    Cause, Clock, Construct, Diagnostic, Diagnostics, Expr, Group, Input, Kind, Node, Place, Placed, Port,
 };
 use indexmap::IndexMap;
 
@@ -72,7 +72,7 @@ enum Wish {
 
 impl Wish {
     fn of(port: &Port) -> Self {
-        if matches!(port.ty, PortType::Record(_) | PortType::List(_)) { Self::Record } else { Self::First }
+        if port.ty.takes_records() { Self::Record } else { Self::First }
     }
 
     fn pick<'v>(self, mut outputs: impl Iterator<Item = &'v Argument> + Clone) -> Option<Argument> {

@@ -4,6 +4,7 @@ use eddyline_graph::{Diagnostic, Element, ElementRule, GridRule, KernelRule, Man
 
 use super::{Inferrer, check_axes, check_element, layout, needs_grid};
 use crate::expanded::{self, Argument};
+use crate::scene::SceneRecord;
 use crate::typed::{Bound, Call, Field, Op, Sibling};
 use crate::types::{Boundary, Domain, FieldType, Layout};
 
@@ -54,6 +55,7 @@ impl Inferrer<'_> {
             Argument::Text(text, _) => Some(Bound::Choice(choice_index(port, text))),
             // A file or a list is bound below, once the other inputs are known to be whole.
             Argument::Rows(_) => Some(Bound::Choice(0)),
+            Argument::Record(fields) => (!SceneRecord(fields).is_broken()).then_some(Bound::Choice(0)),
             other => self.bound(other),
         });
         let Some(bounds) = bounds.collect() else { return Ok(None) };

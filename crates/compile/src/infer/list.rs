@@ -1,4 +1,4 @@
-//! Gives each curve, list of strokes and mesh a texture for its rows.
+//! Gives each curve, list of strokes, mesh and scene a texture for its rows.
 
 use eddyline_graph::{Diagnostic, Element, PortType};
 
@@ -6,6 +6,7 @@ use super::Inferrer;
 use super::call::Inputs;
 use crate::Contents;
 use crate::expanded::Argument;
+use crate::scene::SceneRecord;
 use crate::typed::{Bound, Op};
 use crate::types::{Domain, FieldType, Grid, Layout};
 
@@ -23,6 +24,9 @@ impl Inferrer<'_> {
                     let header = (self.request.mesh)(asset).map_err(|why| inputs.blame(name, asset.refusal(why)))?;
                     (header.rows, Contents::Mesh { asset: asset.clone(), header })
                 }
+                (Argument::Record(fields), _) => self
+                    .open_scene(&SceneRecord(fields), inputs.call.is_ahead)
+                    .map_err(|error| inputs.blame(name, error))?,
                 _ => continue,
             };
             let longest = self.request.target.longest_side[0];
@@ -37,6 +41,13 @@ impl Inferrer<'_> {
                 Bound::List(self.push(ty, Op::Upload { contents, channels: 4 }, &inputs.call.origin));
         }
         Ok(())
+    }
+
+    fn open_scene(&self, record: &SceneRecord<'_>, is_ahead: bool) -> Result<(usize, Contents), Diagnostic> {
+        let selection = record.selection(self.request)?;
+        let header = self.request.scenes.header(&selection).map_err(|why| selection.asset.refusal(why))?;
+        let staging = record.staging(header.span, is_ahead)?;
+        Ok((header.rows, Contents::Scene { selection, header, staging }))
     }
 }
 

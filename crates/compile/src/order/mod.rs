@@ -189,7 +189,7 @@ impl Orderer<'_> {
     /// Several nodes read each mesh, which may be large, so they share one texture.
     fn upload(&mut self, file: ValueId) {
         let contents = |id: ValueId| self.typed.values[id].contents();
-        let is_mesh = matches!(contents(file), Some(Contents::Mesh { .. }));
+        let is_mesh = matches!(contents(file), Some(Contents::Mesh { .. } | Contents::Scene { .. }));
         let shared = self.uploads.iter().take_while(|_| is_mesh).find(|(other, _)| contents(*other) == contents(file));
         if let Some(&(_, slot)) = shared {
             self.slot_of.insert(file, slot);

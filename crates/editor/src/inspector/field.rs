@@ -86,7 +86,7 @@ impl Field<'_> {
             None
         };
         match (input, &self.port.ty) {
-            (None, PortType::File | PortType::Mesh) => self.file(ui, "", width),
+            (None, PortType::File | PortType::Mesh | PortType::Scene) => self.file(ui, "", width),
             (None, PortType::Text) => widgets::text_in(ui, "", "", width, false).map(|text| set(Value::Text(text))),
             (None, PortType::Record(_) | PortType::List(_)) => remark(ui, "Not wired".into(), theme::DIM),
             (Some(Input::Node(list)), _) if list.is(Construct::List) => {
@@ -125,7 +125,7 @@ impl Field<'_> {
                 other => Some(self.checked(other)),
             },
             (Some(Input::Value(value)), ty) => match (value, ty) {
-                (Value::Text(text), PortType::File | PortType::Mesh) => self.file(ui, text, width),
+                (Value::Text(text), PortType::File | PortType::Mesh | PortType::Scene) => self.file(ui, text, width),
                 (Value::Text(text), PortType::Choice(names)) => {
                     let old = names.iter().position(|name| name.eq_ignore_ascii_case(text));
                     widgets::choice(ui, self.name, names, old, width).map(|new| set(Value::Text(names[new].clone())))

@@ -24,8 +24,8 @@ use journal::{Deed, Forecast, Journal};
 use repeats::Repeat;
 pub use state::{Checkpoint, Snapshot};
 use substeps::Simulation;
-use uploads::Feed;
-pub use uploads::{Frame, Frames};
+use uploads::{Feed, Posed};
+pub use uploads::{Frame, Frames, Poses};
 
 /// Makes the frames of one plan. Frame N depends on the plan, its uploads and N alone.
 ///
@@ -41,6 +41,7 @@ pub struct Runtime {
     /// The copies of outputs that another program reads.
     lent: HashMap<usize, Store>,
     feeds: Vec<Feed>,
+    scenes: Vec<Posed>,
     dispatcher: Dispatcher,
     gates: Option<Gates>,
     readback: Readback,
@@ -77,6 +78,7 @@ impl Runtime {
             current: (0..plan.resources.len()).collect(),
             lent: HashMap::new(),
             feeds: Vec::new(),
+            scenes: Vec::new(),
             dispatcher: Dispatcher::new(gpu, arena),
             gates: Gates::new(gpu, &plan),
             readback: Readback::default(),

@@ -2,13 +2,16 @@
 
 use std::borrow::Cow;
 
-use eddyline_compile::{Clock, Contents, ResourceId};
+use eddyline_compile::{Clock, Contents, Motion, ResourceId};
 
 use super::Runtime;
 use crate::Error;
 
 /// Gives one of a clip's frames, or says why it can't.
 pub type Frames = Box<dyn FnMut(u64) -> Result<Frame, String> + Send>;
+
+/// Gives the rows of a scene in one pose, or says why it can't.
+pub type Poses = Box<dyn FnMut(&Motion) -> Result<Vec<f32>, String> + Send>;
 
 /// One picture or array, as it was read.
 pub struct Frame {
@@ -26,6 +29,13 @@ pub(super) struct Feed {
     warnings: Vec<String>,
 }
 
+/// A scene, and the pose of it that its texture holds.
+pub(super) struct Posed {
+    upload: usize,
+    poses: Poses,
+    shown: Option<Motion>,
+}
+
 impl Runtime {
     /// Supplies the numbers of the upload with this index, and starts again.
     pub fn upload(&mut self, index: usize, values: &[f32]) -> Result<(), Error> {
@@ -38,6 +48,12 @@ impl Runtime {
     pub fn feed(&mut self, index: usize, frames: Frames) {
         self.feeds.retain(|feed| feed.upload != index);
         self.feeds.push(Feed { upload: index, frames, shown: None, warnings: Vec::new() });
+    }
+
+    /// Supplies the poses of the upload with this index, which is a scene.
+    pub fn pose(&mut self, index: usize, poses: Poses) {
+        self.scenes.retain(|scene| scene.upload != index);
+        self.scenes.push(Posed { upload: index, poses, shown: None });
     }
 
     /// The warnings of the clips' frames that have been read since this was last asked.
@@ -54,7 +70,7 @@ impl Runtime {
         })
     }
 
-    /// Brings the clips among `resources` to this moment. One that nothing reads is never decoded.
+    /// Brings the clips and scenes among `resources` to this moment. One that nothing reads is never decoded.
     pub(super) fn play(&mut self, resources: &[ResourceId], clock: &Clock) -> Result<(), Error> {
         for index in 0..self.feeds.len() {
             let feed = &mut self.feeds[index];
@@ -65,6 +81,17 @@ impl Runtime {
                 feed.warnings.extend(warning);
                 feed.shown = wanted;
                 self.fill(number, &values)?;
+            }
+        }
+        for index in 0..self.scenes.len() {
+            let scene = &mut self.scenes[index];
+            let (number, upload) = (scene.upload, &self.plan.uploads[scene.upload]);
+            if let (Contents::Scene { staging, .. }, true) = (&upload.contents, resources.contains(&upload.resource))
+                && let Some(motion) = Some(staging.at(clock)).filter(|motion| scene.shown != Some(*motion))
+            {
+                let rows = (scene.poses)(&motion).map_err(Error::Clip)?;
+                scene.shown = Some(motion);
+                self.fill(number, &rows)?;
             }
         }
         Ok(())

@@ -7,6 +7,7 @@ mod breaks;
 mod clock;
 mod functions;
 mod parse;
+mod track;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::{Diagnostic, Keyframes, Numbers};
 use clock::Moment;
 pub use clock::{Clock, Live, Pointer, Stride};
 use functions::Function;
+pub use track::Track;
 
 /// Which parts of the clock something depends on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,6 +66,7 @@ enum Term {
     /// Its mean over the step that is being taken.
     Mean(Expr),
     Call(Function, Vec<Expr>),
+    Track(Track, Vec<Expr>),
 }
 
 impl Expr {
@@ -123,7 +126,7 @@ impl Expr {
     pub fn is_live(&self) -> bool {
         match &*self.term {
             Term::Live(_) => true,
-            Term::Call(_, arguments) => {
+            Term::Call(_, arguments) | Term::Track(_, arguments) => {
                 self.uses.time && arguments.iter().all(|part| part.uses == ClockUse::default() || part.is_live())
             }
             _ => false,
@@ -151,7 +154,9 @@ impl Expr {
                 | Term::Peak(inner)
                 | Term::Ahead(inner)
                 | Term::Mean(inner) => inner.has(is_wanted),
-                Term::Call(_, arguments) => arguments.iter().any(|argument| argument.has(is_wanted)),
+                Term::Call(_, arguments) | Term::Track(_, arguments) => {
+                    arguments.iter().any(|argument| argument.has(is_wanted))
+                }
                 _ => false,
             }
     }
@@ -176,12 +181,25 @@ impl Expr {
     fn call(function: Function, arguments: Vec<Self>) -> Result<Self, Diagnostic> {
         let widths: Vec<_> = arguments.iter().map(Self::width).collect();
         let width = function.width(&widths).map_err(Diagnostic::new)?;
+        Self::of_arguments(arguments, width, |arguments| Term::Call(function, arguments))
+    }
+
+    /// What a track gives for some arguments.
+    pub fn track(track: Track, arguments: Vec<Self>) -> Result<Self, Diagnostic> {
+        Self::of_arguments(arguments, track.width, |arguments| Term::Track(track, arguments))
+    }
+
+    fn of_arguments(
+        arguments: Vec<Self>,
+        width: usize,
+        term: impl FnOnce(Vec<Self>) -> Term,
+    ) -> Result<Self, Diagnostic> {
         let size = 1 + arguments.iter().map(|argument| argument.size).sum::<usize>();
         if size > Self::MOST_TERMS {
             return Err(Self::too_long());
         }
         let uses = arguments.iter().fold(ClockUse::default(), |uses, argument| uses | argument.uses);
-        let call = Self { term: Arc::new(Term::Call(function, arguments)), width, size, uses };
+        let call = Self { term: Arc::new(term(arguments)), width, size, uses };
         Ok(call.constant().map_or(call, Self::from))
     }
 
@@ -241,6 +259,9 @@ impl Expr {
             },
             Term::Ahead(inner) => inner.at_end_of_step(moment.clock),
             Term::Mean(inner) => inner.over_step(moment.clock),
+            Term::Track(track, arguments) => {
+                (track.sample)(&Vec::from_iter(arguments.iter().map(|argument| argument.walk(moment, on_piece))))
+            }
             Term::Call(function, arguments) => {
                 let mut values = [Numbers::from(0.0); Function::MOST_ARGUMENTS];
                 for (value, argument) in values.iter_mut().zip(arguments) {

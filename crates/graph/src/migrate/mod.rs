@@ -78,7 +78,7 @@ impl Graph {
 
     fn has_new_syntax(&self) -> bool {
         let is_new_port = |port: &Placed<Port>| {
-            let is_new_type = matches!(port.ty, PortType::Text | PortType::Record(_) | PortType::List(_));
+            let is_new_type = port.ty == PortType::Text || port.ty.takes_records();
             is_new_type || !port.has_pin || !port.section.is_empty()
         };
         let is_new_node = |node: &Node| match Construct::named(&node.kind) {

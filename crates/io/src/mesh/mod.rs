@@ -1,18 +1,12 @@
-//! Triangle meshes with UVs: read from OBJ and glTF, and written as glTF.
+//! Triangle meshes with UVs, and how they are written as glTF.
 
-mod obj;
-mod polygon;
-mod read_gltf;
 mod relief;
 mod write_gltf;
 
 use std::collections::HashMap;
-use std::fmt::Display;
-use std::path::Path;
 
 use glam::{Vec2, Vec3};
 
-use crate::{Error, Source};
 pub use write_gltf::{Baked, write_gltf};
 
 /// Y is up, v runs up the texture, and front faces wind anticlockwise.
@@ -42,29 +36,6 @@ pub struct Part {
     pub name: String,
     /// Indices into the mesh's vertices.
     pub triangles: Vec<[u32; 3]>,
-}
-
-/// Reads an OBJ or a glTF file, by its extension, as one mesh.
-pub fn read_mesh(source: Source<'_>) -> Result<Mesh, Error> {
-    let ((path, mut opened), mut bytes) = (source.open()?, Vec::new());
-    opened.read_to_end(&mut bytes).map_err(|cause| Error::read(path, cause))?;
-    let mut mesh = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("obj") => obj::read(path, &bytes)?,
-        Some("gltf" | "glb") => read_gltf::read(path, &bytes)?,
-        _ => return Err(Error::unsupported(path, "is not named as a mesh", "a .obj, .gltf or .glb file")),
-    };
-    if mesh.triangles().next().is_none() {
-        return Err(Error::unsupported(path, "has no faces", "a mesh with a surface"));
-    }
-    if !mesh.vertices.iter().all(|vertex| vertex.position.is_finite() && vertex.uv.is_finite()) {
-        return Err(Error::damaged(path, "a position or a UV is not finite"));
-    }
-    mesh.fill_normals();
-    Ok(mesh)
-}
-
-fn no_uvs(path: &Path, place: impl Display) -> Error {
-    Error::unsupported(path, format!("has faces with no UVs, in {place}"), "a mesh that is unwrapped all over")
 }
 
 impl Mesh {
@@ -129,15 +100,5 @@ impl Mesh {
 
     fn corners(&self, triangle: [u32; 3]) -> [Vertex; 3] {
         triangle.map(|index| self.vertices[index as usize])
-    }
-
-    /// Adds a part whose triangles index `vertices`.
-    fn add(&mut self, name: String, vertices: Vec<Vertex>, triangles: impl Iterator<Item = [u32; 3]>) {
-        let first = self.vertices.len() as u32;
-        let triangles: Vec<_> = triangles.map(|triangle| triangle.map(|index| first + index)).collect();
-        if !triangles.is_empty() {
-            self.vertices.extend(vertices);
-            self.parts.push(Part { name, triangles });
-        }
     }
 }

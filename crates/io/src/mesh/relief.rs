@@ -37,8 +37,8 @@ impl Mesh {
         let kept = triangles.filter(|corners| corners.iter().all(is_kept));
         let triangles: Vec<_> = kept.map(|corners| corners.map(&mut number)).collect();
 
-        let mut mesh = Self::default();
-        mesh.add(name.into(), vertices, triangles.into_iter());
+        let mut mesh = Self { vertices, parts: Vec::new() };
+        mesh.parts.extend((!triangles.is_empty()).then(|| super::Part { name: name.into(), triangles }));
         mesh.fill_normals();
         mesh
     }

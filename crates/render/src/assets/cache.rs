@@ -49,7 +49,7 @@ impl<T: Clone> Cache<T> {
     }
 }
 
-fn stamp(asset: &Asset) -> Stamp {
+pub(super) fn stamp(asset: &Asset) -> Stamp {
     let Asset::File(path) = asset else { return None };
     path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }

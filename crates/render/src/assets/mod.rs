@@ -1,8 +1,9 @@
-//! Reads the pictures, arrays, clips and meshes that a graph names.
+//! Reads the pictures, arrays, clips, meshes and scenes that a graph names.
 
 mod cache;
 mod files;
 mod meshes;
+mod scenes;
 mod videos;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use eddyline_io::Source;
 use crate::{Error, built_in};
 pub(crate) use files::{header, paths};
 pub(crate) use meshes::{mesh, mesh_digest, mesh_header};
+pub(crate) use scenes::SceneFiles;
 pub use videos::{keep_listings, recall_listings};
 
 /// A runtime for `plan` with its files in place, and a warning for each that had to be mended.
@@ -33,6 +35,9 @@ pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error
             }
             Contents::Mesh { asset, header } => {
                 runtime.upload(index, meshes::rows(asset, header).map_err(|why| asset.refusal(why))?.as_flattened())?;
+            }
+            Contents::Scene { selection, header, .. } => {
+                runtime.pose(index, scenes::poses(selection, header).map_err(|why| selection.asset.refusal(why))?);
             }
             Contents::Rows(_) => {}
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use eddyline_compile::{Lineage, Lineages};
-use eddyline_graph::{Asset, Diagnostic, Engine, ExportOptions};
+use eddyline_graph::{Asset, Engine, ExportOptions};
 use eddyline_io::{Digest, Format, digest};
 
 use super::{Digests, Revisions};
@@ -92,9 +92,9 @@ fn revised_writer(file: &File, options: &ExportOptions) -> Option<(&'static str,
 fn describe(asset: &Asset, digests: &Digests) -> Result<String, Error> {
     let Asset::File(path) = asset else { return Ok(format!("{asset}\n")) };
     let mut digests = digests.of(&assets::paths(asset))?;
-    // Its vertices may be in other files.
+    // Its vertices may be in other files. One that is no plain mesh is a scene, whose lineage has its own digest.
     if Format::of(path).is_ok_and(|format| format == Format::Gltf) {
-        digests.push(assets::mesh_digest(asset).map_err(Diagnostic::new)?.to_string());
+        digests.extend(assets::mesh_digest(asset).map(|digest| digest.to_string()));
     }
     Ok(digests.iter().map(|digest| format!("{digest}\n")).collect())
 }

@@ -110,7 +110,7 @@ impl<'c> Writer<'_, '_, 'c> {
         let (count, [low, high]) = match self.value(rows.id).contents() {
             Some(Contents::Mesh { header, .. }) => (header.triangles, header.bounds),
             Some(Contents::Rows(rows)) => (rows.len(), Default::default()),
-            _ => unreachable!("a list is a mesh or rows"),
+            _ => Default::default(),
         };
         match accessor {
             Accessor::Count => format!("i32({}.x)", self.uniforms.add_numbers("count", &[count as f64])),

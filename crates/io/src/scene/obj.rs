@@ -1,28 +1,30 @@
-//! Reads Wavefront OBJ: its faces, with their positions, UVs and normals, and the names of its materials.
+//! Reads Wavefront OBJ: its faces, with their positions, colours, UVs and normals, and the names of its objects and materials.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
-use super::{Mesh, Part, Vertex, no_uvs, polygon};
-use crate::Error;
+use super::{Object, Scene, Transform, Wanted, polygon};
+use crate::{Error, Mesh, Part, Vertex};
 
 /// The keyword and the name of each list that a corner has an index into, and how many numbers an item must have.
 const LISTS: [(&str, &str, usize); 3] = [("v", "position", 3), ("vt", "UV", 1), ("vn", "normal", 3)];
 const UNNAMED: &str = "unnamed_object";
 
-pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Mesh, Error> {
+pub(super) fn read(path: &Path, bytes: &[u8], _: Wanted) -> Result<Scene, Error> {
     let text = decode(bytes);
-    let mut reader = Reader { object: UNNAMED.into(), ..Reader::default() };
+    let mut reader = Reader::default();
+    reader.scene.joins_materials = true;
+    reader.begin(UNNAMED.into());
     // A face may come before its vertices.
     for step in [Reader::list_item, Reader::structure] {
         for (line, statement) in statements(&text) {
             let (keyword, rest) = statement.split_once(char::is_whitespace).unwrap_or((&statement, ""));
+            reader.line = line;
             step(&mut reader, keyword, rest).map_err(|fault| match fault {
                 Fault::Damaged(detail) => Error::damaged(path, format!("line {line}: {detail}")),
-                Fault::NoUvs => no_uvs(path, format_args!("`{}` at line {line}", reader.object)),
                 Fault::TooManyCorners => {
                     let found = format!("has a face with over {} corners, at line {line}", polygon::MOST_CORNERS);
                     Error::unsupported(path, found, "a triangulated mesh")
@@ -30,7 +32,8 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Mesh, Error> {
             })?;
         }
     }
-    Ok(reader.mesh)
+    reader.begin(String::new());
+    Ok(reader.scene)
 }
 
 /// Only names can be anything but ASCII, so an encoding needs to be known only if it is UTF-16.
@@ -69,7 +72,6 @@ fn name(text: &str) -> Option<String> {
 
 enum Fault {
     Damaged(String),
-    NoUvs,
     TooManyCorners,
 }
 
@@ -78,16 +80,30 @@ struct Reader {
     lists: [Vec<Vec3>; 3],
     /// How many items of each list lie before this point, since negative indices count back from there.
     passed: [usize; 3],
-    object: String,
+    /// For each position that has one.
+    colours: HashMap<u32, Vec4>,
+    line: usize,
+    name: String,
+    object: Object,
     material: Option<String>,
     /// The vertex for each corner of this object.
     vertices: HashMap<[Option<u32>; 3], u32>,
     parts: HashMap<String, usize>,
-    mesh: Mesh,
+    scene: Scene,
 }
 
 impl Reader {
-    /// A weight or a colour may follow the numbers that matter.
+    /// Ends the object that is being read, and starts another.
+    fn begin(&mut self, name: String) {
+        let (name, object) = (std::mem::replace(&mut self.name, name), std::mem::take(&mut self.object));
+        if !object.mesh.parts.is_empty() {
+            let node = self.scene.add_node(&name, None, Transform::IDENTITY);
+            self.scene.objects.push(Object { node, ..object });
+        }
+        (self.vertices, self.parts) = Default::default();
+    }
+
+    /// A weight or a colour may follow a position.
     fn list_item(&mut self, keyword: &str, rest: &str) -> Result<(), Fault> {
         let Some(list) = LISTS.iter().position(|(known, ..)| *known == keyword) else { return Ok(()) };
         let (mut item, mut count) = (Vec3::ZERO, 0);
@@ -99,6 +115,10 @@ impl Reader {
         if count < least {
             return Err(Fault::Damaged(format!("a {what} has too few numbers")));
         }
+        let further: Vec<f32> = words(rest).skip(3).filter_map(|word| word.parse().ok()).collect();
+        if let (0, &[r, g, b, ..]) = (list, &further[..]) {
+            self.colours.insert(self.lists[0].len() as u32, super::from_srgb([r, g, b, 1.0].map(f64::from)));
+        }
         self.lists[list].push(item);
         Ok(())
     }
@@ -107,7 +127,7 @@ impl Reader {
         match (keyword, LISTS.iter().position(|(known, ..)| *known == keyword)) {
             (_, Some(list)) => self.passed[list] += 1,
             ("f", _) => self.face(rest)?,
-            ("o" | "g", _) => (self.object, self.vertices) = (name(rest).unwrap_or(UNNAMED.into()), HashMap::new()),
+            ("o" | "g", _) => self.begin(name(rest).unwrap_or(UNNAMED.into())),
             ("usemtl", _) => self.material = name(rest),
             _ => {}
         }
@@ -121,8 +141,8 @@ impl Reader {
             _ => return Err(Fault::TooManyCorners),
         }
         let face = words(corners).map(|corner| self.vertex(corner)).collect::<Result<Vec<_>, _>>()?;
-        let Mesh { vertices, parts } = &mut self.mesh;
-        let name = self.material.as_ref().unwrap_or(&self.object);
+        let Mesh { vertices, parts } = &mut self.object.mesh;
+        let name = self.material.as_ref().unwrap_or(&self.name);
         let part = *self.parts.entry(name.clone()).or_insert_with(|| {
             parts.push(Part { name: name.clone(), triangles: Vec::new() });
             parts.len() - 1
@@ -140,13 +160,19 @@ impl Reader {
             *index = word.map(|word| self.index(list, word)).transpose()?;
         }
         let [position, uv, normal] = [0, 1, 2].map(|list| indices[list].map(|index| self.lists[list][index as usize]));
-        let (position, uv) = position.zip(uv.map(Vec3::truncate)).ok_or(Fault::NoUvs)?;
+        if uv.is_none() {
+            self.object.lacks_uvs.get_or_insert_with(|| format!("`{}` at line {}", self.name, self.line));
+        }
+        let (position, uv) = (position.unwrap_or_default(), uv.unwrap_or_default().truncate());
         if !(position.is_finite() && uv.is_finite()) {
             return Err(Fault::Damaged(format!("the position or the UV of `{corner}` is not finite")));
         }
         Ok(*self.vertices.entry(indices).or_insert_with(|| {
-            self.mesh.vertices.push(Vertex { position, normal: normal.unwrap_or_default(), uv });
-            self.mesh.vertices.len() as u32 - 1
+            let Object { mesh, colours, .. } = &mut self.object;
+            let colour = indices[0].and_then(|position| self.colours.get(&position)).unwrap_or(&Vec4::ONE);
+            colours.extend((!self.colours.is_empty()).then_some(colour));
+            mesh.vertices.push(Vertex { position, normal: normal.unwrap_or_default(), uv });
+            mesh.vertices.len() as u32 - 1
         }))
     }
 

@@ -1,0 +1,102 @@
+//! Turns a dirty mesh's triangles to face outwards, which the winding number needs in order to find its inside.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+
+/// A connected set of triangles.
+struct Shell {
+    triangles: Vec<usize>,
+    low: Vec3,
+    high: Vec3,
+    volume: f32,
+}
+
+/// Makes neighbours agree, by the greater area, and then turns out each shell that is inside out, unless it lines a hollow.
+pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &[Vec3]) {
+    let neighbours = neighbours(triangles, positions);
+    let (mut is_flipped, mut shells) = (vec![None; triangles.len()], Vec::new());
+    for seed in 0..triangles.len() {
+        if is_flipped[seed].is_none() {
+            is_flipped[seed] = Some(false);
+            let members = flood(seed, &neighbours, &mut is_flipped);
+            let area = |&member: &usize| normal(triangles[member], positions).length();
+            let signed = |member: &usize| if is_flipped[*member] == Some(true) { area(member) } else { -area(member) };
+            let is_most = members.iter().map(signed).sum::<f32>() > 0.0;
+            members
+                .iter()
+                .filter(|&&member| is_flipped[member] != Some(is_most))
+                .for_each(|&member| triangles[member].swap(1, 2));
+            shells.push(Shell::of(members, triangles, positions));
+        }
+    }
+    // Only a few shells can be large enough to be hollow.
+    const MOST_HOLLOW: usize = 64;
+    shells.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
+    let mut is_turned = Vec::new();
+    for (index, shell) in shells.iter().enumerate() {
+        let holds = |outer: &Shell| outer.low.cmplt(shell.low).all() && outer.high.cmpgt(shell.high).all();
+        let outer = shells[..index.min(MOST_HOLLOW)].iter().rposition(holds);
+        is_turned.push(outer.map_or(shell.volume < 0.0, |outer| is_turned[outer]));
+        shell.triangles.iter().filter(|_| is_turned[index]).for_each(|&member| triangles[member].swap(1, 2));
+    }
+}
+
+/// Twice the area, along the normal.
+fn normal(triangle: [u32; 3], positions: &[Vec3]) -> Vec3 {
+    let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
+    (b - a).cross(c - a)
+}
+
+impl Shell {
+    fn of(members: Vec<usize>, triangles: &[[u32; 3]], positions: &[Vec3]) -> Self {
+        let corners = || members.iter().flat_map(|&member| triangles[member]).map(|corner| positions[corner as usize]);
+        let (low, high) = (corners().fold(Vec3::MAX, Vec3::min), corners().fold(Vec3::MIN, Vec3::max));
+        let cone = |&member: &usize| {
+            (positions[triangles[member][0] as usize] - low.midpoint(high)).dot(normal(triangles[member], positions))
+        };
+        Self { volume: members.iter().map(cone).sum(), triangles: members, low, high }
+    }
+}
+
+/// Across each edge of each triangle that just two share: the other, and whether they disagree.
+type Neighbours = Vec<[Option<(u32, bool)>; 3]>;
+
+fn neighbours(triangles: &[[u32; 3]], positions: &[Vec3]) -> Neighbours {
+    // Seams in the UVs and the normals split vertices that lie in one place.
+    let mut places = HashMap::with_capacity(positions.len());
+    let place =
+        |(index, position): (u32, &Vec3)| *places.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert(index);
+    let welded: Vec<_> = (0..).zip(positions).map(place).collect();
+    let mut edges = Vec::with_capacity(3 * triangles.len());
+    for (index, triangle) in (0_u32..).zip(triangles) {
+        for side in 0..3_u8 {
+            let [from, to] = [side, (side + 1) % 3].map(|corner| welded[triangle[usize::from(corner)] as usize]);
+            edges.push((u64::from(from.min(to)) << 32 | u64::from(from.max(to)), index, side, from < to));
+        }
+    }
+    edges.sort_unstable_by_key(|edge| edge.0);
+    let mut neighbours = vec![[None; 3]; triangles.len()];
+    for shared in edges.chunk_by(|a, b| a.0 == b.0) {
+        if let &[(_, a, a_side, a_rises), (_, b, b_side, b_rises)] = shared {
+            neighbours[a as usize][usize::from(a_side)] = Some((b, a_rises == b_rises));
+            neighbours[b as usize][usize::from(b_side)] = Some((a, a_rises == b_rises));
+        }
+    }
+    neighbours
+}
+
+/// The triangles that are joined to `seed`, each marked with whether it disagrees with that.
+fn flood(seed: usize, neighbours: &Neighbours, is_flipped: &mut [Option<bool>]) -> Vec<usize> {
+    let (mut members, mut next) = (vec![seed], 0);
+    while let Some(&member) = members.get(next) {
+        for (other, disagrees) in neighbours[member].into_iter().flatten() {
+            if is_flipped[other as usize].is_none() {
+                is_flipped[other as usize] = is_flipped[member].map(|own| own != disagrees);
+                members.push(other as usize);
+            }
+        }
+        next += 1;
+    }
+    members
+}
