@@ -73,10 +73,10 @@ struct Surface {
     emission: vec3f,
 }
 
-fn ground_along(ray: Ray) -> Surface {
+fn ground_along(ray: Ray, reach: f32) -> Surface {
     let box = density_grid();
     let height = ray.origin.y - box.origin.y;
-    if height <= 0.0 || ray.direction.y > -1e-6 {
+    if height <= 0.0 || ray.direction.y > -1e-6 || height > -ray.direction.y * reach {
         return Surface();
     }
     let position = along_ray(ray, -height / ray.direction.y);
@@ -105,7 +105,7 @@ fn key_on(in: Inputs, surface: Surface) -> vec3f {
     let to_light = Ray(surface.position + surface.clearance * surface.normal, -direction_of(in.light));
     let crossing = max(box_crossing(to_light, box.origin, box.extent), vec2f(0.0));
     let depth = select(0.0, shadow_at(along_ray(to_light, crossing.x)), crossing.x < crossing.y);
-    return in.irradiance.rgb * saturate(dot(surface.normal, to_light.direction)) * exp(-depth);
+    return irradiance_at(surface.position).rgb * saturate(dot(surface.normal, to_light.direction)) * exp(-depth);
 }
 
 // The lamp's irradiance. Each tenth of the way to it that is solid halves the light, which makes a soft shadow.
@@ -219,7 +219,7 @@ fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
     let hue = hue_at(in, position, along_ray(ray, trace.densest.x));
     let seen_through = trace.transmittance + 0.5 * trace.unlit;
     let keyed = scattered(key.shares, in.bounces, hue, shadow_on(in, key, position));
-    var arriving = in.irradiance.rgb * (keyed.light - keyed.unless_thin * sqrt(seen_through)) + ambient_at(position).rgb;
+    var arriving = irradiance_at(position).rgb * (keyed.light - keyed.unless_thin * sqrt(seen_through)) + ambient_at(position).rgb;
     if in.has_lights == 1 {
         let lights = lights_at(position);
         arriving += lights.rgb * (1.0 - sqrt(seen_through) * lights.a / max(lights.r + lights.g + lights.b, 1e-30));
@@ -306,7 +306,8 @@ fn has_ended(trace: Trace, step: Step) -> bool {
 fn value(cell: Cell, in: Inputs) -> vec4f {
     let box = density_grid();
     let view = view_ray(cell);
-    let crossing = max(box_crossing(view, box.origin, box.extent), vec2f(0.0));
+    let reach = select(1e30, max(dot(in.end.xyz - view.origin, view.direction), 0.0), in.end.w > 0.5);
+    let crossing = clamp(box_crossing(view, box.origin, box.extent), vec2f(0.0), vec2f(reach));
     let ray = Ray(along_ray(view, crossing.x), view.direction);
     let span = max(crossing.y - crossing.x, 0.0);
     let occupied = clamp(box_crossing(ray, in.low, max(in.high - in.low, vec3f(0.0))), vec2f(0.0), vec2f(span));
@@ -338,7 +339,7 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
     if trace.transmittance <= OPAQUE {
         return vec4f(trace.light, 1.0);
     }
-    var surface = ground_along(view);
+    var surface = ground_along(view, reach);
     if step.solid > 0.5 {
         surface = solid_before(cell, in, Ray(along_ray(ray, min(start + step.number * stride, span)), ray.direction), stride);
     }

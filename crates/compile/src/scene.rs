@@ -26,6 +26,8 @@ pub struct Selection {
     pub size: f64,
     /// Whether the animation starts again at its end.
     pub loops: bool,
+    /// Whether it may have no faces.
+    pub may_be_empty: bool,
 }
 
 /// What the compiler needs to know of a selection.
@@ -97,12 +99,13 @@ pub struct Followed {
     /// Whether it is a camera whose rays are parallel.
     pub is_orthographic: bool,
     /// A vector for each of [`Followed::FIELDS`].
-    pub sample: Arc<dyn Fn(Placement) -> [[f64; 3]; 5] + Send + Sync>,
+    pub sample: Arc<dyn Fn(Placement) -> [[f64; 3]; 6] + Send + Sync>,
 }
 
 impl Followed {
-    /// Where it is; its three axes, each of length 1; and a camera's shift right and up, then half its height.
-    pub const FIELDS: [&str; 5] = ["position", "right", "up", "back", "lens"];
+    /// Where it is; its three axes, each of length 1; its rotation, as an axis times degrees; and a camera's shift right
+    /// and up, then half its height.
+    pub const FIELDS: [&str; 6] = ["position", "right", "up", "back", "turn", "lens"];
 }
 
 /// Looks into scene files.
@@ -145,6 +148,7 @@ impl SceneRecord<'_> {
             rate: Some(constant("rate")?).filter(|&rate| rate > 0.0).unwrap_or(own_rate),
             size: constant("size")?,
             loops: self.text("ends").0 == "loop",
+            may_be_empty: constant("may_be_empty")? != 0.0,
         })
     }
 

@@ -47,7 +47,7 @@ pub enum Contents {
         /// Its size.
         header: SceneHeader,
         /// Its pose and place at each moment.
-        staging: Staging,
+        staging: Box<Staging>,
     },
     /// A list that is written in the graph.
     Rows(Arc<[[f32; 4]]>),

@@ -170,7 +170,8 @@ impl<'a> Expander<'a, '_> {
         Argument::record(fields.collect()).within_limits()
     }
 
-    /// A record with each input of `kind` as a field, and then its own others. A plain value is the first of them.
+    /// A record with each input of `kind` as a field, and then its own others. A plain value is the first of them,
+    /// and so is a record that lacks it, if that takes records.
     pub(super) fn conform(
         &mut self,
         value: Argument,
@@ -188,7 +189,9 @@ impl<'a> Expander<'a, '_> {
         }
         let (kind, mut inner) = scope.enter(kind_name, origin)?;
         let (ports, first) = (kind.inputs(), kind.inputs().keys().next().cloned().unwrap_or_default());
-        let fields = value.fields().cloned().unwrap_or_else(|| [(first.clone(), value.clone())].into());
+        let takes_records = ports.first().is_some_and(|(_, port)| port.ty.takes_records());
+        let fields = value.fields().filter(|fields| !takes_records || fields.contains_key(&first));
+        let fields = fields.cloned().unwrap_or_else(|| [(first.clone(), value.clone())].into());
         let own: Vec<_> = fields.iter().filter(|(name, _)| !ports.contains_key(*name)).collect();
         if !own.is_empty() && !fields.contains_key(&first) {
             return Err(refused().help(format!("with fields of its own, it needs `{first}` too")));

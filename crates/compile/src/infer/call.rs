@@ -138,7 +138,9 @@ impl Inferrer<'_> {
                 Ok(bound)
             };
         };
-        if let Some(axes) = call.primitive.manifest.axes.filter(|axes| *axes != layout.grid.axes) {
+        // A node that makes a picture of a volume may read other pictures, pixel for pixel.
+        let is_beside = call.primitive.manifest.output.grid == GridRule::New && port.reads == [Read::Cell];
+        if let Some(axes) = call.primitive.manifest.axes.filter(|axes| *axes != layout.grid.axes && !is_beside) {
             return Err(Diagnostic::new(format!("expected a {axes}D grid, but this one is {}D", layout.grid.axes)));
         }
         if is_local(port) {

@@ -47,7 +47,7 @@ impl Inferrer<'_> {
         let selection = record.selection(self.request)?;
         let header = self.request.scenes.header(&selection).map_err(|why| selection.asset.refusal(why))?;
         let staging = record.staging(header.span, is_ahead)?;
-        Ok((header.rows, Contents::Scene { selection, header, staging }))
+        Ok((header.rows, Contents::Scene { selection, header, staging: staging.into() }))
     }
 }
 

@@ -38,7 +38,7 @@ impl Scene {
                     .take(1)
                     .for_each(|weight| *weight = channel.at(time).x),
                 property => {
-                    moved[channel.node].get_or_insert(self.nodes[channel.node].rest).set(property, channel.at(time))
+                    moved[channel.node].get_or_insert(self.nodes[channel.node].rest).set(property, channel.at(time));
                 }
             }
         }

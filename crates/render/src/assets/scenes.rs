@@ -42,7 +42,7 @@ impl Scenes for SceneFiles {
             }
         };
         match sizes {
-            [0, _] => Err(format!("{} has no faces", selection.asset)),
+            [0, _] if !selection.may_be_empty => Err(format!("{} has no faces", selection.asset)),
             [triangles, vertices] if triangles > Surface::MOST_TRIANGLES || vertices > 3 * Surface::MOST_TRIANGLES => {
                 Err(format!(
                     "{} has {triangles} triangles, over the limit of {}; choose fewer `objects`, or export a lighter mesh",
@@ -85,7 +85,9 @@ impl Scenes for SceneFiles {
             });
             let [right, up, back] =
                 [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis.truncate().normalize_or_zero());
-            [matrix.w_axis.truncate(), right, up, back, lens].map(|vector| vector.as_dvec3().to_array())
+            let turn = Some(matrix.to_scale_rotation_translation().1).filter(|turn| turn.is_finite());
+            let turn = turn.map_or(Vec3::ZERO, |turn| turn.normalize().to_scaled_axis() * 1.0_f32.to_degrees());
+            [matrix.w_axis.truncate(), right, up, back, turn, lens].map(|vector| vector.as_dvec3().to_array())
         };
         Ok(Followed { span, digest, is_orthographic, sample: Arc::new(sample) })
     }
