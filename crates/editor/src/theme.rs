@@ -86,7 +86,7 @@ fn of_element(element: Option<Element>) -> Color32 {
 /// The colour of the pin of an input.
 pub fn of_type(ty: &PortType) -> Color32 {
     match ty {
-        PortType::Record(_) => RECORD,
+        PortType::Record(_) | PortType::Scene => RECORD,
         PortType::List(_) => LIST,
         _ => of_element(ty.element()),
     }

@@ -37,6 +37,7 @@ fn types() -> Vec<(&'static str, PortType, Input)> {
         ("text", PortType::Text, Value::Text(String::new())),
         ("file", PortType::File, Value::Text("builtin:lava.jpg".into())),
         ("mesh", PortType::Mesh, Value::Text("builtin:ring.obj".into())),
+        ("scene", PortType::Scene, Value::Text("builtin:ring.obj".into())),
         ("curve", PortType::Curve, Value::Curve(Curve { points: vec![[0.0, 0.0, 1.0], [1.0; 3]] })),
         ("strokes", PortType::Strokes, Value::Strokes(Vec::new())),
         (

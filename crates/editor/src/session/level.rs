@@ -136,7 +136,7 @@ impl<'a> Level<'a> {
     /// Whether a wire that ends here and names no output takes the first that is a record or a list.
     pub fn wants_record(&self, socket: &Socket) -> bool {
         let is_item = socket.node().and_then(|name| self.graph.node(name)).is_some_and(|node| node.is(Construct::List));
-        is_item || matches!(self.port(socket).ty, PortType::Record(_) | PortType::List(_))
+        is_item || self.port(socket).ty.takes_records()
     }
 
     /// Whether what a plug holds may come from a node that stands in for an `Any` input until that is wired.
