@@ -41,8 +41,8 @@ fn generic_elements(manifest: &Manifest) -> &'static [Element] {
 
 fn output_elements(manifest: &Manifest, generic: Element) -> Vec<Element> {
     match &manifest.output.element {
-        ElementRule::Scalar => vec![Element::Scalar],
-        ElementRule::Vector => vec![Element::Vector],
+        ElementRule::Scalar | ElementRule::Dot => vec![Element::Scalar],
+        ElementRule::Vector | ElementRule::Cross => vec![Element::Vector],
         ElementRule::Axial => vec![Element::Axial],
         ElementRule::Colour => vec![Element::Colour],
         ElementRule::Data(_) => (1..=4).map(Element::Data).collect(),

@@ -28,10 +28,10 @@ fn assert_stable(document: &Document) -> String {
     saved
 }
 
-const FIXTURES: &[&str] = &["graph.ron", "lists.ron"];
+const FIXTURES: &[&str] = &["format_1/graph.ron", "format_1/lists.ron", "format_2/graph.ron"];
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new("fixtures/format_1").join(name)
+    Path::new("fixtures").join(name)
 }
 
 #[test]
@@ -95,7 +95,7 @@ proptest! {
 
 #[test]
 fn a_file_of_format_1_still_opens_and_means_the_same() {
-    let effect = Effect::open(&fixture("graph.ron"), &LIBRARY).or_show();
+    let effect = Effect::open(&fixture("format_1/graph.ron"), &LIBRARY).or_show();
     // Frame 2 is at 1 s, after two steps of pre-roll and two more.
     assert_eq!(Run::new(&effect).numbers(2), [4.0, 2.0, 4.0, 9.0, 12.0, 2.0, 5.0, 1.0, 80.0]);
     let Document { settings, export, graph, .. } = &effect.document;
@@ -106,7 +106,7 @@ fn a_file_of_format_1_still_opens_and_means_the_same() {
 
 #[test]
 fn format_1s_lists_meshes_and_export_settings_still_mean_the_same() {
-    let effect = Effect::open(&fixture("lists.ron"), &LIBRARY).or_show();
+    let effect = Effect::open(&fixture("format_1/lists.ron"), &LIBRARY).or_show();
     effect.check_export(&Target::default()).or_show();
     assert_stable(&effect.document);
     let outputs = Run::new(&effect).frame(0);
@@ -125,14 +125,21 @@ fn format_1s_lists_meshes_and_export_settings_still_mean_the_same() {
 }
 
 #[test]
+fn a_file_of_format_2_still_opens_and_means_the_same() {
+    let effect = Effect::open(&fixture("format_2/graph.ron"), &LIBRARY).or_show();
+    assert_stable(&effect.document);
+    assert_eq!(Run::new(&effect).numbers(2), [16.0, 4.0, 13.0, 4.0]);
+}
+
+#[test]
 fn saving_has_one_layout_and_leaves_out_defaults() {
-    insta::assert_snapshot!(assert_stable(&load(&Source::read(&fixture("graph.ron"), &Disk).unwrap().text)));
+    insta::assert_snapshot!(assert_stable(&load(&Source::read(&fixture("format_1/graph.ron"), &Disk).unwrap().text)));
     assert_eq!(load("(format: 1, seed: 0, version: 1, nodes: {}, export: ())").to_ron(), "(\n    format: 1,\n)\n");
 }
 
 #[test]
 fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
-    let text = Source::read(&fixture("graph.ron"), &Disk).unwrap().text.replace("\r\n", "\n");
+    let text = Source::read(&fixture("format_1/graph.ron"), &Disk).unwrap().text.replace("\r\n", "\n");
     assert_eq!(load(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), load(&text));
 }
 

@@ -19,6 +19,9 @@ fn a_formula_is_worked_out_for_each_cell() {
         ("length(-at.x) + length((3 * at.y, 1))", vec![1.5, 2.0]),
         ("normalize((4 * at.x - 1, 0))", vec![0.0, 0.0, 1.0, 0.0]),
         ("cross((0, 0, 4), at)", vec![-1.0, 1.0, -1.0, 3.0]),
+        ("cross(at, (0, 0, 4))", vec![1.0, -1.0, 1.0, -3.0]),
+        ("cross(at, (0, 4))", vec![1.0, 3.0]),
+        ("(4 * at.yx, 1, 2)", vec![1.0, 1.0, 1.0, 2.0, 1.0, 3.0, 1.0, 2.0]),
         ("if(at.x > 0.5, gain, -1) / 0 + 1 / 0 + remap(at.x, 0.25, end: 1.25)", vec![0.0, 0.5]),
         ("at.x - reduce(at.x, operation: 'maximum')", vec![-0.5, 0.0]),
         ("if(gain == 2, at.x, no_such_name)", vec![0.25, 0.75]),
@@ -77,6 +80,31 @@ fn a_name_is_an_input_then_another_node_then_a_parameter() {
     let header = r#"parameters: {"x": (type: Scalar, default: 1)},"#;
     let nodes = r#""other": Formula("x"), "own": Formula("x", (x: 100)), "x": add(a: Formula("x"), b: 10)"#;
     assert_eq!(values(header, nodes, &["x", "other", "own"]), [[11.0], [11.0], [100.0]]);
+}
+
+#[test]
+fn a_field_whose_name_could_be_a_swizzle_is_one_component_of_a_join() {
+    let nodes = format!(r#"{PAIR}, "r": Record(bar: Formula("at.x")), "f": Formula("(r.bar, 1)")"#);
+    assert_eq!(values("", &nodes, &["f"]), [[0.25, 1.0, 0.75, 1.0]]);
+}
+
+#[test]
+fn a_bypassed_formula_hands_on_the_first_node_that_it_names() {
+    let nodes = r#""x": add(a: 3), "f": Formula("pi * x", (bypass: true))"#;
+    assert_eq!(values("", nodes, &["f"]), [[3.0]]);
+}
+
+#[test]
+fn numbers_in_square_brackets_are_a_list() {
+    assert_eq!(values("", r#""f": Formula("(count(all), sum(all))", (all: [1, 2, 4]))"#, &["f"]), [[3.0, 7.0, 0.0]]);
+}
+
+#[test]
+fn sums_of_long_lists_count_towards_the_limit_on_nodes() {
+    let doubled = (0..11).map(|n| format!(r#""l{}": List(a: From("l{n}"), b: From("l{n}")),"#, n + 1));
+    let each = r#""each": repeat(over: From("l11"), state: {"x": (initial: 0, next: Formula("sum(l11)"))})"#;
+    let nodes = format!(r#""l0": List(a: 1, b: 2), {} {each}"#, String::from_iter(doubled));
+    assert_refused(&graph("", &nodes, &["each"]), "expands past the limit");
 }
 
 #[test]
@@ -144,6 +172,7 @@ fn every_input_that_shows_a_pin_takes_a_wire() {
 fn mistakes_are_named_at_their_place() {
     for (text, words) in [
         ("1 + att", "did you mean `at`?"),
+        ("dot(at.x, at.y)", "a dot product needs a vector"),
         ("at.q", "there is no output or component `q`"),
         ("gradiant(at.x)", "did you mean `gradient`?"),
         ("clamp(at)", "`clamp` takes 3 arguments, not 1"),

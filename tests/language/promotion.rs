@@ -96,3 +96,19 @@ fn a_faulty_promotion_is_named() {
         r#"groups: {"a": (nodes: {"n": b()}, promote: {"n": ()}), "b": (nodes: {"n": a()}, promote: {"n": ()})},"#;
     assert_refused(&graph(ring, "", &[]), "contains itself");
 }
+
+#[test]
+fn what_reads_a_node_is_not_promoted_out_of_its_sight() {
+    for input in [r#"Formula("2 * other")"#, r#"add(a: From("other"))"#] {
+        let nodes = format!(r#""other": add(a: 1), "s": scale(x: {input})"#);
+        assert_refused(&promoting(&nodes, r#""s": (inputs: ["x"], outputs: ["y"])"#), "`x` reads the node `other`");
+    }
+}
+
+#[test]
+fn the_rest_of_a_construct_is_what_is_written_at_it() {
+    let nodes = r#""f": Formula("2 * k", (k: 3)), "r": repeat(count: 4, state: {"sum": (initial: 0, next: Formula("r.sum + f"))})"#;
+    let effect = effect(&promoting(nodes, r#""f": (inputs: ["*"]), "r": (inputs: ["*"], outputs: ["*"])"#));
+    assert!(effect.graph.parameters.keys().eq(["k", "count"]));
+    assert_eq!(Run::new(&effect).numbers(0), [24.0]);
+}

@@ -103,7 +103,9 @@ impl Fusion {
                     && placement.values[reader] == placement.values[id]
                     && can_inline(value, self.costs[id], &typed.values[reader])
             };
-            if !self.is_inlined[id] && !others.is_empty() && readers.iter().chain([&pass]).all(takes_it) {
+            // All of an f16 grid's readers must see it rounded.
+            let is_shared = !self.is_inlined[id] && !others.is_empty() && !value.ty.is_f16();
+            if is_shared && readers.iter().chain([&pass]).all(takes_it) {
                 let mut reads = self.reads[pass].clone();
                 reads.remove(&id);
                 reads.extend(&self.reads[id]);

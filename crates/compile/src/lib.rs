@@ -107,7 +107,8 @@ fn analyse(request: &Request<'_>, mut errors: Diagnostics) -> Result<typed::Type
     let is_whole = errors.0.len() == known
         && wanted == request.outputs.len()
         && typed.loops.iter().all(|looped| !looped.carries.is_empty());
-    if request.preview.is_some() && is_whole { Ok(typed) } else { errors.or(typed) }.map(vectorise::vectorise)
+    let typed = if request.preview.is_some() && is_whole { typed } else { errors.or(typed)? };
+    Ok(vectorise::vectorise(typed, request.target.fuses))
 }
 
 fn check_memory(plan: &Plan, target: &Target) -> Result<(), Diagnostic> {

@@ -38,7 +38,8 @@ impl Seating {
     }
 }
 
-pub(crate) fn vectorise(typed: Typed) -> Typed {
+/// If it `fuses`, a node may work on a whole texel for the sake of some of its channels. The others are never read.
+pub(crate) fn vectorise(typed: Typed, fuses: bool) -> Typed {
     let mut siblings = HashMap::<_, Vec<_>>::new();
     for (id, value) in typed.values.iter().enumerate() {
         value.sibling.iter().for_each(|sibling| siblings.entry(sibling.record).or_default().push(id));
@@ -49,6 +50,7 @@ pub(crate) fn vectorise(typed: Typed) -> Typed {
     }
     let mut new = Vectoriser {
         old: &typed,
+        fuses,
         values: Vec::new(),
         carries: vec![Vec::new(); typed.loops.len()],
         homes: vec![None; typed.values.len()],
@@ -83,6 +85,7 @@ pub(crate) fn vectorise(typed: Typed) -> Typed {
 
 struct Vectoriser<'a> {
     old: &'a Typed,
+    fuses: bool,
     values: Vec<Value>,
     carries: Vec<Vec<Carry>>,
     homes: Vec<Option<Home>>,
@@ -261,6 +264,7 @@ impl<'a> Vectoriser<'a> {
         }
 
         let found = columns.iter().find_map(|(_, _, scalars)| self.source(scalars)).map(|(_, seating)| seating);
+        let found = found.filter(|seating| self.fuses || seating.width == team.len());
         let domains: Option<Vec<_>> =
             columns.iter().map(|(_, port, scalars)| joint_domain(scalars, port, value)).collect();
         // What has no grid is worked out where it is read, so it gains only if its texels are packed already, or many.

@@ -116,6 +116,10 @@ pub enum ElementRule {
     Data(String),
     /// This many raw channels.
     Channels(u8),
+    /// A scalar, from inputs that aren't all scalars.
+    Dot,
+    /// An axial if all its inputs lie in the plane, and otherwise a vector.
+    Cross,
     /// That of the node's `Any` inputs.
     Any,
     /// The one that this choice input names.

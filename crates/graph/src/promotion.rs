@@ -6,6 +6,7 @@
 use indexmap::IndexMap;
 
 use crate::edit::is_unnamed;
+use crate::formula;
 use crate::{Construct, Diagnostic, Diagnostics, Graph, Input, Kind, Node, Output, Placed, Port, PortType, Role, Wire};
 
 /// What a graph offers of one of its nodes.
@@ -116,7 +117,14 @@ impl Graph {
         let strays = promotion.except.iter().filter(|name| !known().any(|known| known == *name));
         let mut faults: Vec<_> = strays.map(|name| Diagnostic::unknown("input or output", name, known())).collect();
 
-        for (inner, outer, is_named) in promotion.offered(&promotion.inputs, &inputs) {
+        // A construct's inputs change what it is by being there, so `*` takes only those that it has.
+        let written = named(&self.nodes, node).filter(|node| Construct::named(&node.kind).is_some());
+        let is_free = |name: &&str| {
+            written.is_none_or(|node| node.inputs.contains_key(*name) && ![formula::TEXT, Node::BYPASS].contains(name))
+        };
+        let free: Vec<_> = inputs.iter().copied().filter(is_free).collect();
+
+        for (inner, outer, is_named) in promotion.offered(&promotion.inputs, &free) {
             let port = offer.inputs.get(inner).ok_or_else(|| Diagnostic::unknown("input", inner, inputs.clone()));
             let promoted = port.and_then(|port| {
                 let mut port = port.clone();
@@ -157,6 +165,9 @@ impl Graph {
             (_, Some(Placed { item: Input::From(_), .. })) => {
                 return Err(Diagnostic::new(format!("`{inner}` is wired, so it can't be promoted as well")));
             }
+            (None, Some(written)) if let Some(read) = self.node_read_by(&written, node) => {
+                return Err(Diagnostic::new(format!("`{inner}` reads the node `{read}`, so it can't be promoted")));
+            }
             (Some(_), Some(_)) => {
                 let error = Diagnostic::new(format!("`{inner}` is set, but there is already a parameter `{outer}`"));
                 return Err(error.help(format!("take the value away, or write \"{inner} as another_name\"")));
@@ -177,6 +188,18 @@ impl Graph {
         let node = named_mut(&mut self.nodes, node).expect("the node has been found");
         node.inputs.insert(inner.into(), Input::Param(outer.into()).into());
         Ok(())
+    }
+
+    /// A node that an input of `reader` reads through its inline nodes. A parameter's default couldn't see it.
+    fn node_read_by(&self, input: &Input, reader: &str) -> Option<String> {
+        input.node()?.all_nodes().into_iter().find_map(|node| {
+            let wired = node.own_inputs().filter_map(|input| match &input.item {
+                Input::From(wire) => Some(wire.node.as_str()),
+                _ => None,
+            });
+            let named = node.free_names().filter(|name| *name != reader && named(&self.nodes, name).is_some());
+            wired.chain(named).next().map(str::to_owned)
+        })
     }
 
     /// An input as it was written, before an editor gave its inline nodes names.

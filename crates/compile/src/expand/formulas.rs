@@ -155,13 +155,7 @@ impl<'a> Expander<'a, '_> {
     }
 
     fn join(&mut self, parts: &[Syntax<'_>], whole: &Syntax<'_>, context: &Context<'_, 'a>) -> Result<Argument, Fault> {
-        let mut values = Vec::new();
-        for part in parts {
-            // A wire's width isn't known yet, but for a swizzle's.
-            let letters = if let Form::Members(_, members) = &part.form { members.last() } else { None };
-            let width = letters.and_then(|letters| formula::swizzle(letters)).map_or(1, |picked| picked.len());
-            values.push((self.part(part, context)?, width));
-        }
+        let values = parts.iter().map(|part| self.part(part, context)).collect::<Result<_, _>>()?;
         self.joined(values, context, &whole.span).map_err(|error| (error, whole.span.clone()))
     }
 

@@ -31,7 +31,7 @@ const NODES: &[(&str, &str, &str)] = &[
     ("ceil", "math", "ceil"),
     ("clamp", "clamp", ""),
     ("cos", "math", "cos"),
-    ("cross", "cross", ""),
+    ("cross", "cross_product", ""),
     ("dot", "inner_product", ""),
     ("earlier", "rewind", ""),
     ("exp", "exponential", ""),
@@ -99,7 +99,10 @@ impl<'a> Expander<'a, '_> {
             ("sum", [list], _) | ("min" | "max", [list @ Argument::List(_)], _) => {
                 let (operator, mut items) = (if name == "sum" { "+" } else { name }, list.clone().items().into_iter());
                 let Some(first) = items.next() else { return number(0.0) };
-                items.try_fold(first, |all, item| self.apply(operator, vec![all, item], context, span))
+                items.try_fold(first, |all, item| {
+                    self.count_node()?;
+                    self.apply(operator, vec![all, item], context, span)
+                })
             }
             ("node_of" | "camera_of", [scene, Argument::Text(node, _)], _) => {
                 let scene = self.conform(scene.clone(), scene::RECORD, &context.scope.apart(), context.origin)?;
@@ -130,7 +133,10 @@ impl<'a> Expander<'a, '_> {
                     return Err(odd.refused(&eddyline_graph::PortType::Any).about(format_args!("`{name}`")));
                 }
                 let &(_, kind, choice) = NODES.iter().find(|entry| entry.0 == name).expect("every function has a node");
-                self.built_in(kind, placed(arguments, context, span), Some(("operation", choice)), context)
+                let is_scalar = matches!(name, "dot" | "length");
+                let width = arguments.iter().map(|argument| self.width(argument)).max().filter(|_| !is_scalar);
+                let value = self.built_in(kind, placed(arguments, context, span), Some(("operation", choice)), context);
+                value.inspect(|value| self.note_width(value, width.unwrap_or(1)))
             }
         }
     }
@@ -160,22 +166,37 @@ impl<'a> Expander<'a, '_> {
         self.of_components(parts, letters.contains(['x', 'y', 'z', 'w']), context, span)
     }
 
-    /// Values side by side, each with the number of components to take of it if it is a wire.
+    /// How many components a value brings to a join. Wires have no types yet, so only what a formula has made can tell.
+    fn width(&self, value: &Argument) -> usize {
+        match value {
+            Argument::Numbers(numbers) => numbers.width(),
+            Argument::Wire(id) => self.widths.get(id).copied().unwrap_or(1),
+            _ => 1,
+        }
+    }
+
+    fn note_width(&mut self, value: &Argument, width: usize) {
+        if let (&Argument::Wire(id), 2..) = (value, width) {
+            self.widths.insert(id, width);
+        }
+    }
+
+    /// Values side by side.
     pub(super) fn joined(
         &mut self,
-        mut values: Vec<(Argument, usize)>,
+        mut values: Vec<Argument>,
         context: &Context<'_, 'a>,
         span: &Range<usize>,
     ) -> Result<Argument, Diagnostic> {
-        if let Some(numbers) = values.iter().map(|(value, _)| value.numbers()).collect() {
+        if let Some(numbers) = values.iter().map(Argument::numbers).collect() {
             return Expr::join(numbers).map(Argument::Numbers);
         }
         if values.len() == 1 {
-            return Ok(values.remove(0).0);
+            return Ok(values.remove(0));
         }
         let mut parts = Vec::new();
-        for (value, width) in values {
-            match value.numbers().map_or(width, |numbers| numbers.width()) {
+        for value in values {
+            match self.width(&value) {
                 1 => parts.push(value),
                 width => (0..width)
                     .try_for_each(|index| self.component(&value, index, context, span).map(|part| parts.push(part)))?,
@@ -210,7 +231,7 @@ impl<'a> Expander<'a, '_> {
         span: &Range<usize>,
     ) -> Result<Argument, Diagnostic> {
         let (width, number) = (parts.len(), |number: usize| Argument::Numbers((number as f64).into()));
-        match width {
+        let value = match width {
             2 | 3 if is_vector => self.built_in("vector", placed(parts, context, span), None, context),
             2 | 3 => {
                 parts.resize(4, number(0));
@@ -219,7 +240,8 @@ impl<'a> Expander<'a, '_> {
             }
             4 => self.built_in("colour", placed(parts, context, span), None, context),
             _ => Err(Diagnostic::new(format!("a vector has one to four components, not {width}"))),
-        }
+        };
+        value.inspect(|value| self.note_width(value, width))
     }
 
     /// Uses a built-in kind, whatever the user's own are called.

@@ -13,6 +13,7 @@ mod scope;
 mod sort;
 mod state;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use eddyline_graph::{
@@ -97,6 +98,8 @@ struct Expander<'a, 'e> {
     depth: usize,
     formula_depth: usize,
     has_overrun: bool,
+    /// The number of components of each wire that a formula has joined from several.
+    widths: HashMap<Id, usize>,
     /// The groups being expanded.
     groups: Vec<&'a Group>,
     /// Whether the request names nodes by their paths, and if so, the nodes.
@@ -121,6 +124,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             depth: 0,
             formula_depth: 0,
             has_overrun: false,
+            widths: HashMap::new(),
             groups: Vec::new(),
             is_probing: names_nodes || request.preview.is_some(),
             probed: Vec::new(),
@@ -244,11 +248,16 @@ impl<'a, 'e> Expander<'a, 'e> {
         outputs.map_err(|error| self.report(error, origin, None)).ok()
     }
 
-    /// Each of its outputs is the input that it hands on.
+    /// Each of its outputs is the input that it hands on, which for a formula may be the first node that it names.
     fn bypass(&mut self, node: &'a Node, origin: &Arc<Origin>, scope: &mut Scope<'a>) -> Outputs<'a> {
         let through = node.inputs.iter().find(|(_, input)| node.passed_through() == Some(&input.item));
-        let value = through
-            .map_or(Argument::BYPASSED, |(name, input)| self.argument(name, input, Wish::First, scope, origin).item);
+        let value = match through {
+            Some((name, input)) => self.argument(name, input, Wish::First, scope, origin).item,
+            None => {
+                let named = node.free_names().find_map(|name| scope.node_in_formula(name)?.ok()?.into_iter().next());
+                named.map_or(Argument::BYPASSED, |(_, value)| value)
+            }
+        };
         match scope.enter(&node.kind, origin) {
             Ok((Kind::Group(group), _)) => {
                 group.graph().outputs.keys().map(|name| (name.as_str(), value.clone())).collect()

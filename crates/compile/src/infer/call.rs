@@ -212,9 +212,20 @@ pub(super) fn join_elements<'a>(bounds: impl IntoIterator<Item = &'a Bound>) -> 
 }
 
 fn output_element(inputs: &Inputs<'_>, generic: Element) -> Result<Element, Diagnostic> {
+    let are_all = |width: usize, is_so: fn(&FieldType) -> bool| {
+        inputs.bounds.iter().all(|bound| match bound {
+            Bound::Numbers(numbers) => numbers.width() == width,
+            other => other.field().is_some_and(|field| is_so(&field.ty)),
+        })
+    };
     Ok(match &inputs.manifest.output.element {
-        ElementRule::Scalar => Element::Scalar,
-        ElementRule::Vector => Element::Vector,
+        ElementRule::Dot if are_all(1, |ty| ty.element == Element::Scalar) => {
+            let error = Diagnostic::new("a dot product needs a vector or a colour").help("multiply scalars with `*`");
+            return Err(inputs.call.origin.blame(error, None));
+        }
+        ElementRule::Cross if are_all(2, |ty| ty.element == Element::Vector && ty.grid().axes == 2) => Element::Axial,
+        ElementRule::Scalar | ElementRule::Dot => Element::Scalar,
+        ElementRule::Vector | ElementRule::Cross => Element::Vector,
         ElementRule::Axial => Element::Axial,
         ElementRule::Colour => Element::Colour,
         ElementRule::Any => generic,

@@ -56,8 +56,8 @@ pub fn gives(name: &str, kind: &Kind, wanted: &PortType, level: &Level<'_>) -> b
         (Kind::Group(_), _) => return true,
     };
     let element = match rule {
-        ElementRule::Scalar => Element::Scalar,
-        ElementRule::Vector => Element::Vector,
+        ElementRule::Scalar | ElementRule::Dot => Element::Scalar,
+        ElementRule::Vector | ElementRule::Cross => Element::Vector,
         ElementRule::Axial => Element::Axial,
         ElementRule::Colour => Element::Colour,
         _ => return true,

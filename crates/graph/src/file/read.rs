@@ -22,7 +22,8 @@ impl Document {
     pub fn parse(source: &Arc<Source>) -> Result<Self, Diagnostics> {
         let mut reader = Reader::new(source);
         let file = reader.file()?;
-        let document = reader.document(file);
+        let mut document = reader.document(file);
+        document.free_names_of_constructs();
         reader.errors.or(document)
     }
 }
@@ -61,11 +62,12 @@ pub(super) struct Reader<'a> {
     pub errors: Diagnostics,
     /// The names in the graph being read, which are unique across its constructs' bodies too.
     node_names: HashSet<String>,
+    format: u32,
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Arc<Source>) -> Self {
-        Self { source, errors: Diagnostics::default(), node_names: HashSet::new() }
+        Self { source, errors: Diagnostics::default(), node_names: HashSet::new(), format: FORMAT }
     }
 
     /// Parses the whole text. If that fails in a newer format, the format is the cause.
@@ -159,8 +161,9 @@ impl<'a> Reader<'a> {
                 .at(Some(&Place::of(self.source, self.source.text.trim_start())))
                 .help(format!("start it with `format: {FORMAT},`"))),
         };
+        self.format = self.errors.keep(format).unwrap_or(FORMAT);
         Document {
-            format: Format::numbered(self.errors.keep(format).unwrap_or(FORMAT)),
+            format: Format::numbered(self.format),
             settings: self.settings(&file),
             imports: file.imports.iter().filter_map(|raw| self.kept(raw)).collect(),
             kinds: self.entries(std::mem::take(&mut file.kinds), |_, _, version| version).into_iter().collect(),
@@ -320,8 +323,13 @@ impl<'a> Reader<'a> {
     fn input(&mut self, raw: &'a RawValue) -> Placed<Input> {
         let text = trimmed(raw);
         let is_node = input::starts_a_kind(text) && text.ends_with(')');
-        let item = if is_node { self.inline_node(text) } else { input::read(text) };
-        let item = item.or_else(|reason| if text.starts_with('[') { self.list(text) } else { Err(reason) });
+        let item = match (is_node, text.starts_with('['), self.format) {
+            (true, ..) => self.inline_node(text),
+            (_, false, _) => input::read(text),
+            // In format 1, numbers may stand in either sort of bracket.
+            (_, true, 1) => input::read(text).or_else(|_| self.list(text)),
+            (_, true, _) => self.list(text),
+        };
         let item = item.unwrap_or_else(|reason| Input::Unreadable { text: text.to_owned(), reason });
         Placed { item, place: Some(Place::of(self.source, text)) }
     }
@@ -341,9 +349,10 @@ impl<'a> Reader<'a> {
     }
 
     fn manifest(&mut self, file: ManifestFile<'a>) -> Result<Manifest, Diagnostic> {
-        let (format, inputs) = (self.check_format(file.format)?, self.entries(file.inputs, Self::port));
+        self.format = self.check_format(file.format)?;
+        let inputs = self.entries(file.inputs, Self::port);
         Ok(Manifest {
-            format,
+            format: self.format,
             name: self.name(file.name).map_or_else(|| self.placed(file.name), Ok)?,
             version: file.version.0.unwrap_or(1),
             help: file.help,

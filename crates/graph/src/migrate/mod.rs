@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 use crate::file::{self, ChangedDefault};
 use crate::{Construct, Document, FORMAT, Graph, Manifest, Node, Placed, Port, PortType, Source};
 
+const NEW_CONSTRUCTS: [Construct; 4] = [Construct::Formula, Construct::Record, Construct::List, Construct::Parameters];
+
 static CHANGED: LazyLock<Vec<ChangedDefault>> = LazyLock::new(|| {
     file::changed_defaults(&Source::embedded("format 1", include_str!("defaults.ron"))).expect("the table is valid")
 });
@@ -50,6 +52,21 @@ impl Document {
         }
     }
 
+    /// In format 1, a file's own group could be called `List`. Such a one becomes `List_`, before any kind is looked up.
+    pub(crate) fn free_names_of_constructs(&mut self) {
+        let taken = NEW_CONSTRUCTS.map(Construct::name).into_iter().filter(|_| self.format.number == 1);
+        for name in Vec::from_iter(taken) {
+            let Some(index) = self.groups.get_index_of(name) else { continue };
+            let mut free = name.to_owned();
+            while self.groups.replace_index(index, free.clone()).is_err() || free == name {
+                free.push('_');
+            }
+            for graph in self.groups.values_mut().chain([&mut self.graph]) {
+                graph.each_node(&mut |node| node.kind.extend((node.kind == name).then_some(&free[name.len()..])));
+            }
+        }
+    }
+
     /// The same in format 1, if it came from that and still has no newer syntax.
     pub(crate) fn unmigrated(&self) -> Option<Self> {
         let has_new_syntax = || self.groups.values().chain([&self.graph]).any(Graph::has_new_syntax);
@@ -82,7 +99,7 @@ impl Graph {
             is_new_type || !port.has_pin || !port.section.is_empty()
         };
         let is_new_node = |node: &Node| match Construct::named(&node.kind) {
-            Some(Construct::Formula | Construct::Record | Construct::List | Construct::Parameters) => true,
+            Some(construct) if NEW_CONSTRUCTS.contains(&construct) => true,
             Some(Construct::Repeat) if node.inputs.contains_key(Construct::OVER) => true,
             _ => node.bodies.iter().flat_map(|body| body.state.values()).any(|carried| carried.holds.is_some()),
         };

@@ -76,7 +76,8 @@ fn outputs(kind: &Kind) -> String {
 
 fn element(rule: &ElementRule) -> String {
     match rule {
-        ElementRule::Scalar => "a scalar".into(),
+        ElementRule::Scalar | ElementRule::Dot => "a scalar".into(),
+        ElementRule::Cross => "a vector, or from two 2D vectors an axial".into(),
         ElementRule::Vector => "a vector".into(),
         ElementRule::Axial => "an axial".into(),
         ElementRule::Colour => "a colour".into(),
