@@ -23,6 +23,7 @@ mod probes;
 mod random;
 mod runtime;
 mod scaling;
+mod scenes;
 mod sheets;
 mod solvers;
 mod steering;

@@ -1,0 +1,3 @@
+//! Meshes and cameras from files: on grids, in solvers and on the stage.
+
+mod stage;
