@@ -121,7 +121,7 @@ fn follow_pointers(index: usize, animation: &mut Map<String, Value>) -> Vec<Zoom
         match (&steps[..], steps.get(2).and_then(|number| number.parse::<usize>().ok()), sampler) {
             (["", "nodes", _, property], Some(node), _) => channel["target"] = json!({"node": node, "path": property}),
             (["", "cameras", _, _, "yfov" | "ymag"], Some(camera), Some(sampler)) => {
-                zooms.push([index, sampler as usize, camera])
+                zooms.push([index, sampler as usize, camera]);
             }
             _ => {}
         }
