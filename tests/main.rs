@@ -28,4 +28,5 @@ mod sheets;
 mod solvers;
 mod steering;
 mod tuning;
+mod vdb;
 mod water;

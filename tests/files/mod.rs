@@ -56,7 +56,7 @@ proptest! {
 
     #[test]
     fn any_document_compiles_or_is_refused(document in documents::any_document()) {
-        eddyline_fuzz::exercise(&Document { imports: Vec::new(), ..document }.to_ron());
+        eddyline_fuzz::exercise(Document { imports: Vec::new(), ..document }.to_ron());
     }
 
     /// Such a file mostly still parses, so it goes deep into the compiler.
@@ -69,7 +69,7 @@ proptest! {
             let alike: Vec<_> = (0..words.len()).filter(|&other| words[other].bytes().last() == words[first].bytes().last()).collect();
             words.swap(first, *b.get(&alike));
         }
-        eddyline_fuzz::exercise(&words.concat());
+        eddyline_fuzz::exercise(words.concat());
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! Finds the clips that a graph plays. It needs no types, so the graph's clock can be set by them before it is compiled.
 
-use eddyline_graph::{Asset, Diagnostics, PortType};
+use eddyline_graph::{Asset, Diagnostics, GridRule, PortType};
 
 use crate::expanded::{Argument, Call, Statement};
 use crate::upload::Cue;
-use crate::{Playback, Request, cull, expand};
+use crate::{Playback, Request, VolumeImport, cull, expand};
 
 /// A video or a sequence of more than one frame, as one node plays it.
 #[derive(Clone, Debug)]
@@ -48,7 +48,11 @@ fn clip(call: &Call, request: &Request<'_>) -> Option<Clip> {
         _ => None,
     };
     let (Argument::Text(_, asset), PortType::File) = (&argument("file")?.item, &ports["file"].ty) else { return None };
-    let header = (request.header)(asset, None).ok()?.clip.filter(|clip| clip.frames > 1)?;
+    let header = match call.primitive.manifest.output.grid {
+        GridRule::Volume => (request.volume)(asset, &VolumeImport::named_by(call)).ok()?.clip,
+        _ => (request.header)(asset, None).ok()?.clip,
+    };
+    let header = header.filter(|clip| clip.frames > 1)?;
     let loops =
         argument("ends").is_some_and(|ends| matches!(&ends.item, Argument::Text(choice, _) if choice == "loop"));
     let cue = Cue::new(number("rate"), number("start"), loops);

@@ -40,6 +40,7 @@ mod types;
 mod upload;
 mod validate;
 mod vectorise;
+mod volume;
 
 use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 
@@ -59,6 +60,7 @@ pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Sta
 pub use survey::{Content, Signal, Space, Survey, survey};
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;
+pub use volume::{VolumeHeader, VolumeImport};
 
 /// Compiles the outputs that `request` wants, or reports everything that is wrong.
 pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {

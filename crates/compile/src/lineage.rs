@@ -149,6 +149,9 @@ impl Tracer<'_> {
             self.revised.insert("reading of tagged files", 2);
         }
         match contents {
+            Contents::Volume { asset, import, playback, .. } => {
+                format!("{import:?} of file {} {playback:?}", self.assets.insert_full(asset.clone()).0)
+            }
             Contents::Rows(rows) => format!("{rows:?}"),
             Contents::Scene { selection, header, staging } => {
                 let file = self.assets.insert_full(selection.asset.clone()).0;

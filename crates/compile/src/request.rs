@@ -8,6 +8,8 @@ use eddyline_graph::{
 };
 use indexmap::IndexMap;
 
+use crate::{VolumeHeader, VolumeImport};
+
 type ReadHeader<'a> = dyn Fn(&Asset, Option<&str>) -> Result<FileHeader, String> + 'a;
 
 /// Everything that a plan depends on.
@@ -39,6 +41,8 @@ pub struct Request<'a> {
     pub mesh: &'a dyn Fn(&Asset) -> Result<MeshHeader, String>,
     /// Looks into a scene file.
     pub scenes: &'a dyn crate::Scenes,
+    /// Looks into a VDB file, or a sequence of them.
+    pub volume: &'a dyn Fn(&Asset, &VolumeImport) -> Result<VolumeHeader, String>,
     /// The adapter to compile for.
     pub target: &'a Target,
     /// How an editor wants it, if one is asking.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{Asset, Clock, Settings};
 
-use crate::{ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging};
+use crate::{ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging, VolumeHeader, VolumeImport};
 
 /// A texture that no pass writes.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,17 @@ pub enum Contents {
         header: FileHeader,
         /// Whether its colours are wanted, and not its plain numbers.
         is_colour: bool,
+        /// Which of its frames shows when, if it has several.
+        playback: Option<Playback>,
+    },
+    /// One grid of a VDB file.
+    Volume {
+        /// The file, or a pattern for a sequence of them.
+        asset: Asset,
+        /// Which grid, and where it goes.
+        import: Box<VolumeImport>,
+        /// Its cells.
+        header: VolumeHeader,
         /// Which of its frames shows when, if it has several.
         playback: Option<Playback>,
     },
@@ -58,6 +69,7 @@ impl Contents {
     pub fn asset(&self) -> Option<&Asset> {
         match self {
             Self::File { asset, .. }
+            | Self::Volume { asset, .. }
             | Self::Mesh { asset, .. }
             | Self::Scene { selection: Selection { asset, .. }, .. } => Some(asset),
             Self::Rows(_) => None,
@@ -66,7 +78,7 @@ impl Contents {
 
     /// How it changes from frame to frame, if it does.
     pub fn playback(&self) -> Option<&Playback> {
-        if let Self::File { playback, .. } = self { playback.as_ref() } else { None }
+        if let Self::File { playback, .. } | Self::Volume { playback, .. } = self { playback.as_ref() } else { None }
     }
 }
 
@@ -76,6 +88,7 @@ impl fmt::Display for Contents {
             Self::File { asset, .. }
             | Self::Mesh { asset, .. }
             | Self::Scene { selection: Selection { asset, .. }, .. } => asset.fmt(f),
+            Self::Volume { asset, import, .. } => write!(f, "{} of {asset}", import.grid),
             Self::Rows(rows) => write!(f, "a list of {} rows", rows.len()),
         }
     }

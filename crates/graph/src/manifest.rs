@@ -140,6 +140,8 @@ pub enum GridRule {
     New,
     /// That of the file in the input `file`, placed by `width` and `origin` if it has them.
     File,
+    /// That of the VDB grid which the inputs `file` and `grid` name, placed by `up`, `scale` and `offset` if it has them.
+    Volume,
     /// This input's grid with ⌈n/`factor`⌉ cells of `factor` times the size. Without that input, it is 2.
     Coarsened(String),
     /// This input's grid with each cell cut into `factor` along each axis.
@@ -203,6 +205,10 @@ impl Manifest {
             GridRule::Inputs | GridRule::Everywhere => {}
             GridRule::New => need("size", "a size", |ty| *ty == PortType::Size),
             GridRule::File => need("file", "a file", |ty| *ty == PortType::File),
+            GridRule::Volume => {
+                need("file", "a file", |ty| *ty == PortType::File);
+                need("grid", "text", |ty| *ty == PortType::Text);
+            }
             GridRule::Of(name) | GridRule::Coarsened(name) => need(name, "a field", PortType::takes_wires),
             GridRule::Reduced(name) => need(name, "of type Any", |ty| *ty == PortType::Any),
             GridRule::Refined(name) => {
@@ -238,10 +244,13 @@ impl Manifest {
                 let error = Diagnostic::new("WGSL can't read a record or a list").at(port.place.as_ref());
                 errors.push(error.help("take it in a group, and give its fields to this node"));
             }
-            if port.ty == PortType::File && (name != "file" || self.output.grid != GridRule::File) {
+            let reads_a_file = matches!(self.output.grid, GridRule::File | GridRule::Volume);
+            if port.ty == PortType::File && (name != "file" || !reads_a_file) {
                 errors.push(
-                    Diagnostic::new("a file input must be called `file`, and the output's grid must be `File`")
-                        .at(port.place.as_ref()),
+                    Diagnostic::new(
+                        "a file input must be called `file`, and the output's grid must be `File` or `Volume`",
+                    )
+                    .at(port.place.as_ref()),
                 );
             }
         }

@@ -59,6 +59,6 @@ pub use source::{Reading, Source, read, read_as, read_header};
 pub use speeds::Speeds;
 pub use still::write_jpeg;
 pub use table::Table;
-pub use vdb::write_vdb;
+pub use vdb::{Placement, Vdb, VdbGrid, write_vdb};
 pub use video::{Reel, Video};
 pub use volume::{Handedness, Lattice, Volume, Voxel};

@@ -214,6 +214,7 @@ impl Effect {
             header: &assets::header,
             mesh: &assets::mesh_header,
             scenes: &assets::SceneFiles,
+            volume: &assets::volume_header,
             target,
             preview: None,
         }

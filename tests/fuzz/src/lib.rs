@@ -1,17 +1,41 @@
-//! What must hold of any text that is given as a graph or as an expression. `run`, beside this crate, fuzzes it.
+//! What must hold of any bytes that are given as a graph, an expression or a volume. `run`, beside this crate, fuzzes it.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use eddyline_compile::Target;
 use eddyline_graph::{Clock, Diagnostic, Document, Expr, Library, Names, Numbers, Source};
+use eddyline_io::{Placement, Vdb};
 use eddyline_render::{Effect, built_in};
 
 static LIBRARY: LazyLock<Library> = LazyLock::new(|| built_in::library().expect("the built-in kinds load"));
 
-/// Tries some text as both.
-pub fn exercise(text: &str) {
-    expression(text);
-    graph(text);
+/// Tries a VDB file as one, and anything else as both kinds of text.
+pub fn exercise(input: impl AsRef<[u8]>) {
+    let bytes = input.as_ref();
+    if bytes.starts_with(b" BDV") {
+        return volume(bytes);
+    }
+    let text = String::from_utf8_lossy(bytes);
+    expression(&text);
+    graph(&text);
+}
+
+/// Each grid is refused, or fills its lattice with finite numbers.
+fn volume(bytes: &[u8]) {
+    /// A few bytes can rightly stand for gigabytes, which would only slow the search.
+    const MOST_NUMBERS: usize = 1 << 18;
+    let (source, placement) = (eddyline_io::Source::Embedded { name: "fuzzed.vdb", bytes }, Placement::default());
+    let Ok(vdb) = Vdb::open(source) else { return };
+    for grid in vdb.names().filter_map(|name| vdb.grid(name).ok().flatten()) {
+        let Ok(lattice) = placement.lattice(Path::new("fuzzed.vdb"), &[grid]) else { continue };
+        let count = lattice.size.iter().product::<usize>() * grid.channels();
+        if count <= MOST_NUMBERS
+            && let Ok(loaded) = placement.read(source, grid, lattice)
+        {
+            assert!(loaded.array.is_finite() && loaded.array.values.len() == count);
+        }
+    }
 }
 
 /// A graph is refused with errors that can be shown. Or it opens, survives saving, and is compiled or refused.
@@ -59,6 +83,6 @@ mod tests {
     fn what_once_broke_it_no_longer_does() {
         let found: Vec<_> = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/found")).unwrap().collect();
         assert!(!found.is_empty());
-        found.into_iter().for_each(|file| super::exercise(&std::fs::read_to_string(file.unwrap().path()).unwrap()));
+        found.into_iter().for_each(|file| super::exercise(std::fs::read(file.unwrap().path()).unwrap()));
     }
 }

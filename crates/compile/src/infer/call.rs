@@ -81,8 +81,10 @@ impl Inferrer<'_> {
         let generic =
             join_elements(generic_inputs.map(|(.., bound)| bound)).map_err(|error| call.origin.blame(error, None))?;
         let element = output_element(&inputs, generic)?;
-        if manifest.output.grid == GridRule::File {
-            self.open_file(&mut inputs, element)?;
+        match manifest.output.grid {
+            GridRule::File => self.open_file(&mut inputs, element)?,
+            GridRule::Volume => self.open_volume(&mut inputs, element)?,
+            _ => {}
         }
         let ty = FieldType { element, domain: layout::domain(&inputs, element, self.request.target)? };
         if manifest.draws.is_some() && ty.grid().axes != 2 {

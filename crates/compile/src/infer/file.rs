@@ -60,7 +60,7 @@ fn layer<'a>(inputs: &Inputs<'a>) -> Option<&'a str> {
     }
 }
 
-fn playback(clip: &ClipHeader, inputs: &Inputs<'_>, settings: Settings) -> Result<Playback, Diagnostic> {
+pub(super) fn playback(clip: &ClipHeader, inputs: &Inputs<'_>, settings: Settings) -> Result<Playback, Diagnostic> {
     let number = |name| inputs.constant(name).map(|numbers| numbers.map(|numbers| numbers[0]));
     let cue = Cue::new(number("rate")?, number("start")?, inputs.choice("ends") == Some("loop"));
     Ok(Playback { is_ahead: inputs.call.is_ahead, ..Playback::new(clip, cue, settings) })

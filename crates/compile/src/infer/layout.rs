@@ -17,7 +17,7 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> 
         GridRule::Reduced(name) => return of(name).map(|_| Domain::Single),
         GridRule::Inputs | GridRule::Everywhere => first_local_grid(inputs, element),
         GridRule::Of(name) => of(name).ok().or_else(|| first_local_grid(inputs, element)),
-        GridRule::File => Some(of("file")?),
+        GridRule::File | GridRule::Volume => Some(of("file")?),
         GridRule::Coarsened(name) | GridRule::Refined(name) => Some(of(name)?),
         GridRule::New => {
             let size = inputs.constant("size")?.expect("the manifest has a size");

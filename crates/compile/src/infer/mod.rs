@@ -9,6 +9,7 @@ mod loops;
 mod output;
 mod rewind;
 mod trials;
+mod volume;
 
 use std::sync::Arc;
 

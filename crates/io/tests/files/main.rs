@@ -12,6 +12,7 @@ mod pictures;
 mod sequences;
 mod textures;
 mod tiffs;
+mod volumes;
 
 use eddyline_io::{Array, Reading, Source};
 use proptest::test_runner::{Config, RngSeed};

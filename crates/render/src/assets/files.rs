@@ -37,11 +37,8 @@ pub(crate) fn paths(asset: &Asset) -> Vec<PathBuf> {
 pub(crate) fn header(asset: &Asset, layer: Option<&str>) -> Result<FileHeader, String> {
     let (header, clip) = match kind(asset).map_err(words)? {
         Kind::Still => (eddyline_io::read_header(source(asset)?.layer(layer)), None),
-        Kind::Sequence(Sequence { first, step, paths }) => {
-            let frames = paths.len() as u64;
-            let starts = (step > 1).then(|| (0..=frames).map(|frame| frame as f64 * step as f64).collect());
-            let clip = ClipHeader { frames, rate: None, starts, first_number: first };
-            (eddyline_io::read_header(Source::File(&paths[0]).layer(layer)), Some(clip))
+        Kind::Sequence(files) => {
+            (eddyline_io::read_header(Source::File(&files.paths[0]).layer(layer)), Some(sequence_header(&files)))
         }
         Kind::Video(_) if layer.is_some() => return Err(format!("{asset} is a video, but only an EXR has layers")),
         Kind::Video(video) => {
@@ -50,6 +47,12 @@ pub(crate) fn header(asset: &Asset, layer: Option<&str>) -> Result<FileHeader, S
         }
     };
     Ok(FileHeader { clip, layer: layer.map(Into::into), ..for_compiler(header.map_err(words)?) })
+}
+
+pub(super) fn sequence_header(&Sequence { first, step, ref paths }: &Sequence) -> ClipHeader {
+    let frames = paths.len() as u64;
+    let starts = (step > 1).then(|| (0..=frames).map(|frame| frame as f64 * step as f64).collect());
+    ClipHeader { frames, rate: None, starts, first_number: first }
 }
 
 fn for_compiler(header: Header) -> FileHeader {
@@ -101,7 +104,7 @@ pub(super) fn frames(asset: &Asset, planned: &FileHeader, is_colour: bool) -> Re
     })
 }
 
-fn frame(asset: &Asset, Loaded { array, replaced, filled }: Loaded) -> Frame {
+pub(super) fn frame(asset: &Asset, Loaded { array, replaced, filled }: Loaded) -> Frame {
     let mended = [
         (replaced, "values that are NaN or infinite were read as 0"),
         (filled, "pixels that are marked as no-data were filled in from their neighbours"),
@@ -111,6 +114,6 @@ fn frame(asset: &Asset, Loaded { array, replaced, filled }: Loaded) -> Frame {
     Frame { values: array.values, warning: warnings.reduce(|first, second| format!("{first}; {second}")) }
 }
 
-fn words(error: impl Display) -> String {
+pub(super) fn words(error: impl Display) -> String {
     error.to_string()
 }

@@ -1,10 +1,11 @@
-//! Reads the pictures, arrays, clips, meshes and scenes that a graph names.
+//! Reads the pictures, arrays, clips, volumes, meshes and scenes that a graph names.
 
 mod cache;
 mod files;
 mod meshes;
 mod scenes;
 mod videos;
+mod volumes;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub(crate) use files::{header, paths};
 pub(crate) use meshes::{mesh, mesh_digest, mesh_header};
 pub(crate) use scenes::SceneFiles;
 pub use videos::{keep_listings, recall_listings};
+pub(crate) use volumes::volume_header;
 
 /// A runtime for `plan` with its files in place, and a warning for each that had to be mended.
 pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error> {
@@ -32,6 +34,16 @@ pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error
             }
             Contents::File { asset, header, is_colour, .. } => {
                 runtime.feed(index, files::frames(asset, header, *is_colour).map_err(|why| asset.refusal(why))?);
+            }
+            Contents::Volume { asset, import, header, playback } => {
+                let mut frames = volumes::frames(asset, import, header).map_err(|why| asset.refusal(why))?;
+                if playback.is_some() {
+                    runtime.feed(index, frames);
+                } else {
+                    let still = frames(0).map_err(|why| asset.refusal(why))?;
+                    warnings.extend(still.warning);
+                    runtime.upload(index, &still.values)?;
+                }
             }
             Contents::Mesh { asset, header } => {
                 runtime.upload(index, meshes::rows(asset, header).map_err(|why| asset.refusal(why))?.as_flattened())?;

@@ -1,26 +1,16 @@
-//! OpenVDB files of sparse float and vector grids, in version 224 of the format.
-//!
-//! A grid is a tree: a root, upper nodes of 32³ children, lower nodes of 16³, and leaves of 8³ voxels.
-//! Its topology is written first, as masks, and then its leaves' values. Everywhere z varies fastest.
+//! Writes float and vector grids in version 224 of the format, keeping only the voxels that hold something.
 
 use std::path::Path;
 
 use half::f16;
 
+use super::{ACTIVE_VALUES_ONLY, LEVELS, MAGIC, REST_IS_BACKGROUND, UUID_LENGTH, span};
 use crate::array::count;
 use crate::{Draft, Error, Lattice, Volume, Voxel, digest};
 
-const MAGIC: u64 = 0x5644_4220;
 const FILE_VERSION: u32 = 224;
 /// The oldest release of OpenVDB that reads this version.
 const LIBRARY_VERSION: [u32; 2] = [4, 0];
-const UUID_LENGTH: usize = 36;
-/// The kind of compression in which a node stores only its active values.
-const ACTIVE_VALUES_ONLY: u32 = 2;
-/// Starts a node's values, to say that all the others are the background.
-const REST_IS_BACKGROUND: u8 = 0;
-/// Log₂ of the children along a side of an upper node, a lower node and a leaf.
-const LEVELS: [u32; 3] = [5, 4, 3];
 /// Voxels this faint are left out. In a grid whose peak is below 1, it is a share of that peak.
 const FAINT: f32 = 1e-4;
 
@@ -203,11 +193,6 @@ impl Node {
             self.children.iter().for_each(|child| child.write_topology(file));
         }
     }
-}
-
-/// The voxels along a side of a node that has these levels in it.
-fn span(levels: &[u32]) -> usize {
-    1 << levels.iter().sum::<u32>()
 }
 
 /// Places that are `step` apart, in the file's order.
