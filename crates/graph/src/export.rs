@@ -117,6 +117,8 @@ options! {
     green: Green = ("green", "up|down", None, Green::parse),
     /// Bits in a sample: 8 or 16 for PNG, 16 or 32 for EXR
     bits: u8 = ("bits", "8|16|32", None, bits),
+    /// The primaries that colour is written in, and tagged with
+    colour_space: ColourSpace = ("colour_space", "rec709|rec2020|acescg", None, ColourSpace::parse),
     /// Leave colour multiplied by alpha
     premultiplied: bool = ("premultiplied", "BOOL", Some("true"), switch),
     /// The speed that a flow map's full channel stands for, auto for the largest, or a percentile such as 99%
@@ -178,6 +180,15 @@ words! {
         Godot = "godot",
         /// Blender.
         Blender = "blender",
+    }
+    /// The primaries of a file's colours.
+    ColourSpace {
+        /// Those of sRGB and HD video.
+        Rec709 = "rec709",
+        /// Those of UHD video.
+        Rec2020 = "rec2020",
+        /// The working space of ACES.
+        AcesCg = "acescg",
     }
     /// Which way a map's green channel points.
     Green {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Depth, Error};
+use crate::{Depth, Error, Gamut};
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,6 +81,15 @@ impl Format {
             Self::Mov => &[Depth::Sixteen],
             Self::Exr | Self::Vdb => &[Depth::Half, Depth::Float],
             Self::Gltf | Self::Npy | Self::Csv => &[Depth::Float],
+        }
+    }
+
+    /// Whether it can hold colour in these primaries, and say so. ACEScg is linear, and so needs floats.
+    pub fn has_gamut(self, gamut: Gamut) -> bool {
+        match gamut {
+            Gamut::Rec709 => true,
+            Gamut::Rec2020 => matches!(self, Self::Exr | Self::Png | Self::Jpeg | Self::Mp4 | Self::Mov | Self::Webm),
+            Gamut::AcesCg => self == Self::Exr,
         }
     }
 

@@ -1,9 +1,10 @@
 //! Turns light, vectors and plain numbers into the values that a picture file stores, and back.
 
+use glam::{Mat3, Vec3};
 use half::f16;
 
-use crate::Raster;
 use crate::raster::{rgba, vector};
+use crate::{Gamut, Raster};
 
 /// How finely a file keeps a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,12 +60,12 @@ pub enum Alpha {
     OverBlack,
 }
 
-/// How numbers become codes. A file of floats takes no curve and no bias: only the scale and green apply.
+/// How numbers become codes. A file of floats takes no curve and no bias: only the gamut, scale and green apply.
 /// A vector that is too long for the codes is shortened, and keeps its direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Coding {
-    /// Linear, premultiplied light, as sRGB.
-    Colour(Alpha),
+    /// Linear, premultiplied light, in some primaries and with sRGB's curve.
+    Colour(Alpha, Gamut),
     /// Numbers from 0 to 1, as they are.
     Linear,
     /// A vector over its scale, with both middle codes as still.
@@ -102,7 +103,7 @@ impl Clipping {
     pub fn add(&mut self, plain: &Raster, coding: Coding, depth: Depth) {
         let (least, most, channels) = match (coding, depth) {
             (_, Depth::Half) => (f16::MIN.to_f32(), f16::MAX.to_f32(), plain.channels),
-            (_, Depth::Float) | (Coding::Colour(_) | Coding::Normal { .. }, _) => return,
+            (_, Depth::Float) | (Coding::Colour(..) | Coding::Normal { .. }, _) => return,
             (Coding::Linear, _) => (0.0, 1.0, plain.channels),
             (Coding::Flow { scale, .. } | Coding::Motion { scale, .. }, _) => (-scale, scale, plain.channels.min(2)),
         };
@@ -148,8 +149,13 @@ impl Layer {
         };
         let mut stored = match (coding, levels) {
             (Coding::Linear, _) => plain.clone(),
-            (Coding::Colour(_), None) => plain.map(rgba),
-            (Coding::Colour(alpha), Some(levels)) => plain.map(|pixel| colour_codes(rgba(pixel), alpha, levels)),
+            (Coding::Colour(alpha, gamut), _) => {
+                let matrix = gamut.to_rec_709().map(|matrix| matrix.inverse());
+                plain.map(|pixel| {
+                    let light = converted(rgba(pixel), matrix);
+                    levels.map_or(light, |levels| colour_codes(light, alpha, levels))
+                })
+            }
             (Coding::Flow { scale, is_green_down }, _) => plain.map(|pixel| {
                 shares(pixel, scale, is_green_down).map(|share| levels.map_or(share, |levels| flow_code(share, levels)))
             }),
@@ -171,13 +177,11 @@ impl Layer {
         let (stored, levels) = (&self.stored, self.depth.levels());
         let unbiased = |value: f32| if levels.is_some() { 2.0 * value - 1.0 } else { value };
         match (self.coding, levels) {
-            (Coding::Linear, _) | (Coding::Colour(_), None) => stored.clone(),
-            (Coding::Colour(kind), Some(_)) => stored.map(|pixel| {
-                let [red, green, blue, alpha] = rgba(pixel);
-                let cover = if kind == Alpha::Straight { alpha } else { 1.0 };
-                let [red, green, blue] = [red, green, blue].map(|code| from_srgb(code) * cover);
-                [red, green, blue, alpha]
-            }),
+            (Coding::Linear, _) => stored.clone(),
+            (Coding::Colour(alpha, gamut), _) => {
+                let matrix = gamut.to_rec_709();
+                stored.map(|pixel| converted(levels.map_or(rgba(pixel), |_| colour_light(rgba(pixel), alpha)), matrix))
+            }
             (Coding::Flow { scale, is_green_down }, _) => stored.map(|pixel| {
                 let shares = vector(pixel).map(|value| levels.map_or(value, |levels| flow_share(value, levels)));
                 turned(shares, is_green_down).map(|share| share * scale)
@@ -190,6 +194,11 @@ impl Layer {
                 [x, y, unbiased(pixel[2])]
             }),
         }
+    }
+
+    /// The primaries of any colour among a file's layers.
+    pub fn gamut(layers: &[Self]) -> Option<Gamut> {
+        layers.iter().find_map(|layer| if let Coding::Colour(_, gamut) = layer.coding { Some(gamut) } else { None })
     }
 
     /// The channels of several layers of one size, side by side.
@@ -217,6 +226,13 @@ fn turned([x, y]: [f32; 2], is_green_down: bool) -> [f32; 2] {
     [x, if is_green_down { -y } else { y }]
 }
 
+/// A colour in other primaries. It is made finite first, or one channel's NaN would spread to all three.
+fn converted(colour: [f32; 4], matrix: Option<Mat3>) -> [f32; 4] {
+    let Some(matrix) = matrix else { return colour };
+    let [light @ .., alpha] = colour.map(|value| Depth::Float.nearest(value));
+    (matrix * Vec3::from(light)).extend(alpha).into()
+}
+
 /// The compiler's `display.wgsl` does the same for 8 bits.
 fn colour_codes(colour: [f32; 4], kind: Alpha, levels: f32) -> [f32; 4] {
     let [red, green, blue, opacity] = colour.map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
@@ -232,6 +248,12 @@ fn colour_codes(colour: [f32; 4], kind: Alpha, levels: f32) -> [f32; 4] {
         Alpha::Straight => (opacity, opacity.max(1e-20)),
     };
     let [red, green, blue] = [red, green, blue].map(|light| to_srgb(light / divisor));
+    [red, green, blue, alpha]
+}
+
+fn colour_light([red, green, blue, alpha]: [f32; 4], kind: Alpha) -> [f32; 4] {
+    let cover = if kind == Alpha::Straight { alpha } else { 1.0 };
+    let [red, green, blue] = [red, green, blue].map(|code| from_srgb(code) * cover);
     [red, green, blue, alpha]
 }
 

@@ -38,6 +38,7 @@ mod volume;
 pub use animation::Animation;
 pub use array::{Array, Header, Loaded};
 pub use bundle::{Bundle, Label, write_bundle};
+pub use colour::Gamut;
 pub use contact::{Contact, contact_sheet, thumbnail};
 pub use digest::{Digest, digest, digest_file};
 pub use draft::{Claim, Draft, SEAL, Share, check_sealed, discard_drafts, prepare, scratch, write_text};

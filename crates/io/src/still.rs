@@ -3,17 +3,36 @@
 use std::io::Write;
 use std::path::Path;
 
+use image::ImageEncoder;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::tga::TgaEncoder;
 use png::{BitDepth, ColorType};
 
+use crate::colour::rec_2020_profile;
 use crate::raster::rgba;
-use crate::{Depth, Draft, Error, Format, Layer, Picture, Raster, Recorded, openexr};
+use crate::{Depth, Draft, Error, Format, Gamut, Layer, Picture, Raster, Recorded, openexr};
 
 const JPEG_QUALITY: u8 = 93;
 const PNG_COMPRESSION: png::DeflateCompression = png::DeflateCompression::Level(2);
 const PNG_CHUNK_BYTES: usize = 1 << 16;
 const TGA_HEADER_BYTES: usize = 18;
+/// By ITU-T H.273: BT.2020's primaries, sRGB's curve, no matrix and the full range.
+const REC_2020_CICP: [u8; 4] = [9, 13, 0, 1];
+
+/// What a file says of its numbers.
+#[derive(Clone, Copy)]
+struct Tags {
+    recorded: Recorded,
+    /// That of its colour, unless it holds data.
+    gamut: Option<Gamut>,
+}
+
+impl Tags {
+    /// An ICC profile, unless none is needed.
+    fn profile(self) -> Option<Vec<u8>> {
+        (self.gamut == Some(Gamut::Rec2020)).then(rec_2020_profile)
+    }
+}
 
 /// Writes a JPEG, ignoring alpha.
 pub fn write_jpeg(path: &Path, picture: &Picture) -> Result<(), Error> {
@@ -21,12 +40,13 @@ pub fn write_jpeg(path: &Path, picture: &Picture) -> Result<(), Error> {
 }
 
 impl Draft {
-    /// A PNG, JPEG or TGA of 8-bit pixels.
+    /// A PNG, JPEG or TGA of 8-bit sRGB.
     pub fn of_picture(path: &Path, format: Format, picture: &Picture) -> Result<Self, Error> {
-        Self::of_bytes(path, &narrow(path, format, picture, Recorded::default())?)
+        let tags = Tags { recorded: Recorded::default(), gamut: Some(Gamut::Rec709) };
+        Self::of_bytes(path, &narrow(path, format, picture, tags)?)
     }
 
-    /// A still of layers that have one size, and a depth that the format has. An EXR keeps them apart. Any other
+    /// A still of layers that have one size, and a depth and a gamut that the format has. An EXR keeps them apart. Any other
     /// packs them into four channels at most.
     pub fn of_layers(path: &Path, format: Format, layers: &[Layer]) -> Result<Self, Error> {
         Self::of_strips(path, format, layers[0].stored.height, [layers].into_iter())
@@ -41,7 +61,8 @@ impl Draft {
     ) -> Result<Self, Error> {
         let mut strips = strips.peekable();
         let first = strips.peek().expect("a picture has a row").as_ref();
-        let (width, depth, recorded) = (first[0].stored.width, first[0].depth, Recorded::of(first));
+        let (width, depth) = (first[0].stored.width, first[0].depth);
+        let tags = Tags { recorded: Recorded::of(first), gamut: Layer::gamut(first) };
         format.check_size(path, width, height)?;
         if format == Format::Exr {
             let (mut draft, mut planes) = (Self::create(path)?, openexr::Planes::new(first, height));
@@ -57,11 +78,11 @@ impl Draft {
         };
         let codes = strips.map(|strip| codes(&Layer::pack(strip.as_ref()), form));
         if format == Format::Png {
-            return Self::of_bytes(path, &png(path, (width, height), form, codes, recorded)?);
+            return Self::of_bytes(path, &png(path, (width, height), form, codes, tags)?);
         }
         let mut rgba = Vec::with_capacity(4 * width as usize * height as usize);
         codes.for_each(|codes| rgba.extend(codes));
-        Self::of_bytes(path, &narrow(path, format, &Picture { width, height, rgba }, recorded)?)
+        Self::of_bytes(path, &narrow(path, format, &Picture { width, height, rgba }, tags)?)
     }
 }
 
@@ -73,16 +94,20 @@ fn codes(packed: &Raster, form: (ColorType, BitDepth)) -> Vec<u8> {
     }
 }
 
-fn narrow(path: &Path, format: Format, picture: &Picture, recorded: Recorded) -> Result<Vec<u8>, Error> {
+fn narrow(path: &Path, format: Format, picture: &Picture, tags: Tags) -> Result<Vec<u8>, Error> {
     let image = picture.checked(path, format)?;
     let mut bytes = Vec::new();
     match format {
-        Format::Jpeg => JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY).encode_image(&image),
+        Format::Jpeg => {
+            let mut encoder = JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY);
+            tags.profile().map_or(Ok(()), |profile| encoder.set_icc_profile(profile)).expect("a JPEG takes a profile");
+            encoder.encode_image(&image)
+        }
         Format::Tga => image.write_with_encoder(TgaEncoder::new(&mut bytes)),
-        _ => return png(path, image.dimensions(), (ColorType::Rgba, BitDepth::Eight), [&picture.rgba], recorded),
+        _ => return png(path, image.dimensions(), (ColorType::Rgba, BitDepth::Eight), [&picture.rgba], tags),
     }
     .map_err(|cause| Error::unencodable(path, cause))?;
-    recorded.comment().inspect(|comment| add_comment(&mut bytes, format, comment.as_bytes()));
+    tags.recorded.comment().inspect(|comment| add_comment(&mut bytes, format, comment.as_bytes()));
     Ok(bytes)
 }
 
@@ -103,17 +128,23 @@ fn png(
     (width, height): (u32, u32),
     (colour, depth): (ColorType, BitDepth),
     strips: impl IntoIterator<Item = impl AsRef<[u8]>>,
-    recorded: Recorded,
+    tags: Tags,
 ) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
-    encoder.set_color(colour);
-    encoder.set_depth(depth);
-    encoder.set_deflate_compression(PNG_COMPRESSION);
-    encoder.set_filter(png::Filter::Adaptive);
+    let mut info = png::Info::with_size(width, height);
+    (info.color_type, info.bit_depth) = (colour, depth);
+    info.srgb = (tags.gamut == Some(Gamut::Rec709)).then_some(png::SrgbRenderingIntent::Perceptual);
+    // Many programs know no `cICP` yet.
+    info.icc_profile = tags.profile().map(Into::into);
     let encode = || {
-        recorded.entries().try_for_each(|(key, text)| encoder.add_text_chunk(key.into(), text))?;
+        let mut encoder = png::Encoder::with_info(&mut bytes, info)?;
+        encoder.set_deflate_compression(PNG_COMPRESSION);
+        encoder.set_filter(png::Filter::Adaptive);
+        tags.recorded.entries().try_for_each(|(key, text)| encoder.add_text_chunk(key.into(), text))?;
         let mut writer = encoder.write_header()?;
+        if tags.gamut == Some(Gamut::Rec2020) {
+            writer.write_chunk(png::chunk::cICP, &REC_2020_CICP)?;
+        }
         let mut stream = writer.stream_writer_with_size(PNG_CHUNK_BYTES)?;
         strips.into_iter().try_for_each(|codes| stream.write_all(codes.as_ref()))?;
         stream.finish()?;

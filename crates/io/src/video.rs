@@ -6,18 +6,56 @@ use std::process::Command;
 
 use crate::ffmpeg::{self, Process};
 use crate::raster::rgba;
-use crate::{Draft, Error, Format, Picture, Raster, Recorded};
+use crate::{Draft, Error, Format, Gamut, Picture, Raster, Recorded};
 
-/// Players assume BT.709, so colours shift unless they are both converted to it and tagged with it.
-const TO_BT_709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,";
-/// ProRes takes its tags from each frame, and the others from the stream.
-const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709 \
-    -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 const H264: &str = "-c:v libx264 -crf 16 -pix_fmt yuv420p";
 const PRORES: &str = "-c:v prores_ks -profile:v 4444 -vendor apl0 -pix_fmt yuva444p10le";
 const VP9: &str = "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 2 -row-mt 1 -pix_fmt yuva420p";
 /// WebM counts time in milliseconds.
 const FASTEST_WEBM: f64 = 1000.0;
+
+/// A standard's way from RGB to luma and chroma. Colours shift unless they are both converted by it and tagged with it.
+struct Standard {
+    /// ffmpeg's name for its primaries, and its scaler's for the matrix.
+    name: &'static str,
+    /// ffmpeg's name for the matrix in a tag.
+    matrix: &'static str,
+    /// The shares of red and of blue in luma.
+    weights: [f32; 2],
+}
+
+const BT_709: Standard = Standard { name: "bt709", matrix: "bt709", weights: [0.2126, 0.0722] };
+const BT_2020: Standard = Standard { name: "bt2020", matrix: "bt2020nc", weights: [0.2627, 0.0593] };
+
+impl Standard {
+    /// A filter from 8-bit RGB.
+    fn conversion(&self) -> String {
+        format!("scale=out_color_matrix={}:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_int,", self.name)
+    }
+
+    /// A filter and options, since ProRes takes its tags from each frame and the others from the stream. The two
+    /// standards have one curve, which players know best as BT.709's.
+    fn tags(&self) -> String {
+        let Self { name, matrix, .. } = self;
+        format!(
+            "setparams=range=tv:colorspace={matrix}:color_primaries={name}:color_trc=bt709 \
+            -colorspace {matrix} -color_primaries {name} -color_trc bt709 -color_range tv"
+        )
+    }
+
+    /// Y, Cb, Cr and alpha. ffmpeg's own conversion from 16 bits would put white at 943, and not at 940.
+    fn ten_bit_planes(&self, stored: &Raster) -> Vec<u8> {
+        let [red_share, blue_share] = self.weights;
+        let codes = stored.map(|pixel| {
+            let [red, green, blue, alpha] = rgba(pixel).map(|value| value.clamp(0.0, 1.0));
+            let luma = red_share * red + (1.0 - red_share - blue_share) * green + blue_share * blue;
+            let chroma = |primary: f32, share: f32| 512.0 + 448.0 * (primary - luma) / (1.0 - share);
+            [64.0 + 876.0 * luma, chroma(blue, blue_share), chroma(red, red_share), 1023.0 * alpha]
+        });
+        let planes = (0..4).flat_map(|plane| codes.downwards().map(move |pixel| pixel[plane]));
+        planes.flat_map(|code| (code.round() as u16).to_le_bytes()).collect()
+    }
+}
 
 /// What a video will be.
 #[derive(Clone, Debug)]
@@ -30,6 +68,8 @@ pub struct Reel {
     pub size: [u32; 2],
     /// How many of them play in a second.
     pub frames_per_second: f64,
+    /// The primaries of their colours.
+    pub gamut: Gamut,
 }
 
 impl Reel {
@@ -45,17 +85,22 @@ impl Reel {
         process.finish()
     }
 
+    fn standard(&self) -> Standard {
+        if self.gamut == Gamut::Rec2020 { BT_2020 } else { BT_709 }
+    }
+
     fn command(&self) -> Command {
+        let standard = self.standard();
         let (pixels, conversion, codec) = match self.format {
-            Format::Mov => ("yuva444p10le", "", PRORES),
-            Format::Webm => ("rgba", TO_BT_709, VP9),
-            _ => ("rgba", TO_BT_709, H264),
+            Format::Mov => ("yuva444p10le", String::new(), PRORES),
+            Format::Webm => ("rgba", standard.conversion(), VP9),
+            _ => ("rgba", standard.conversion(), H264),
         };
         let [width, height] = self.stored_size();
         let mut command = ffmpeg::command("ffmpeg");
         command.args(["-f", "rawvideo", "-pixel_format", pixels, "-video_size", &format!("{width}x{height}")]);
         command.args(["-framerate", &rate(self.frames_per_second), "-i", "pipe:0"]);
-        command.args(format!("-vf {conversion}{TAGS}").split_whitespace()).args(codec.split_whitespace());
+        command.args(format!("-vf {conversion}{}", standard.tags()).split_whitespace()).args(codec.split_whitespace());
         command
     }
 
@@ -118,7 +163,7 @@ impl Video {
 
     /// Adds a frame of stored values to a MOV, which takes 16 bits.
     pub fn push_wide(&mut self, stored: &Raster) -> Result<(), Error> {
-        self.reel.send(&ten_bit_planes(stored), &mut self.process)
+        self.reel.send(&self.reel.standard().ten_bit_planes(stored), &mut self.process)
     }
 
     /// Waits for ffmpeg, and gives the file its name.
@@ -126,22 +171,6 @@ impl Video {
         self.process.finish()?;
         self.draft.publish()
     }
-}
-
-/// Y, Cb, Cr and alpha by BT.709. ffmpeg's own conversion from 16 bits would put white at 943, and not at 940.
-fn ten_bit_planes(stored: &Raster) -> Vec<u8> {
-    let codes = stored.map(|pixel| {
-        let [red, green, blue, alpha] = rgba(pixel).map(|value| value.clamp(0.0, 1.0));
-        let luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-        [
-            64.0 + 876.0 * luma,
-            512.0 + 896.0 * (blue - luma) / 1.8556,
-            512.0 + 896.0 * (red - luma) / 1.5748,
-            1023.0 * alpha,
-        ]
-    });
-    let planes = (0..4).flat_map(|plane| codes.downwards().map(move |pixel| pixel[plane]));
-    planes.flat_map(|code| (code.round() as u16).to_le_bytes()).collect()
 }
 
 /// Rates such as 23.976 and 29.97 stand for a whole number over 1.001.

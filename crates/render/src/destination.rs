@@ -109,6 +109,11 @@ impl File {
         !self.pattern.is_numbered() && !self.format.is_movie() && self.format != Format::Csv
     }
 
+    /// Whether it becomes a sheet when one is asked for.
+    pub fn can_be_sheet(&self) -> bool {
+        self.format.is_still() && !self.pattern.is_numbered()
+    }
+
     /// Refuses several frames for a file that holds one.
     pub fn check_numbered(&self, frames: FrameRange) -> Result<(), Diagnostic> {
         if frames.count() == 1 || !self.holds_one_frame() {

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
-use eddyline_graph::{Diagnostic, Engine, ExportOptions, FlowScale, FrameIndex, Green, Role};
-use eddyline_io::{Alpha, Clipping, Coding, Depth, Format, Layer, Picture, Raster, Recorded, Speeds};
+use eddyline_graph::{ColourSpace, Diagnostic, Engine, ExportOptions, FlowScale, FrameIndex, Green, Role};
+use eddyline_io::{Alpha, Clipping, Coding, Depth, Format, Gamut, Layer, Picture, Raster, Recorded, Speeds};
 
 use crate::destination::File;
 use crate::frames::Contents;
@@ -14,10 +14,11 @@ use crate::{Error, Report, Stored, WrittenPicture};
 /// The share of a picture's width that a full channel of motion stands for, unless something moves further.
 const USUAL_MOTION: f32 = 1.0 / 16.0;
 
-/// Asks the GPU for finished pixels where they would be plain 8-bit colour, and otherwise for numbers.
+/// Asks the GPU for finished pixels where they would be plain 8-bit sRGB, and otherwise for numbers.
 pub(crate) fn wanted(file: &File, options: &ExportOptions) -> Vec<Wanted> {
     let is_plain = file.outputs.len() == 1
         && depth(file.format, Role::Colour, options) == Depth::Eight
+        && gamut(file.format, options) == Gamut::Rec709
         && options.loop_overlap.is_none();
     file.wanted(match alpha(file.format, options) {
         Alpha::Straight if is_plain => Encoding::Picture,
@@ -50,6 +51,16 @@ pub(crate) fn depth(format: Format, role: Role, options: &ExportOptions) -> Dept
     depths.min_by_key(|depth| depth.bits().abs_diff(options.bits.unwrap_or(usual))).expect("a format has a depth")
 }
 
+/// The primaries that are asked for, if the format can be tagged with them.
+pub(crate) fn gamut(format: Format, options: &ExportOptions) -> Gamut {
+    let wanted = match options.colour_space {
+        None | Some(ColourSpace::Rec709) => Gamut::Rec709,
+        Some(ColourSpace::Rec2020) => Gamut::Rec2020,
+        Some(ColourSpace::AcesCg) => Gamut::AcesCg,
+    };
+    if format.has_gamut(wanted) { wanted } else { Gamut::Rec709 }
+}
+
 /// Whether an output's scale in a file comes from its own vectors, in all the frames.
 pub(crate) fn is_measured(format: Format, role: Role, options: &ExportOptions) -> bool {
     let is_given = format == Format::Exr || matches!(options.flow_scale, Some(FlowScale::Fixed(_)));
@@ -67,7 +78,7 @@ pub(crate) fn coding(format: Format, role: Role, options: &ExportOptions, width:
         None => speeds.largest().map_or(usual, |largest| largest.max(usual)),
     };
     match role {
-        Role::Colour => Coding::Colour(alpha(format, options)),
+        Role::Colour => Coding::Colour(alpha(format, options), gamut(format, options)),
         Role::Data | Role::SixWayA | Role::SixWayB | Role::Assertion => Coding::Linear,
         Role::Flow => Coding::Flow { scale: scale(1.0), is_green_down },
         Role::Motion => Coding::Motion { scale: scale(width as f32 * USUAL_MOTION), is_green_down },
@@ -179,6 +190,11 @@ impl Encoder {
         &self.file
     }
 
+    /// The primaries of its colour, if it has any.
+    pub fn gamut(&self) -> Option<Gamut> {
+        self.outputs.iter().any(|output| output.role == Role::Colour).then(|| gamut(self.file.format, &self.options))
+    }
+
     /// Counts a frame's vectors towards their scales.
     pub fn measure(&mut self, frame: &Frame<'_>) {
         for (index, output) in self.outputs.iter().enumerate() {
@@ -192,7 +208,8 @@ impl Encoder {
     pub fn encode<'a>(&mut self, frame: &Frame<'a>) -> Encoded<'a> {
         let (format, options) = (self.file.format, &self.options);
         if let [Contents::Picture(picture)] = frame.contents {
-            let (output, coding) = (self.outputs[0].name.clone(), Coding::Colour(alpha(format, options)));
+            let (output, coding) =
+                (self.outputs[0].name.clone(), Coding::Colour(alpha(format, options), Gamut::Rec709));
             self.stored = vec![Stored { output, role: Role::Colour, channels: 4, coding, depth: Depth::Eight }];
             return Encoded::Picture(picture);
         }

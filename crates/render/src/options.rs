@@ -1,7 +1,7 @@
 //! Which of a graph's export options a render takes, and which options make no sense with its files.
 
-use eddyline_graph::{Asset, Diagnostic, Engine, ExportOptions, FrameRange};
-use eddyline_io::Format;
+use eddyline_graph::{Asset, ColourSpace, Diagnostic, Engine, ExportOptions, FrameRange};
+use eddyline_io::{Format, Gamut};
 
 use crate::destination::File;
 use crate::{Destination, Effect, Error, encoder};
@@ -58,6 +58,9 @@ pub(crate) fn sift(
 fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: FrameRange) -> Option<&'static str> {
     let any = |test: &dyn Fn(Format) -> bool| files.iter().any(|file| test(file.format));
     let has_bits = |bits| any(&|format| encoder::depths(format, options).iter().any(|depth| depth.bits() == bits));
+    let is_wide = |file: &File| {
+        encoder::gamut(file.format, options) != Gamut::Rec709 && (options.sheet.is_none() || !file.can_be_sheet())
+    };
     let (is_met, need) = match (name, options.bits) {
         ("sheet", _) => (any(&Format::is_still), "a PNG, TGA, JPEG or EXR file"),
         ("crop", _) if options.crop == Some(false) => return None,
@@ -74,6 +77,11 @@ fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: Frame
         ("bits", Some(8)) => (has_bits(8), "a file that has 8 bits, such as a PNG"),
         ("bits", Some(16)) => (has_bits(16), "a file that has 16 bits, such as a PNG or an EXR"),
         ("bits", _) => (has_bits(32), "a file that has 32 bits, such as an EXR"),
+        ("colour_space", _) => match options.colour_space? {
+            ColourSpace::Rec709 => return None,
+            ColourSpace::Rec2020 => (files.iter().any(is_wide), "an EXR, a PNG, a JPEG or a video that is no sheet"),
+            ColourSpace::AcesCg => (files.iter().any(is_wide), "an EXR that is no sheet"),
+        },
         ("premultiplied", _) if options.premultiplied == Some(false) => {
             (any(&|format| format != Format::Exr), "another format than EXR, which is always premultiplied")
         }

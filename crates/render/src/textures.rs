@@ -33,7 +33,7 @@ pub(crate) fn describe(
             is_float: is_float(depth),
             srgb: role == Role::Colour && !is_float(depth),
             alpha: match (coding, role) {
-                (Coding::Colour(Alpha::Straight), _) => flipbook::Alpha::Straight,
+                (Coding::Colour(Alpha::Straight, _), _) => flipbook::Alpha::Straight,
                 (_, Role::Colour | Role::SixWayA) => flipbook::Alpha::Premultiplied,
                 _ => flipbook::Alpha::Data,
             },

@@ -1,5 +1,6 @@
 //! The `eddyline` command, run as a user runs it.
 
+mod colour_spaces;
 mod describing;
 mod engines;
 mod export_options;

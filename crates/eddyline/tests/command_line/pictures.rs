@@ -1,6 +1,6 @@
 //! What each role becomes in each picture format.
 
-use eddyline_io::{Array, Coding, Depth, Draft, Format, Layer, Raster, Source};
+use eddyline_io::{Alpha, Array, Coding, Depth, Draft, Format, Gamut, Layer, Raster, Source};
 
 use crate::shell::{Shell, assert_mentions};
 
@@ -73,7 +73,7 @@ fn the_gpu_and_the_cpu_encode_colour_alike() {
     eddyline_io::write_npy(&shell.path("in.npy"), &Array { shape: vec![32, 64, 4], values }).unwrap();
     shell.run("render reference/image --set image=in.npy -o gpu.png");
     let light = Raster { values: shell.read("in.npy").values, ..scattered() };
-    let cpu = Layer::encode("", &light, Coding::Colour(eddyline_io::Alpha::Straight), Depth::Eight).stored.values;
+    let cpu = Layer::encode("", &light, Coding::Colour(Alpha::Straight, Gamut::Rec709), Depth::Eight).stored.values;
     let steps = cpu.iter().zip(codes(&shell, "gpu.png", 255.0)).map(|(cpu, gpu)| (cpu * 255.0 - gpu as f32).abs());
     assert!(steps.fold(0.0, f32::max) < 1.01);
 }

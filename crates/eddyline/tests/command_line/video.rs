@@ -20,7 +20,7 @@ fn corner() -> Shell {
     shell
 }
 
-fn run_on(shell: &Shell, name: &str, call: &str, after: &str) -> Vec<u8> {
+pub fn run_on(shell: &Shell, name: &str, call: &str, after: &str) -> Vec<u8> {
     let mut words = call.split_whitespace();
     let mut command = Command::new(words.next().unwrap());
     let output = command.args(words).arg("-i").arg(shell.path(name)).args(after.split_whitespace()).output();

@@ -1,7 +1,7 @@
 //! The dialog's options. Each shows only while one of the files can use it.
 
 use eddyline_graph::{ExportOptions, Role};
-use eddyline_io::Format;
+use eddyline_io::{Format, Gamut};
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 
@@ -27,9 +27,10 @@ enum Control {
 /// Each option's name, label and control.
 type Row = (&'static str, &'static str, Control);
 
-const ENCODING: [Row; 7] = [
+const ENCODING: [Row; 8] = [
     ("target", "Target", Control::Choice(&["none", "unity", "unreal", "godot", "blender"])),
     ("bits", "Bits", Control::Choice(&["usual", "8", "16", "32"])),
+    ("colour_space", "Colour space", Control::Choice(&["rec709", "rec2020", "acescg"])),
     ("premultiplied", "Premultiplied", Control::Switch),
     ("green", "Green points", Control::Choice(&["as the target wants", "up", "down"])),
     ("flow_scale", "Flow scale", Control::Text("A speed, auto or 99%")),
@@ -59,6 +60,8 @@ fn applies(name: &str, draft: &Draft, outputs: &[Output]) -> bool {
         "target" => true,
         "loop" => draft.frame_count() != Some(1),
         "bits" => any(|format| format.depths().len() > 1, &[]),
+        "colour_space" if draft.is_sheet() => any(|format| format.is_movie() && is_tagged(format), &[Role::Colour]),
+        "colour_space" => any(is_tagged, &[Role::Colour]),
         "premultiplied" => any(|format| format.has_alpha() && format != Format::Exr, &[Role::Colour, Role::SixWayA]),
         "green" => any(has_codes, &[Role::Flow, Role::Motion, Role::Normal]),
         "flow_scale" if draft.is_sheet() => any(|format| format.is_still() && format != Format::Exr, &[Role::Flow]),
@@ -67,6 +70,10 @@ fn applies(name: &str, draft: &Draft, outputs: &[Output]) -> bool {
         "sheet" => any(Format::is_still, &[]),
         _ => any(Format::is_still, &[]) && draft.is_sheet(),
     }
+}
+
+fn is_tagged(format: Format) -> bool {
+    format.has_gamut(Gamut::Rec2020)
 }
 
 pub fn show(ui: &mut Ui, draft: &mut Draft, outputs: &[Output], fault: Option<&Fault>) -> Option<Choosing> {

@@ -1,6 +1,7 @@
 //! What a file's tags say that its numbers mean, and the way from those to linear, premultiplied sRGB.
 
 mod curve;
+mod gamut;
 mod icc;
 mod primaries;
 
@@ -8,6 +9,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use curve::Curve;
+pub use gamut::Gamut;
+pub(crate) use gamut::rec_2020_profile;
 use glam::{Mat3, Vec3};
 use moxcms::ColorProfile;
 pub(crate) use primaries::Primaries;

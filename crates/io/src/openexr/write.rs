@@ -1,12 +1,15 @@
 //! Writes layers as one part with prefixed channels, which is what compositors read fastest.
 
+use std::collections::HashMap;
 use std::io::{Seek, Write};
 
+use exr::meta::attribute::Chromaticities;
 use exr::prelude::{
-    AnyChannel, AnyChannels, AttributeValue, Encoding, FlatSamples, Image, LayerAttributes, Text, WritableImage, f16,
+    AnyChannel, AnyChannels, AttributeValue, Encoding, FlatSamples, Image, LayerAttributes, Text, Vec2, WritableImage,
+    f16,
 };
 
-use crate::{Coding, Depth, Layer, Recorded};
+use crate::{Coding, Depth, Gamut, Layer, Recorded};
 
 /// Which layer a channel of the file comes from, and which of that layer's channels.
 type Source = (usize, usize);
@@ -15,6 +18,8 @@ type Source = (usize, usize);
 pub(crate) struct Planes {
     size: (usize, usize),
     recorded: Recorded,
+    /// That of its colours, if it has any.
+    gamut: Option<Gamut>,
     channels: Vec<(Source, AnyChannel<FlatSamples>)>,
 }
 
@@ -34,7 +39,8 @@ impl Planes {
             };
             (source, AnyChannel::new(text(&name), samples))
         };
-        Self { size, recorded: Recorded::of(layers), channels: named.into_iter().map(channel).collect() }
+        let channels = named.into_iter().map(channel).collect();
+        Self { size, recorded: Recorded::of(layers), gamut: Layer::gamut(layers), channels }
     }
 
     /// A channel that its layer doesn't have is zero.
@@ -50,13 +56,32 @@ impl Planes {
     }
 
     pub fn write(self, file: impl Write + Seek) -> exr::error::UnitResult {
-        let mut attributes = LayerAttributes::default();
-        let entries = self.recorded.entries();
-        attributes.other.extend(entries.map(|(key, value)| (text(key), AttributeValue::Text(text(&value)))));
+        let attributes = LayerAttributes { other: in_order(self.recorded), ..Default::default() };
         let channels = AnyChannels::sort(self.channels.into_iter().map(|(_, channel)| channel).collect());
         let part = exr::prelude::Layer::new(self.size, attributes, Encoding::SMALL_LOSSLESS, channels);
-        Image::from_layer(part).write().non_parallel().to_unbuffered(file)
+        let mut image = Image::from_layer(part);
+        image.attributes.chromaticities = self.gamut.map(chromaticities);
+        let space = text(self.gamut.map_or("data", Gamut::interop_id));
+        image.attributes.other.insert(text("colorInteropID"), AttributeValue::Text(space));
+        image.write().non_parallel().to_unbuffered(file)
     }
+}
+
+/// `exr` writes attributes in a hash map's random order, and a frame's bytes must be the same in every render.
+/// There are three at most, so one map in six will do.
+fn in_order(recorded: Recorded) -> HashMap<Text, AttributeValue> {
+    loop {
+        let entries = recorded.entries().map(|(key, value)| (text(key), AttributeValue::Text(text(&value))));
+        let map: HashMap<_, _> = entries.collect();
+        if map.keys().map(Text::as_slice).is_sorted() {
+            return map;
+        }
+    }
+}
+
+fn chromaticities(gamut: Gamut) -> Chromaticities {
+    let [red, green, blue, white] = gamut.primaries().0.map(|[x, y]| Vec2(x, y));
+    Chromaticities { red, green, blue, white }
 }
 
 /// Engines read nothing else, so a flow's spare channels take the lone numbers that follow it.

@@ -187,7 +187,13 @@ fn what_ffmpeg_opens_but_is_no_video_is_refused() {
 #[test]
 fn white_is_written_to_prores_as_the_code_940() {
     let clip = Clip::named("a.mov");
-    let reel = Reel { path: clip.0.clone(), format: Format::Mov, size: [16, 16], frames_per_second: 25.0 };
+    let reel = Reel {
+        path: clip.0.clone(),
+        format: Format::Mov,
+        size: [16, 16],
+        frames_per_second: 25.0,
+        gamut: Default::default(),
+    };
     let mut video = Video::create(reel, Default::default()).unwrap();
     video.push_wide(&Raster { width: 16, height: 16, channels: 1, values: vec![1.0; 256] }).unwrap();
     video.finish().unwrap();

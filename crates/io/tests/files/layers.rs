@@ -1,6 +1,8 @@
 //! Codings, against the formulas that engines decode them with.
 
-use eddyline_io::{Alpha, Coding, Depth, Draft, Format, Layer, Raster, Recorded, Source, Speeds, read, read_header};
+use eddyline_io::{
+    Alpha, Coding, Depth, Draft, Format, Gamut, Layer, Raster, Recorded, Source, Speeds, read, read_header,
+};
 use proptest::prelude::*;
 
 use crate::seeded;
@@ -38,7 +40,10 @@ fn a_normal_with_no_z_is_completed() {
 #[test]
 fn premultiplied_glow_keeps_its_light_and_no_alpha() {
     // sRGB 188 is half the light, and 124 a fifth.
-    assert_eq!(codes(&[0.5, 0.2, 0.0, 0.0], Coding::Colour(Alpha::Premultiplied), Depth::Eight), [188, 124, 0, 0]);
+    assert_eq!(
+        codes(&[0.5, 0.2, 0.0, 0.0], Coding::Colour(Alpha::Premultiplied, Gamut::Rec709), Depth::Eight),
+        [188, 124, 0, 0]
+    );
 }
 
 #[test]
@@ -107,7 +112,7 @@ proptest! {
     #[test]
     fn a_glow_of_any_strength_survives_straight_alpha(strength in -3.3..0.0_f32, hue in prop::array::uniform2(0.0..1.0_f32)) {
         let glow = [1.0, hue[0], hue[1], 0.0].map(|share| share * 10_f32.powf(strength));
-        let decoded = Layer::encode("", &row(4, &glow), Coding::Colour(Alpha::Straight), Depth::Eight).decode().values;
+        let decoded = Layer::encode("", &row(4, &glow), Coding::Colour(Alpha::Straight, Gamut::Rec709), Depth::Eight).decode().values;
         for channel in 0..3 {
             prop_assert!((decoded[channel] - glow[channel]).abs() <= 0.05 * glow[0], "{decoded:?} should be {glow:?}");
         }

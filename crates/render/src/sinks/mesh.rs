@@ -104,7 +104,7 @@ impl Baker {
     /// A warning, if a colour can't hold an output's values at the vertices.
     fn clipping(&self, index: usize, sampled: &Raster, path: &Path) -> Option<String> {
         let (plain, coding) = match self.coding(index) {
-            colour @ Coding::Colour(_) => {
+            colour @ Coding::Colour(..) => {
                 let values = sampled.values.chunks_exact(sampled.channels).flat_map(|all| coded(all, colour)).collect();
                 (&Raster { channels: 4, values, ..*sampled }, Coding::Linear)
             }
@@ -116,7 +116,7 @@ impl Baker {
 
     /// One channel of an output at each vertex, as it is stored in the `place`th channel of the mesh.
     fn channel(&self, sampled: &Raster, coding: Coding, channel: usize, place: usize) -> Vec<f32> {
-        let undoes_srgb = self.sink.undoes_srgb() && place < 3 && !matches!(coding, Coding::Colour(_));
+        let undoes_srgb = self.sink.undoes_srgb() && place < 3 && !matches!(coding, Coding::Colour(..));
         let stored = |vertex| match coded(vertex, coding) {
             coded if !self.sink.uses_colours() => coded[channel],
             coded if undoes_srgb => eddyline_io::from_srgb(as_colour(coded, coding)[channel]),
@@ -204,15 +204,15 @@ fn coded(all: &[f32], coding: Coding) -> [f32; 4] {
             [x, green(is_green_down), (1.0 - x * x - y * y).max(0.0).sqrt(), 0.0]
         }
         Coding::Normal { is_green_down } => [x, green(is_green_down), z, 0.0],
-        Coding::Colour(_) if w > 0.0 => [x / w, y / w, z / w, w],
-        Coding::Colour(_) | Coding::Linear => [x, y, z, w],
+        Coding::Colour(..) if w > 0.0 => [x / w, y / w, z / w, w],
+        Coding::Colour(..) | Coding::Linear => [x, y, z, w],
     }
 }
 
 /// The numbers from 0 to 1, which is all that glTF allows a colour.
 fn as_colour(coded: [f32; 4], coding: Coding) -> [f32; 4] {
     match coding {
-        Coding::Colour(_) | Coding::Linear => coded.map(|value| value.clamp(0.0, 1.0)),
+        Coding::Colour(..) | Coding::Linear => coded.map(|value| value.clamp(0.0, 1.0)),
         _ => shortened(coded).map(|part| 0.5 + 0.5 * part),
     }
 }

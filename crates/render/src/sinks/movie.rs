@@ -42,7 +42,8 @@ impl Sink for Movie {
         Ok(match file.format {
             Format::Gif => measured::first(Gif { encoder, frames_per_second, animation: None }, file, outputs, order),
             format => {
-                let reel = Reel { path, format, size: encoder::size(&outputs[0]), frames_per_second };
+                let (size, gamut) = (encoder::size(&outputs[0]), encoder.gamut().unwrap_or_default());
+                let reel = Reel { path, format, size, frames_per_second, gamut };
                 measured::first(Clip { encoder, reel, video: None }, file, outputs, order)
             }
         })

@@ -4,7 +4,7 @@ use std::sync::mpsc::Sender;
 
 use eddyline_compile::{Output, Plan};
 use eddyline_graph::{ExportOptions, FlowScale, Role};
-use eddyline_io::{Alpha, Coding, Depth, Format, Layer, Picture, Raster, Speeds};
+use eddyline_io::{Alpha, Coding, Depth, Format, Gamut, Layer, Picture, Raster, Speeds};
 
 use crate::frames::Contents;
 use crate::schedule::Schedule;
@@ -41,7 +41,7 @@ impl Open for Poster {
         };
         let (plain, coding) = match role {
             Role::Colour | Role::SixWayA if plain.channels == 4 => {
-                (over_backdrop(plain), Coding::Colour(Alpha::OverBlack))
+                (over_backdrop(plain), Coding::Colour(Alpha::OverBlack, Gamut::Rec709))
             }
             _ => {
                 let options = ExportOptions { flow_scale: Some(FlowScale::Percentile(99.0)), ..Default::default() };
@@ -80,7 +80,8 @@ impl Poster {
 fn decoded(&Picture { width, height, ref rgba }: &Picture) -> Raster {
     let values = rgba.chunks_exact(4 * width as usize).rev().flatten().map(|&code| f32::from(code) / 255.0).collect();
     let stored = Raster { width, height, channels: 4, values };
-    Layer { name: String::new(), coding: Coding::Colour(Alpha::Straight), depth: Depth::Eight, stored }.decode()
+    Layer { name: String::new(), coding: Coding::Colour(Alpha::Straight, Gamut::Rec709), depth: Depth::Eight, stored }
+        .decode()
 }
 
 fn over_backdrop(mut colours: Raster) -> Raster {

@@ -52,7 +52,7 @@ impl Sheets {
     /// Takes the stills that have no place for a frame number, if a sheet is asked for, and leaves the other files.
     pub fn take(files: &mut Vec<File>, order: &Order, effect: &Effect) -> Result<Option<Self>, Error> {
         let Some(cells) = order.options.sheet else { return Ok(None) };
-        let own: Vec<_> = files.extract_if(.., |file| file.format.is_still() && !file.pattern.is_numbered()).collect();
+        let own: Vec<_> = files.extract_if(.., |file| file.can_be_sheet()).collect();
         if own.is_empty() {
             let error = Diagnostic::new("a sheet is one picture, but each picture's name has a frame number");
             return Err(Error::option("sheet", error.help("name a file such as sheet.png")));
@@ -77,7 +77,8 @@ impl Sheets {
             framing: framing(&order.options, cells),
             supersampling: Supersampling::of(&order.options, effect, files)?,
             files: own,
-            options: order.options.clone(),
+            // Engines take a texture to be in Rec. 709, whatever its tags say.
+            options: ExportOptions { colour_space: None, ..order.options.clone() },
             names,
             schedule,
         }))

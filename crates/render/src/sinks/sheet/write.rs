@@ -126,7 +126,7 @@ impl Writing<'_> {
         if depth != Depth::Float && clipped.iter().all(|known| known.output != *output) {
             clipped.push(Clipped { output: output.clone(), share: clipping.share() });
         }
-        if coding == Coding::Colour(Alpha::Straight) {
+        if matches!(coding, Coding::Colour(Alpha::Straight, _)) {
             self.recording.layout().bleed(sheet);
         }
         Ok(())
