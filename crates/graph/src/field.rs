@@ -111,6 +111,8 @@ pub enum Role {
     Motion,
     /// A unit vector.
     Normal,
+    /// The distance along the camera's axis, which an EXR holds as its Z.
+    Depth,
     /// Linear light from the right, the top and the back, then alpha.
     SixWayA,
     /// Linear light from the left, the bottom and the front, then emission.

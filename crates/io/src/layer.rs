@@ -68,6 +68,8 @@ pub enum Coding {
     Colour(Alpha, Gamut),
     /// Numbers from 0 to 1, as they are.
     Linear,
+    /// The same for the distance from the camera, which has a channel of its own in an EXR.
+    Z,
     /// A vector over its scale, with both middle codes as still.
     Flow {
         /// The speed of a full channel.
@@ -104,7 +106,7 @@ impl Clipping {
         let (least, most, channels) = match (coding, depth) {
             (_, Depth::Half) => (f16::MIN.to_f32(), f16::MAX.to_f32(), plain.channels),
             (_, Depth::Float) | (Coding::Colour(..) | Coding::Normal { .. }, _) => return,
-            (Coding::Linear, _) => (0.0, 1.0, plain.channels),
+            (Coding::Linear | Coding::Z, _) => (0.0, 1.0, plain.channels),
             (Coding::Flow { scale, .. } | Coding::Motion { scale, .. }, _) => (-scale, scale, plain.channels.min(2)),
         };
         let slack = (most - least) / 255.0;
@@ -148,7 +150,7 @@ impl Layer {
             if levels.is_some() { shortened(shares) } else { shares }
         };
         let mut stored = match (coding, levels) {
-            (Coding::Linear, _) => plain.clone(),
+            (Coding::Linear | Coding::Z, _) => plain.clone(),
             (Coding::Colour(alpha, gamut), _) => {
                 let matrix = gamut.to_rec_709().map(|matrix| matrix.inverse());
                 plain.map(|pixel| {
@@ -177,7 +179,7 @@ impl Layer {
         let (stored, levels) = (&self.stored, self.depth.levels());
         let unbiased = |value: f32| if levels.is_some() { 2.0 * value - 1.0 } else { value };
         match (self.coding, levels) {
-            (Coding::Linear, _) => stored.clone(),
+            (Coding::Linear | Coding::Z, _) => stored.clone(),
             (Coding::Colour(alpha, gamut), _) => {
                 let matrix = gamut.to_rec_709();
                 stored.map(|pixel| converted(levels.map_or(rgba(pixel), |_| colour_light(rgba(pixel), alpha)), matrix))

@@ -26,7 +26,7 @@ impl Recorded {
                 Coding::Flow { scale, is_green_down } => flow = Some((scale, is_green_down)),
                 Coding::Motion { scale, is_green_down } => motion = Some((scale, is_green_down)),
                 Coding::Normal { is_green_down } => normal = Some(is_green_down),
-                Coding::Colour(..) | Coding::Linear => {}
+                Coding::Colour(..) | Coding::Linear | Coding::Z => {}
             }
         }
         let is_green_down = flow.or(motion).unzip().1.or(normal);

@@ -44,8 +44,11 @@ pub(crate) fn depths(format: Format, options: &ExportOptions) -> &'static [Depth
     if (format, options.target) == (Format::Png, Some(Engine::Godot)) { &[Depth::Eight] } else { format.depths() }
 }
 
-/// The depth nearest to `bits`. With none, half floats serve light, but not heights or speeds.
+/// The depth nearest to `bits`. With none, half floats serve light, but not heights or speeds. They never serve Z.
 pub(crate) fn depth(format: Format, role: Role, options: &ExportOptions) -> Depth {
+    if (format, role) == (Format::Exr, Role::Depth) {
+        return Depth::Float;
+    }
     let usual = if format == Format::Exr && matches!(role, Role::Data | Role::Flow) { 32 } else { 8 };
     let depths = depths(format, options).iter().copied();
     depths.min_by_key(|depth| depth.bits().abs_diff(options.bits.unwrap_or(usual))).expect("a format has a depth")
@@ -79,7 +82,8 @@ pub(crate) fn coding(format: Format, role: Role, options: &ExportOptions, width:
     };
     match role {
         Role::Colour => Coding::Colour(alpha(format, options), gamut(format, options)),
-        Role::Data | Role::SixWayA | Role::SixWayB | Role::Assertion => Coding::Linear,
+        Role::Depth if format == Format::Exr => Coding::Z,
+        Role::Data | Role::Depth | Role::SixWayA | Role::SixWayB | Role::Assertion => Coding::Linear,
         Role::Flow => Coding::Flow { scale: scale(1.0), is_green_down },
         Role::Motion => Coding::Motion { scale: scale(width as f32 * USUAL_MOTION), is_green_down },
         Role::Normal => Coding::Normal { is_green_down: options.normal_green() == Green::Down },
@@ -108,7 +112,7 @@ pub(crate) fn channels(output: &Output) -> usize {
         Role::Colour => 4,
         Role::Flow | Role::Motion => 2,
         Role::Normal => 3,
-        Role::Data | Role::SixWayA | Role::SixWayB | Role::Assertion => output.channels,
+        Role::Data | Role::Depth | Role::SixWayA | Role::SixWayB | Role::Assertion => output.channels,
     }
 }
 
@@ -119,6 +123,11 @@ pub(crate) fn check_packing(File { pattern, format, .. }: &File, outputs: &[Outp
         let [first, other] = [first, other].map(|one| format!("`{}` is {}x{}", one.name, size(one)[0], size(one)[1]));
         let error = Diagnostic::new(format!("the outputs in {pattern} must have one size, but {first} and {other}"));
         return Err(error.help("give them a file each, or put a `resample` node before one"));
+    }
+    if let Some(Output { name, channels, .. }) = outputs.iter().find(|one| one.role == Role::Depth && one.channels > 1)
+    {
+        let error = Diagnostic::new(format!("`{name}` has the role `Depth`, but has {channels} channels"));
+        return Err(error.help("a depth is a scalar; give anything else the role `Data`"));
     }
     if *format == Format::Exr {
         let is_repeat = |index: &usize| outputs[..*index].iter().any(|earlier| earlier.name == outputs[*index].name);

@@ -18,6 +18,9 @@ const MAPS: &str = r#"(
         "small": (value: grid(field: 0, size: (2, 2))),
         "motion": (value: grid(field: (0.25, 0.125), size: (8, 4), width: 2), role: Motion),
         "normal": (value: grid(field: (0.6, 0.6), size: (8, 4)), role: Normal),
+        "far": (value: grid(field: 100000.25, size: (8, 4)), role: Depth),
+        "near": (value: grid(field: 0.2, size: (8, 4)), role: Depth),
+        "wrong": (value: grid(field: (1, 2), size: (8, 4)), role: Depth),
         "lit": (value: grid(field: (0.2, 0.4, 0.6, 0), size: (8, 4)), role: SixWayB),
     },
 )"#;
@@ -112,6 +115,17 @@ fn an_exr_holds_plain_numbers_and_names_its_layers() {
 }
 
 #[test]
+fn the_first_depth_is_an_exrs_z_in_full_floats_and_a_pair_of_channels_gets_a_blue() {
+    let shell = maps();
+    shell.run("render maps.ron --bits 16 -o glow,far,near,motion=a.exr -o far=b.exr -o near=c.png");
+    // In the list of channels, each name is followed by 1 for half floats or 2 for full ones.
+    let channels = ["\0R\0\x01", "\0Z\0\x02", "near.Z\0\x02", "motion.G\0\x01", "motion.B\0\x01"];
+    assert_mentions(&String::from_utf8_lossy(&std::fs::read(shell.path("a.exr")).unwrap()), &channels);
+    assert_eq!(eddyline_io::read_layer(&shell.path("a.exr"), "Z").unwrap().array.values[0], 100_000.25);
+    assert_eq!((shell.read("b.exr").values[0], first_codes(&shell, "c.png")[0]), (100_000.25, 51));
+}
+
+#[test]
 fn motion_is_the_pixels_to_the_next_frame_that_is_written() {
     let shell = maps();
     // 0.25 units a second is 1 pixel a second, and these frames are half a second apart.
@@ -155,6 +169,7 @@ fn outputs_that_cannot_share_a_file_are_refused() {
         ("flow,foam,phase=a.jpg", "has 3 channels"),
         ("foam,small=a.exr", "`small` is 2x2"),
         ("glow,foam,foam=a.exr", "`foam` twice"),
+        ("wrong=a.exr", "role `Depth`, but has 2 channels"),
         ("foam,phase=a.npy", "only one"),
     ] {
         assert_mentions(&shell.exits(1, &format!("render maps.ron -o {output}")).stderr, &[naming]);

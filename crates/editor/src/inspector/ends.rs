@@ -8,13 +8,14 @@ use super::field::{Change, Field};
 use super::widgets::{self, MENU_WIDTH, Number, Typed, row};
 use super::{FileFor, Panel};
 
-const ROLES: [(&str, Option<Role>); 9] = [
+const ROLES: [(&str, Option<Role>); 10] = [
     ("by what it holds", None),
     ("colour", Some(Role::Colour)),
     ("data", Some(Role::Data)),
     ("flow", Some(Role::Flow)),
     ("motion", Some(Role::Motion)),
     ("normal", Some(Role::Normal)),
+    ("depth", Some(Role::Depth)),
     ("six-way A", Some(Role::SixWayA)),
     ("six-way B", Some(Role::SixWayB)),
     ("assertion", Some(Role::Assertion)),

@@ -181,6 +181,8 @@ fn choose(meta: &MetaData, wanted: Option<&str>) -> Option<Choice> {
                 Some((.., channels)) => channels.push((index, letter.into())),
                 None => layers.push((part, layer.into(), vec![(index, letter.into())])),
             }
+            // The file's own depth can be asked for as a layer.
+            layers.extend((name == "z").then(|| (part, name.clone(), vec![(index, name.clone())])));
         }
     }
     let rank = |(_, layer, channels): &&(usize, String, Vec<(usize, String)>)| {

@@ -24,13 +24,15 @@ pub(crate) struct Planes {
 }
 
 impl Planes {
-    /// The first layer is the file's own picture. Each of the rest goes under its name.
+    /// The first layer is the file's own picture. Each of the rest goes under its name, but for the first depth, which
+    /// is the file's own `Z`.
     pub fn new(layers: &[Layer], height: u32) -> Self {
         let size = (layers[0].stored.width as usize, height as usize);
-        let mut named = own_picture(layers);
+        let (mut named, own_z) = (own_picture(layers), layers.iter().position(|layer| layer.coding == Coding::Z));
         for (index, layer) in layers.iter().enumerate().skip(1) {
-            let letters = letters(layer.stored.channels).iter().enumerate();
-            named.extend(letters.map(|(channel, letter)| (format!("{}.{letter}", layer.name), (index, channel))));
+            let prefix = if Some(index) == own_z { String::new() } else { format!("{}.", layer.name) };
+            let letters = letters(layer.coding, layer.stored.channels).iter().enumerate();
+            named.extend(letters.map(|(channel, letter)| (format!("{prefix}{letter}"), (index, channel))));
         }
         let channel = |(name, source): (String, Source)| {
             let samples = match layers[source.0].depth {
@@ -91,15 +93,18 @@ fn own_picture(layers: &[Layer]) -> Vec<(String, Source)> {
         sources
             .extend((1..layers.len()).take_while(|&layer| layers[layer].stored.channels == 1).map(|layer| (layer, 0)));
     }
-    // Few programs open a picture that has no blue.
-    if sources.len() == 2 {
-        sources.push((0, 2));
-    }
-    letters(sources.len()).iter().map(ToString::to_string).zip(sources).collect()
+    let letters = letters(layers[0].coding, sources.len()).iter().map(ToString::to_string);
+    letters.zip(sources.into_iter().chain([(0, 2)])).collect()
 }
 
-fn letters(channels: usize) -> &'static [&'static str] {
-    if channels == 1 { &["Y"] } else { &["R", "G", "B", "A"][..channels.min(4)] }
+/// Two channels get a blue, since few programs read them rightly without.
+fn letters(coding: Coding, channels: usize) -> &'static [&'static str] {
+    match channels {
+        1 if coding == Coding::Z => &["Z"],
+        1 => &["Y"],
+        2 | 3 => &["R", "G", "B"],
+        _ => &["R", "G", "B", "A"],
+    }
 }
 
 /// OpenEXR takes its text as UTF-8.

@@ -205,14 +205,14 @@ fn coded(all: &[f32], coding: Coding) -> [f32; 4] {
         }
         Coding::Normal { is_green_down } => [x, green(is_green_down), z, 0.0],
         Coding::Colour(..) if w > 0.0 => [x / w, y / w, z / w, w],
-        Coding::Colour(..) | Coding::Linear => [x, y, z, w],
+        Coding::Colour(..) | Coding::Linear | Coding::Z => [x, y, z, w],
     }
 }
 
 /// The numbers from 0 to 1, which is all that glTF allows a colour.
 fn as_colour(coded: [f32; 4], coding: Coding) -> [f32; 4] {
     match coding {
-        Coding::Colour(..) | Coding::Linear => coded.map(|value| value.clamp(0.0, 1.0)),
+        Coding::Colour(..) | Coding::Linear | Coding::Z => coded.map(|value| value.clamp(0.0, 1.0)),
         _ => shortened(coded).map(|part| 0.5 + 0.5 * part),
     }
 }

@@ -70,8 +70,13 @@ impl Cast {
         self.layer(0)
     }
 
+    /// An engine reads a depth as it does any data.
     pub fn role(&self, part: Part) -> Role {
-        if let Part::Layer(layer) = part { self.layer(layer).role } else { Role::Motion }
+        match part {
+            Part::Layer(layer) if self.layer(layer).role == Role::Depth => Role::Data,
+            Part::Layer(layer) => self.layer(layer).role,
+            Part::Vectors => Role::Motion,
+        }
     }
 
     /// How many of its file's channels a part takes.
@@ -93,7 +98,7 @@ impl Cast {
             window: window(output),
             is_colour: matches!(output.role, Role::Colour | Role::SixWayA),
             empty: match output.role {
-                Role::Data | Role::Assertion => None,
+                Role::Data | Role::Depth | Role::Assertion => None,
                 Role::Normal => Some(Vec4::Z),
                 Role::Colour | Role::SixWayA | Role::SixWayB | Role::Flow | Role::Motion => Some(Vec4::ZERO),
             },
