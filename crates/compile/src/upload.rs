@@ -144,11 +144,21 @@ impl Playback {
         [0.0, self.length()].map(|edge| ((edge - self.first) / self.pace - Self::SLACK).ceil())
     }
 
+    /// Whether each of its frames lasts as long as the others.
+    pub fn is_even(&self) -> bool {
+        self.starts.is_none()
+    }
+
+    /// How far into the clip one of the graph's frames falls, in periods of its rate. It may be beyond either end.
+    pub fn place(&self, frame: f64) -> f64 {
+        self.first + frame * self.pace
+    }
+
     /// The clip's frame, from 0, that shows at one of the graph's.
     pub fn at(&self, frame: f64) -> u64 {
         // An uneven clip's period may be many of the graph's frames.
         let slack = Self::SLACK * self.starts.as_ref().map_or(1.0, |_| self.pace.min(1.0));
-        let reached = self.first + frame * self.pace + slack;
+        let reached = self.place(frame) + slack;
         let reached = if self.loops { reached.rem_euclid(self.length()) } else { reached };
         let begun = |starts: &Arc<[f64]>| starts[1..].partition_point(|&start| start <= reached) as u64;
         self.starts.as_ref().map_or(reached as u64, begun).min(self.frames - 1)

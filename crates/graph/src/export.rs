@@ -121,6 +121,8 @@ options! {
     colour_space: ColourSpace = ("colour_space", "rec709|rec2020|acescg", None, ColourSpace::parse),
     /// Leave colour multiplied by alpha
     premultiplied: bool = ("premultiplied", "BOOL", Some("true"), switch),
+    /// Leave the footage's sound out of a video
+    mute: bool = ("mute", "BOOL", Some("true"), switch),
     /// The speed that a flow map's full channel stands for, auto for the largest, or a percentile such as 99%
     flow_scale: FlowScale = ("flow_scale", "SPEED|auto|PERCENT%", None, FlowScale::parse),
     /// The mesh that a glTF file bakes its outputs into

@@ -68,6 +68,11 @@ impl Format {
         matches!(self, Self::Gif | Self::Mp4 | Self::Mov | Self::Webm)
     }
 
+    /// Whether a file can hold sound.
+    pub fn has_sound(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Mov | Self::Webm)
+    }
+
     /// Whether its pictures have a fourth channel.
     pub fn has_alpha(self) -> bool {
         matches!(self, Self::Png | Self::Tga | Self::Exr | Self::Mov | Self::Webm)

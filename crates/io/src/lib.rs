@@ -44,7 +44,7 @@ pub use digest::{Digest, digest, digest_file};
 pub use draft::{Claim, Draft, SEAL, Share, check_sealed, discard_drafts, prepare, scratch, write_text};
 pub use error::Error;
 pub use ffmpeg::ffmpeg_version;
-pub use footage::{Footage, Listing, Player, Timing};
+pub use footage::{Footage, Listing, Player, Soundtrack, Stretch, Timing};
 pub use format::Format;
 pub use layer::{Alpha, Clipping, Coding, Depth, Layer, from_srgb, shortened};
 pub use mesh::{Baked, Mesh, Part, Vertex, write_gltf};

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::ffmpeg::{self, Process};
 use crate::raster::rgba;
-use crate::{Draft, Error, Format, Gamut, Picture, Raster, Recorded};
+use crate::{Draft, Error, Format, Gamut, Picture, Raster, Recorded, Soundtrack};
 
 const H264: &str = "-c:v libx264 -crf 16 -pix_fmt yuv420p";
 const PRORES: &str = "-c:v prores_ks -profile:v 4444 -vendor apl0 -pix_fmt yuva444p10le";
@@ -79,7 +79,7 @@ impl Reel {
             let detail = format!("WebM cannot play more than {FASTEST_WEBM} frames a second");
             return Err(Error::unencodable(&self.path, detail));
         }
-        let mut process = Process::start(self.command().args(["-f", "null", "-"]), &self.path)?;
+        let mut process = Process::start(self.command(None).args(["-f", "null", "-"]), &self.path)?;
         let [width, height] = self.size.map(|side| side as usize);
         self.send(&vec![0; width * height * self.pixel_bytes()], &mut process)?;
         process.finish()
@@ -89,7 +89,7 @@ impl Reel {
         if self.gamut == Gamut::Rec2020 { BT_2020 } else { BT_709 }
     }
 
-    fn command(&self) -> Command {
+    fn command(&self, sound: Option<&Soundtrack>) -> Command {
         let standard = self.standard();
         let (pixels, conversion, codec) = match self.format {
             Format::Mov => ("yuva444p10le", String::new(), PRORES),
@@ -100,6 +100,9 @@ impl Reel {
         let mut command = ffmpeg::command("ffmpeg");
         command.args(["-f", "rawvideo", "-pixel_format", pixels, "-video_size", &format!("{width}x{height}")]);
         command.args(["-framerate", &rate(self.frames_per_second), "-i", "pipe:0"]);
+        if let Some(sound) = sound {
+            command.arg("-i").arg(ffmpeg::file(sound.path())).args(["-map", "0:v", "-map", "1:a", "-c:a", "copy"]);
+        }
         command.args(format!("-vf {conversion}{}", standard.tags()).split_whitespace()).args(codec.split_whitespace());
         command
     }
@@ -134,26 +137,27 @@ impl Reel {
 #[derive(Debug)]
 pub struct Video {
     reel: Reel,
-    /// Dropped before the draft, so that ffmpeg has stopped when that is removed.
+    /// Dropped before the files, so that ffmpeg has stopped when they are removed.
     process: Process,
     draft: Draft,
+    _sound: Option<Soundtrack>,
 }
 
 impl Video {
     /// Starts ffmpeg.
-    pub fn create(reel: Reel, recorded: Recorded) -> Result<Self, Error> {
+    pub fn create(reel: Reel, recorded: Recorded, sound: Option<Soundtrack>) -> Result<Self, Error> {
         let draft = Draft::create(&reel.path)?;
         let container: &[&str] = match reel.format {
             Format::Mov => &["-f", "mov"],
             Format::Webm => &["-f", "webm"],
             _ => &["-f", "mp4", "-movflags", "+faststart"],
         };
-        let mut command = reel.command();
+        let mut command = reel.command(sound.as_ref());
         if let Some(comment) = recorded.comment() {
             command.args(["-metadata", &format!("comment={comment}")]);
         }
         command.args(container).args(["-xerror", "-y"]).arg(ffmpeg::file(draft.hidden_path()));
-        Ok(Self { process: Process::start(&mut command, &reel.path)?, reel, draft })
+        Ok(Self { process: Process::start(&mut command, &reel.path)?, reel, draft, _sound: sound })
     }
 
     /// Adds a frame to an MP4 or a WebM.

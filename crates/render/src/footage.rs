@@ -39,6 +39,14 @@ impl Effect {
         })
     }
 
+    /// The clips that some outputs play in some frames, the leading one first.
+    pub(crate) fn clips_in(&self, outputs: &[Wanted], frames: FrameRange) -> Vec<Clip> {
+        let overlaps = |span: FrameRange| span.first() <= frames.last() && frames.first() <= span.last();
+        let mut clips = leading_first(self.clips(outputs, self.settings()));
+        clips.retain(|clip| clip.playback.loops() || span(clip).is_some_and(overlaps));
+        clips
+    }
+
     /// Refuses frames in which all the footage would stand still, unless the graph says that they are meant.
     pub(crate) fn check_footage(&self, outputs: &[Wanted], plan: &Plan, frames: FrameRange) -> Result<(), Diagnostic> {
         if plan.uploads.iter().all(|upload| upload.contents.playback().is_none()) {

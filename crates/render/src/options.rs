@@ -86,6 +86,7 @@ fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: Frame
             (any(&|format| format != Format::Exr), "another format than EXR, which is always premultiplied")
         }
         ("premultiplied", _) => (any(&Format::has_alpha), "a file with alpha, such as a PNG"),
+        ("mute", _) => (any(&Format::has_sound), "an MP4, MOV or WebM file"),
         ("mesh" | "bake", _) => (any(&|format| format == Format::Gltf), "a .gltf or .glb file"),
         _ => return None,
     };

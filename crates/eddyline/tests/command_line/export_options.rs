@@ -49,6 +49,7 @@ fn a_flag_that_no_file_can_follow_is_refused() {
         (1, "-o a.tga -o a.gif --colour-space rec2020", "a PNG"),
         (1, "-o a.exr --sheet 2x2 --colour-space acescg", "no sheet"),
         (2, "-o a.png --colour-space p3", "rec709, rec2020, acescg"),
+        (1, "-o a.gif --mute", "an MP4"),
         (1, "-o a.png --crop", "`sheet`"),
         (1, "-o a.gif --sheet 2x2", "PNG"),
         (1, "-o a.png --loop", "more than one frame"),

@@ -15,6 +15,7 @@ mod resuming;
 mod safety;
 mod scales;
 mod shell;
+mod sound;
 mod statuses;
 mod variations;
 mod video;

@@ -118,12 +118,12 @@ fn six_way_maps_are_relit_from_where_the_light_is() {
 fn only_the_options_that_apply_are_shown() {
     let mut user = export(DISC);
     let shown = |user: &User| {
-        let labels = "Make a sheet,Crop,Seamless loop,Bits,Colour space,Premultiplied,Flow scale,Mesh";
+        let labels = "Make a sheet,Crop,Seamless loop,Bits,Colour space,Premultiplied,Mute,Flow scale,Mesh";
         labels.split(',').filter(|label| user.has(label)).collect::<Vec<_>>()
     };
     assert_eq!(shown(&user), ["Make a sheet", "Seamless loop", "Bits", "Colour space", "Premultiplied"]);
     user.choose("Format 1", "MP4");
-    assert_eq!(shown(&user), ["Seamless loop", "Colour space"]);
+    assert_eq!(shown(&user), ["Seamless loop", "Colour space", "Mute"]);
     user.choose("Format 1", "glTF");
     user.choose("Outputs 1", "motion");
     user.fill("Frames", "0");

@@ -27,11 +27,12 @@ enum Control {
 /// Each option's name, label and control.
 type Row = (&'static str, &'static str, Control);
 
-const ENCODING: [Row; 8] = [
+const ENCODING: [Row; 9] = [
     ("target", "Target", Control::Choice(&["none", "unity", "unreal", "godot", "blender"])),
     ("bits", "Bits", Control::Choice(&["usual", "8", "16", "32"])),
     ("colour_space", "Colour space", Control::Choice(&["rec709", "rec2020", "acescg"])),
     ("premultiplied", "Premultiplied", Control::Switch),
+    ("mute", "Mute", Control::Switch),
     ("green", "Green points", Control::Choice(&["as the target wants", "up", "down"])),
     ("flow_scale", "Flow scale", Control::Text("A speed, auto or 99%")),
     ("mesh", "Mesh", Control::Path),
@@ -63,6 +64,7 @@ fn applies(name: &str, draft: &Draft, outputs: &[Output]) -> bool {
         "colour_space" if draft.is_sheet() => any(|format| format.is_movie() && is_tagged(format), &[Role::Colour]),
         "colour_space" => any(is_tagged, &[Role::Colour]),
         "premultiplied" => any(|format| format.has_alpha() && format != Format::Exr, &[Role::Colour, Role::SixWayA]),
+        "mute" => any(Format::has_sound, &[]),
         "green" => any(has_codes, &[Role::Flow, Role::Motion, Role::Normal]),
         "flow_scale" if draft.is_sheet() => any(|format| format.is_still() && format != Format::Exr, &[Role::Flow]),
         "flow_scale" => any(|format| format != Format::Exr, &[Role::Flow, Role::Motion]) && any(has_codes, &[]),

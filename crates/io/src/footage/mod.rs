@@ -3,6 +3,7 @@
 mod listing;
 mod pixels;
 mod probe;
+mod sound;
 mod timing;
 
 use std::io::{BufRead, Read};
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use image::ImageFormat;
 pub use listing::Listing;
+pub use sound::{Soundtrack, Stretch};
 pub use timing::Timing;
 
 use self::listing::Cue;
@@ -32,6 +34,8 @@ pub struct Footage {
     pub timing: Timing,
     /// What ffprobe found wrong in a file that it could still read, such as one that is cut short.
     pub damage: Option<String>,
+    /// Its first frame's timestamp, in seconds.
+    start: f64,
     listing: Option<Arc<Listing>>,
     /// Empty if it can only be played from its start.
     cues: Arc<[Cue]>,
@@ -83,6 +87,7 @@ impl Footage {
         Ok(Self {
             timing: timing.ok_or_else(|| Error::damaged(path, "it has no frames"))?,
             damage: None,
+            start: 0.0,
             listing: None,
             cues: Arc::default(),
             path: path.into(),

@@ -58,7 +58,7 @@ pub(super) fn probe(path: &Path, listing: Option<Listing>) -> Result<Footage, Er
         && ["tt", "bb", "tb", "bt"].contains(&stream.text("field_order"));
     let is_indexed = INDEXED.contains(&container) && !has_fields;
     let listing = listing.map_or_else(|| list(path, is_indexed), Ok)?;
-    let timing = timing(&listing.frames(), stream, is_indexed).ok_or_else(no_pictures)?;
+    let (timing, start) = timing(&listing.frames(), stream, is_indexed).ok_or_else(no_pictures)?;
     let seeks = is_indexed && SEEKABLE.contains(&container) && SEEKABLE_CODECS.contains(&stream.text("codec_name"));
     let cues = stream.ratio("time_base").filter(|_| seeks).and_then(|tick| listing.cues(tick)).unwrap_or_default();
 
@@ -67,7 +67,7 @@ pub(super) fn probe(path: &Path, listing: Option<Listing>) -> Result<Footage, Er
     let is_revised = is_revised || is_wide_hd && format["flags"]["rgb"] == 0;
     let (space, decoder) = (stream.space(), Decoder::Ffmpeg(stream.decoder()));
     let (damage, listing, cues) = (listing.damage.clone(), Some(Arc::new(listing)), cues.into());
-    Ok(Footage { timing, damage, listing, cues, path: path.into(), size, pixels, space, decoder, is_revised })
+    Ok(Footage { timing, damage, start, listing, cues, path: path.into(), size, pixels, space, decoder, is_revised })
 }
 
 /// `V` passes over cover pictures.
@@ -98,7 +98,8 @@ fn list(path: &Path, is_indexed: bool) -> Result<Listing, Error> {
     ask(path, &format!("{entries} -of compact")).map(|(text, damage)| Listing { text, damage })
 }
 
-fn timing(frames: &[Entry<'_>], stream: Stream<'_>, is_indexed: bool) -> Option<Timing> {
+/// With the first frame's timestamp.
+fn timing(frames: &[Entry<'_>], stream: Stream<'_>, is_indexed: bool) -> Option<(Timing, f64)> {
     let seconds = |line: &Entry<'_>, key| Some(line.field(key)?.parse::<f64>().ok()? * stream.ratio("time_base")?);
     let duration = |line| seconds(line, "duration").or(seconds(line, "pkt_duration")).filter(|&lasts| lasts > 0.0);
     let stamped =
@@ -112,12 +113,13 @@ fn timing(frames: &[Entry<'_>], stream: Stream<'_>, is_indexed: bool) -> Option<
         false => stamped("best_effort_timestamp").filter(|stamps| stamps.is_sorted_by_key(|stamp| stamp.0)),
     };
     let stated: Vec<_> = ["avg_frame_rate", "r_frame_rate"].into_iter().filter_map(|key| stream.ratio(key)).collect();
+    let start = stamps.as_ref().and_then(|stamps| Some(stamps.first()?.0)).or(stream.text("start_time").parse().ok());
     let timed = stamps.and_then(|stamps| {
         let times: Vec<_> = stamps.iter().map(|stamp| stamp.0).collect();
         Timing::of_times(&times, stamps.last()?.1, &stated)
     });
     let even = stated.first().filter(|_| !frames.is_empty()).map(|&rate| Timing::even(frames.len(), rate));
-    timed.or(even)
+    Some((timed.or(even)?, start.unwrap_or_default()))
 }
 
 /// Players take untagged video of this size as BT.709, where ffmpeg would take it as BT.601.

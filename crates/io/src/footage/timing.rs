@@ -14,6 +14,11 @@ pub struct Timing {
 }
 
 impl Timing {
+    /// How long it plays.
+    pub(super) fn seconds(&self) -> f64 {
+        self.starts.as_ref().map_or(self.frames as f64, |starts| starts[starts.len() - 1]) / self.rate
+    }
+
     /// From the seconds that each frame lasts.
     pub(super) fn of_durations(durations: &[f64]) -> Option<Self> {
         let (mut times, mut now) = (Vec::new(), 0.0);

@@ -194,7 +194,7 @@ fn white_is_written_to_prores_as_the_code_940() {
         frames_per_second: 25.0,
         gamut: Default::default(),
     };
-    let mut video = Video::create(reel, Default::default()).unwrap();
+    let mut video = Video::create(reel, Default::default(), None).unwrap();
     video.push_wide(&Raster { width: 16, height: 16, channels: 1, values: vec![1.0; 256] }).unwrap();
     video.finish().unwrap();
     let mut ffmpeg = Command::new("ffmpeg");

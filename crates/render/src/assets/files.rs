@@ -25,6 +25,11 @@ fn kind(asset: &Asset) -> Result<Kind, eddyline_io::Error> {
     })
 }
 
+/// An asset as a video, if it is one.
+pub(crate) fn video(asset: &Asset) -> Result<Option<Box<Footage>>, eddyline_io::Error> {
+    Ok(if let Kind::Video(video) = kind(asset)? { Some(video) } else { None })
+}
+
 /// The files on disk that an asset stands for.
 pub(crate) fn paths(asset: &Asset) -> Vec<PathBuf> {
     let Asset::File(path) = asset else { return Vec::new() };

@@ -15,7 +15,7 @@ use eddyline_graph::Asset;
 use eddyline_io::Source;
 
 use crate::{Error, built_in};
-pub(crate) use files::{header, paths};
+pub(crate) use files::{header, paths, video};
 pub(crate) use meshes::{mesh, mesh_digest, mesh_header};
 pub(crate) use scenes::SceneFiles;
 pub use videos::{keep_listings, recall_listings};

@@ -6,6 +6,7 @@ mod measured;
 mod mesh;
 mod movie;
 mod sheet;
+mod sound;
 mod still;
 mod volume;
 
@@ -113,7 +114,7 @@ pub(crate) fn choose(mut files: Vec<File>, order: &Order, effect: &Effect) -> Re
             Format::Npy => Box::new(array::Arrays::new(file, order)?),
             Format::Csv => Box::new(log::Log::new(file)),
             Format::Png | Format::Tga | Format::Jpeg | Format::Exr => Box::new(still::Stills::new(file, order)?),
-            Format::Gif | Format::Mp4 | Format::Mov | Format::Webm => Box::new(movie::Movie::new(file, order)?),
+            Format::Gif | Format::Mp4 | Format::Mov | Format::Webm => Box::new(movie::Movie::new(file, order, effect)?),
             Format::Vdb => Box::new(volume::Volumes::new(file, order)?),
             Format::Gltf => Box::new(mesh::Meshes::new(file, order)?),
         })

@@ -1,28 +1,33 @@
 //! GIFs and video: one file that plays all the frames.
 
-use eddyline_compile::{Output, Plan, Wanted};
+use eddyline_compile::{Clip, Output, Plan, Wanted};
 use eddyline_graph::Diagnostic;
 use eddyline_io::{Animation, Format, Layer, Reel, Video};
 
 use super::measured::{self, Measure};
+use super::sound::Sound;
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
 use crate::encoder::{self, Encoded, Encoder};
-use crate::{Error, Report};
+use crate::{Effect, Error, Report};
 
 #[derive(Debug)]
 pub(super) struct Movie {
     file: File,
     order: Order,
+    /// The footage whose sound it may have.
+    clips: Vec<Clip>,
 }
 
 impl Movie {
-    pub fn new(file: File, order: &Order) -> Result<Self, Diagnostic> {
+    pub fn new(file: File, order: &Order, effect: &Effect) -> Result<Self, Diagnostic> {
         if file.pattern.is_numbered() && file.format != Format::Gif {
             let error = Diagnostic::new(format!("{} is a video, so it takes no frame number", file.pattern));
             return Err(error.help("take the pattern out of its name"));
         }
-        Ok(Self { file, order: order.clone() })
+        let is_heard = file.format.has_sound() && order.options.mute != Some(true);
+        let clips = is_heard.then(|| effect.clips_in(&encoder::wanted(&file, &order.options), order.frames));
+        Ok(Self { file, order: order.clone(), clips: clips.unwrap_or_default() })
     }
 }
 
@@ -36,7 +41,7 @@ impl Sink for Movie {
     }
 
     fn open(&self, outputs: &[Output], plan: &Plan) -> Result<Box<dyn Open>, Error> {
-        let (Self { file, order }, encoder) = (self, Encoder::new(&self.file, outputs, &self.order, plan)?);
+        let (Self { file, order, clips }, encoder) = (self, Encoder::new(&self.file, outputs, &self.order, plan)?);
         let frames_per_second = plan.timing.fps() / order.frames.step() as f64;
         let path = file.pattern.at(order.frames.first());
         Ok(match file.format {
@@ -44,7 +49,8 @@ impl Sink for Movie {
             format => {
                 let (size, gamut) = (encoder::size(&outputs[0]), encoder.gamut().unwrap_or_default());
                 let reel = Reel { path, format, size, frames_per_second, gamut };
-                measured::first(Clip { encoder, reel, video: None }, file, outputs, order)
+                let sound = Sound { clips: clips.clone(), frames: order.frames, fps: plan.timing.fps() };
+                measured::first(Film { encoder, reel, sound, warnings: Vec::new(), video: None }, file, outputs, order)
             }
         })
     }
@@ -85,26 +91,30 @@ impl Open for Gif {
     }
 }
 
-struct Clip {
+struct Film {
     encoder: Encoder,
     reel: Reel,
+    sound: Sound,
+    warnings: Vec<String>,
     video: Option<Video>,
 }
 
-impl Measure for Clip {
+impl Measure for Film {
     fn measure(&mut self, frame: &Frame<'_>) {
         self.encoder.measure(frame);
     }
 }
 
-impl Open for Clip {
+impl Open for Film {
     fn rehearse(&mut self) -> Result<(), Error> {
         Ok(self.reel.rehearse()?)
     }
 
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         let encoded = self.encoder.encode(frame);
-        let mut video = self.video.take().map_or_else(|| Video::create(self.reel.clone(), encoded.recorded()), Ok)?;
+        let create =
+            || Video::create(self.reel.clone(), encoded.recorded(), self.sound.cut(&self.reel, &mut self.warnings));
+        let mut video = self.video.take().map_or_else(create, Ok)?;
         match encoded {
             Encoded::Layers(layers) if self.reel.format == Format::Mov => video.push_wide(&Layer::pack(&layers))?,
             narrow => video.push(&narrow.picture())?,
@@ -115,6 +125,7 @@ impl Open for Clip {
 
     fn finish(self: Box<Self>, report: &mut Report) -> Result<(), Error> {
         self.encoder.report(report);
+        report.warnings.extend(self.warnings);
         Ok(self.video.map_or(Ok(()), Video::finish)?)
     }
 }
