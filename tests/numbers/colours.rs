@@ -51,6 +51,36 @@ fn tone_mapping_follows_its_curve_after_the_exposure_and_keeps_alpha() {
 }
 
 #[test]
+fn agx_and_aces_look_as_they_do_in_blender() {
+    // The sRGB codes of Blender 5.0's views "AgX" and "ACES 1.3", through OpenColorIO.
+    let cases: [(&str, [u8; 3], [u8; 3]); 10] = [
+        ("(0, 0, 0)", [0, 0, 0], [0, 0, 0]),
+        ("(0.02, 0.02, 0.02)", [32, 32, 32], [11, 11, 11]),
+        ("(0.18, 0.18, 0.18)", [118, 118, 118], [91, 91, 91]),
+        ("(2, 2, 2)", [217, 217, 217], [230, 230, 230]),
+        ("(0.1, 0.02, 0.01)", [83, 32, 15], [52, 11, 5]),
+        ("(1, 0, 0)", [219, 57, 33], [205, 0, 6]),
+        ("(4, 1, 0.1)", [245, 193, 163], [252, 213, 123]),
+        ("(0.2, 0.6, 0.1)", [133, 175, 102], [110, 178, 74]),
+        ("(0.5, 0.5, 12)", [200, 211, 255], [217, 183, 255]),
+        ("(1000, 1000, 1000)", [255, 255, 255], [255, 255, 255]),
+    ];
+    let code =
+        |light: f32| 255.0 * if light < 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    for (light, agx, aces) in cases {
+        // Blender's AgX is a table, which a formula only comes near.
+        for (curve, expected, within) in [("agx", agx, 3.0), ("aces", aces, 0.75)] {
+            let found = value(&format!(r#"tone_map(image: {light}, curve: "{curve}")"#));
+            let found = [0, 1, 2].map(|channel| code(found[channel]));
+            assert!(
+                largest_difference(&found, &expected.map(f32::from)) < within,
+                "{curve} gives {found:?} for {light}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_black_body_lies_on_the_planckian_locus() {
     // CIE 1931 chromaticities. 2856 K is illuminant A.
     let locus =
