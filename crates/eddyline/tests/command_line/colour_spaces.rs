@@ -93,7 +93,7 @@ fn what_is_not_colour_is_never_converted_or_tagged_as_colour() {
     }
     assert!(shell.contents("rec709") == shell.contents("rec2020"));
     assert!(!has(&shell, "rec709/a.png", b"sRGB") && !has(&shell, "rec709/d.exr", b"chromaticities"));
-    let layer = eddyline_io::read_layer(&shell.path("rec2020.exr"), "data").unwrap();
+    let layer = eddyline_io::read(eddyline_io::Source::File(&shell.path("rec2020.exr")).layer(Some("data"))).unwrap();
     assert_eq!(layer.array.values[..4], [0.2, 0.4, 0.6, 1.0]);
 }
 

@@ -121,7 +121,8 @@ fn the_first_depth_is_an_exrs_z_in_full_floats_and_a_pair_of_channels_gets_a_blu
     // In the list of channels, each name is followed by 1 for half floats or 2 for full ones.
     let channels = ["\0R\0\x01", "\0Z\0\x02", "near.Z\0\x02", "motion.G\0\x01", "motion.B\0\x01"];
     assert_mentions(&String::from_utf8_lossy(&std::fs::read(shell.path("a.exr")).unwrap()), &channels);
-    assert_eq!(eddyline_io::read_layer(&shell.path("a.exr"), "Z").unwrap().array.values[0], 100_000.25);
+    let depth = eddyline_io::read(Source::File(&shell.path("a.exr")).layer(Some("Z"))).unwrap();
+    assert_eq!(depth.array.values[0], 100_000.25);
     assert_eq!((shell.read("b.exr").values[0], first_codes(&shell, "c.png")[0]), (100_000.25, 51));
 }
 

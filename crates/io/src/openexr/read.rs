@@ -160,7 +160,8 @@ fn names(meta: &MetaData) -> Vec<String> {
     let mut names = BTreeSet::new();
     for header in &meta.headers {
         names.insert(part_name(header));
-        let layer = |name: String| Some(name.rsplit_once('.')?.0.to_owned());
+        let layer =
+            |name: String| name.rsplit_once('.').map(|(layer, _)| layer.to_owned()).or((name == "Z").then_some(name));
         names.extend(header.channels.list.iter().filter_map(|channel| layer(channel.name.to_string())));
     }
     names.into_iter().filter(|name| !name.is_empty()).collect()
