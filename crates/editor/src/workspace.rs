@@ -116,7 +116,10 @@ impl Workspace {
         let Self { session, live, .. } = self;
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
         match pane {
-            Pane::Viewer => self.viewer.show(ui, session, live),
+            Pane::Viewer => {
+                self.viewer.show(ui, session, live);
+                self.wants_file = self.viewer.wants_file.take().or(self.wants_file.take());
+            }
             Pane::Sheet => self.replay.show(ui, &session.effect),
             Pane::Graph => self.canvas.show(ui, session, live),
             Pane::Timeline => {
@@ -128,7 +131,7 @@ impl Workspace {
             Pane::Inspector => {
                 let mut panel = Panel { session, live, wants_file: None };
                 scrolled(ui, |ui| panel.show(ui));
-                self.wants_file = panel.wants_file;
+                self.wants_file = panel.wants_file.or(self.wants_file.take());
             }
         }
     }

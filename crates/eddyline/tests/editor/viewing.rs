@@ -125,3 +125,32 @@ fn the_pointer_stirs_a_running_simulation() {
     assert!(is_stirred);
     user.wait_until(|user| user.sees("Live"));
 }
+
+#[test]
+fn a_plate_plays_behind_the_picture_and_one_that_is_missing_is_named() {
+    let mut user = User::editing(
+        r#"(format: 2, outputs: {"image": (value: grid(field: (0.1, 0, 0, 0.5), size: (4, 4), width: 3, origin: (5, 5)))})"#,
+    );
+    // Twice as wide as the picture, so that its white ends are cut off.
+    for (name, red) in [("shot.1.npy", 0.2), ("shot.2.npy", 0.6)] {
+        let pixel = |column| if (1..7).contains(&column) { [red, 0.0, 0.0, 1.0] } else { [1.0; 4] };
+        let values = (0..32).flat_map(|index| pixel(index % 8)).collect();
+        eddyline_io::write_npy(&user.path(name), &eddyline_io::Array { shape: vec![4, 8, 4], values }).unwrap();
+    }
+    let alone = user.picture();
+    user.click("Show a plate behind");
+    user.fill("A picture, a video or shot.####.exr", "shot.#.npy");
+    assert_eq!(hundredths(&mut user), 20.0);
+    user.set("frame", "1");
+    assert_eq!(hundredths(&mut user), 40.0);
+    user.click("Show a plate behind");
+    assert_eq!(user.picture(), alone);
+
+    user.click("Show a plate behind");
+    user.fill("A picture, a video or shot.####.exr", "lost.png");
+    assert_eq!(user.picture(), alone);
+    assert!(user.sees("lost.png"));
+    user.click("Choose a plate");
+    user.screen.run_steps(4);
+    assert!(user.sees("shot.2.npy"));
+}

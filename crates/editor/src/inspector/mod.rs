@@ -29,6 +29,7 @@ pub enum FileFor {
     Input(Socket),
     Parameter(String),
     Import,
+    Plate,
 }
 
 impl FileFor {
@@ -38,6 +39,7 @@ impl FileFor {
             Self::Input(socket) => session.set(socket, Some(Input::Value(Value::Text(text)))),
             Self::Parameter(name) => session.set_default(name, Some(Input::Value(Value::Text(text)))),
             Self::Import => session.import(text),
+            Self::Plate => session.plate = text,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The nodes that turn any value into a flat picture, or into one number. They are users' nodes.
 
 use eddyline_compile::{Signal, Space, Survey};
-use eddyline_graph::{Document, Element, Node, Source};
+use eddyline_graph::{Asset, Document, Element, Node, Source};
 
 /// The longest side of a picture whose size is ours to choose.
 const VIEW_SIDE: f64 = 512.0;
@@ -57,6 +57,27 @@ pub fn view(signal: Signal, volume: VolumeView, around: Space) -> Option<Node> {
             )))
         }
     }
+}
+
+/// The box of a flat grid of colours.
+pub fn picture_space(signal: Signal) -> Option<Space> {
+    signal.space.filter(|space| space.axes == 2 && signal.element == Element::Colour)
+}
+
+/// A picture over a plate that fills its frame, in linear light as a composite would have it.
+pub fn over_plate(signal: Signal, plate: &Asset) -> Option<Node> {
+    let Space { resolution: [columns, rows, _], origin: [x, y, _], extent: [width, ..], .. } = picture_space(signal)?;
+    let frame = format!("size: ({columns}, {rows}), width: {width:?}, origin: ({x:?}, {y:?})");
+    Some(node(&format!(r#"over(front: {VIEWED}, back: resize(field: {}, fit: "fill", {frame}))"#, image(plate))))
+}
+
+/// A graph of the plate alone, whose faults are then the plate's.
+pub fn plate_alone(plate: &Asset) -> Document {
+    document(&format!(r#"outputs: {{"plate": (value: resize(field: {}))}}"#, image(plate)))
+}
+
+fn image(plate: &Asset) -> String {
+    format!("image(file: {:?})", plate.to_string())
 }
 
 /// A flat vector in x and y, and in z a texture that runs along it through the flow cycle.
@@ -115,7 +136,9 @@ fn fitted(space: Space, side: f64) -> (u32, u32) {
 }
 
 fn node(text: &str) -> Node {
-    let source = Source::embedded("lens", &format!(r#"(format: 1, nodes: {{"lens": {text}}})"#));
-    let mut document = Document::parse(&source).expect("a lens is well formed");
-    document.graph.nodes.pop().expect("it has one node").1.item
+    document(&format!(r#"nodes: {{"lens": {text}}}"#)).graph.nodes.pop().expect("it has one node").1.item
+}
+
+fn document(fields: &str) -> Document {
+    Document::parse(&Source::embedded("lens", &format!("(format: 2, {fields})"))).expect("a lens is well formed")
 }

@@ -12,11 +12,11 @@ use std::thread::JoinHandle;
 
 use eddyline_compile::{FrameIndex, Pointer, Runs, Space, Survey};
 use eddyline_gpu::Gpu;
-use eddyline_graph::Diagnostics;
+use eddyline_graph::{Asset, Diagnostics};
 use eddyline_render::Effect;
 
 use crate::picture::Picture;
-pub use lens::{VolumeView, signal_at};
+pub use lens::{VolumeView, picture_space, signal_at};
 pub use worker::upstream;
 
 /// What the window wants.
@@ -31,6 +31,8 @@ pub struct Orders {
     /// The zones that are looked into, and at which run.
     pub runs: Runs,
     pub volume: VolumeView,
+    /// What to show behind the viewed value, if that is a picture.
+    pub plate: Option<Asset>,
     /// Whether a flat vector is shown with a texture running along it.
     pub is_flowing: bool,
     /// Whether the viewed value stands in for the result, while it is drawn on.
@@ -56,6 +58,8 @@ pub struct Report {
     pub surveyed: u64,
     /// Why the last change can't be shown, or why play stopped.
     pub errors: Diagnostics,
+    /// Why the plate is left out.
+    pub plate_fault: Option<String>,
     /// What to say in place of a picture, if the viewed value has none.
     pub placeholder: Option<&'static str>,
     pub picture: Option<Arc<Picture>>,

@@ -151,7 +151,10 @@ impl Worker {
             self.publish();
         }
         let sight = |orders: &Orders| (orders.viewed.clone(), orders.volume, orders.is_flowing, orders.is_held);
-        let is_seen_anew = is_edited || sight(&old) != sight(&self.orders);
+        let is_seen_anew = is_edited || sight(&old) != sight(&self.orders) || old.plate != self.orders.plate;
+        if is_seen_anew {
+            self.report.plate_fault = self.plate_fault(effect);
+        }
         let planned = if is_seen_anew && !self.orders.is_held { self.plan(effect, is_edited) } else { Ok(()) };
         if is_seen_anew || (&old.thumbnails, &old.probes) != (&self.orders.thumbnails, &self.orders.probes) {
             self.aim();
@@ -198,8 +201,18 @@ impl Worker {
     }
 
     fn viewed(&self) -> Option<Look> {
-        let view = |signal| lens::view(signal, self.orders.volume, self.surroundings());
+        let plate = self.orders.plate.as_ref().filter(|_| self.report.plate_fault.is_none());
+        let view = |signal| {
+            let plated = plate.and_then(|plate| lens::over_plate(signal, plate));
+            plated.or_else(|| lens::view(signal, self.orders.volume, self.surroundings()))
+        };
         self.flowing().or_else(|| self.look(self.orders.viewed.as_ref()?, view))
+    }
+
+    fn plate_fault(&self, effect: &Effect) -> Option<String> {
+        let alone = effect.with_document(lens::plate_alone(self.orders.plate.as_ref()?));
+        let fault = alone.and_then(|alone| alone.check(&self.gpu.target())).err()?.0.into_iter().next()?;
+        Some(fault.message.trim_start_matches("`file`: ").into())
     }
 
     fn flowing(&self) -> Option<Look> {

@@ -39,6 +39,8 @@ pub struct Session {
     pub viewed: Option<String>,
     /// The path of what is being drawn on, while that is shown in place of the first output.
     pub stand_in: Option<String>,
+    /// The path of the footage that the viewer may show behind a picture. It is no part of the graph.
+    pub plate: String,
     /// The run that has been chosen to look at in each zone. Any other shows its first.
     pub runs: Runs,
     /// Where the canvas has put the boxes that the graph's layout leaves out.
@@ -63,6 +65,7 @@ impl Session {
             selection: BTreeSet::new(),
             viewed: None,
             stand_in: None,
+            plate: String::new(),
             runs: Runs::new(),
             unplaced: Vec::new(),
             notice: None,

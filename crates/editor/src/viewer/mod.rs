@@ -5,6 +5,7 @@ mod camera;
 mod courses;
 mod handles;
 pub mod overlays;
+mod plate;
 mod runs;
 mod subject;
 mod trail;
@@ -14,13 +15,14 @@ use std::sync::Arc;
 
 use eddyline_compile::Pointer;
 use eddyline_graph::edit::Part;
-use eddyline_graph::{Element, PortType};
+use eddyline_graph::{Asset, Element, PortType};
 use egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, RichText, Sense, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icons;
 use wgpu::FilterMode;
 
 use crate::command::PaintCommand;
-use crate::live::{Live, signal_at};
+use crate::inspector::FileFor;
+use crate::live::{Live, picture_space, signal_at};
 use crate::picture::{Cells, Picture, Reader, Registry};
 use crate::session::Session;
 use crate::theme;
@@ -39,6 +41,7 @@ pub struct Viewer {
     zoom: f32,
     pan: Vec2,
     has_checkers: bool,
+    has_plate: bool,
     has_streaks: bool,
     brushes: Brushes,
     /// Whether a drag paints or turns a camera, so that it doesn't also stir.
@@ -46,6 +49,7 @@ pub struct Viewer {
     is_turning: bool,
     /// What the pointer can do here, if that is more than usual.
     pub hint: Option<&'static str>,
+    pub wants_file: Option<FileFor>,
 }
 
 impl Default for Viewer {
@@ -57,11 +61,13 @@ impl Default for Viewer {
             zoom: 1.0,
             pan: Vec2::ZERO,
             has_checkers: true,
+            has_plate: false,
             has_streaks: true,
             brushes: Brushes::default(),
             is_painting: false,
             is_turning: false,
             hint: None,
+            wants_file: None,
         }
     }
 }
@@ -76,6 +82,11 @@ impl Viewer {
         session.stand_in.clone_from(&subject.stand_in);
         bar(ui, |ui| self.toolbar(ui, subject.offer.as_deref(), session, live));
         runs::show(ui, session, live);
+        if self.has_plate && takes_plate(live) {
+            self.wants_file = plate::bar(ui, session, live);
+        }
+        live.orders.plate = (self.has_plate && !session.plate.is_empty())
+            .then(|| Asset::named(&session.plate, Some(&session.effect.source)));
         if let Some(strokes) = &subject.strokes {
             bar(ui, |ui| self.brushes.bar(ui, strokes, session));
         }
@@ -204,6 +215,10 @@ impl Viewer {
                 }
                 _ => {}
             }
+            if takes_plate(live) {
+                self.has_plate ^=
+                    theme::icon_button(ui, icons::FILM_STRIP, "Show a plate behind", self.has_plate).clicked();
+            }
             if signal.and_then(|signal| signal.space).is_some_and(|space| space.axes == 3) {
                 let volume = &mut live.orders.volume;
                 volume.is_slice ^=
@@ -253,6 +268,10 @@ impl Viewer {
 pub fn bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::new().fill(theme::PANEL).inner_margin(vec2(6.0, 3.0)).show(ui, |ui| ui.horizontal(contents));
     ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+fn takes_plate(live: &Live) -> bool {
+    live.orders.viewed.as_ref().and_then(|path| signal_at(&live.report.survey, path)).and_then(picture_space).is_some()
 }
 
 fn is_orbiting(live: &Live) -> bool {
