@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use eddyline_graph::{Asset, Clock, Settings};
 
-use crate::{ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging, VolumeHeader, VolumeImport};
+use crate::{
+    ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging, VolumeHeader, VolumeImport,
+};
 
 /// A texture that no pass writes.
 #[derive(Clone, Debug, PartialEq)]
