@@ -2,6 +2,7 @@
 
 use eddyline_graph::{Input, Value};
 use egui::{Key, Rect, pos2, vec2};
+use egui_kittest::kittest::Queryable;
 
 use crate::user::User;
 
@@ -81,6 +82,15 @@ fn a_nodes_further_pins_are_shown_on_request() {
     user.click("node ball");
     user.press(Key::H);
     assert!(user.has("into ball.radius") && !user.has("into ball.softness"));
+}
+
+#[test]
+fn a_record_or_a_list_has_a_pin_however_many_others_come_first() {
+    let mut user = User::editing(r#"(format: 2, nodes: {"picture": stage()})"#);
+    assert!(user.has("into picture.camera") && user.has("into picture.lights"));
+    assert!(!user.has("into picture.previous_camera"));
+    user.click("node picture");
+    assert_eq!(user.screen.query_all_by_label("Not wired").count(), 2);
 }
 
 #[test]

@@ -205,6 +205,7 @@ impl Maker<'_> {
             (Some(Construct::Record), _) => name != Construct::BASE,
             (Some(Construct::Repeat), _) => name == "until" && !self.node.inputs.contains_key(Construct::OVER),
             _ if port.default.is_none() => true,
+            _ if matches!(port.ty, PortType::Record(_) | PortType::List(_)) => port.section.is_empty(),
             _ => is_plain && port.range.is_none() && port.section.is_empty() && shown < FEW_PINS,
         }
     }

@@ -88,7 +88,9 @@ impl Field<'_> {
         match (input, &self.port.ty) {
             (None, PortType::File | PortType::Mesh | PortType::Scene) => self.file(ui, "", width),
             (None, PortType::Text) => widgets::text_in(ui, "", "", width, false).map(|text| set(Value::Text(text))),
-            (None, PortType::Record(_) | PortType::List(_)) => remark(ui, "Not wired".into(), theme::DIM),
+            (_, PortType::Record(_) | PortType::List(_)) if self.given.is_none() => {
+                remark(ui, "Not wired".into(), theme::DIM)
+            }
             (Some(Input::Node(list)), _) if list.is(Construct::List) => {
                 remark(ui, counted(list.inputs.len(), "item"), theme::DIM)
             }
@@ -106,6 +108,10 @@ impl Field<'_> {
                 format!("← {}", theme::title(&wire.to_string().replace("__", " "))),
                 theme::of_type(&self.port.ty),
             ),
+            // That names a parameter further in, which means nothing here.
+            (Some(Input::Param(_)), _) if self.given.is_none() && self.port.leaves_default => {
+                remark(ui, "Automatic".into(), theme::DIM)
+            }
             (Some(Input::Param(name)), _) => remark(ui, format!("= {name}"), theme::ZONE),
             (Some(Input::Node(node)), _) => {
                 remark(ui, format!("Its own {}", theme::title(&node.kind).to_lowercase()), theme::DIM)

@@ -1,7 +1,7 @@
 //! Turns a camera node by a drag, as when looking at the flow on a mesh.
 
-use eddyline_graph::edit::Part;
-use eddyline_graph::{Numbers, Value};
+use eddyline_graph::edit::{Part, Socket};
+use eddyline_graph::{Input, Numbers, Value};
 use egui::{PointerButton, Response, Vec2};
 
 use crate::session::{Constant, Level, Session};
@@ -21,6 +21,10 @@ impl Camera {
     /// The selected node's. With nothing selected and nothing to stir, it is the graph's only one.
     pub fn of(session: &Session, can_stir: bool) -> Option<Self> {
         let of_node = |node: &str| {
+            // A camera that is wired in takes the place of the node's own angles.
+            if let Some(Input::From(_)) = session.level().graph.input(&Socket::Input(node.into(), "camera".into())) {
+                return None;
+            }
             let angle = |input| {
                 let constant = session.constant(node, input)?;
                 let Some(Value::Numbers(degrees)) = constant.value else { return None };
