@@ -47,6 +47,8 @@ fn a_formula_is_completed_as_it_is_typed_and_grows_a_pin_for_each_name() {
     assert!(["gas.heat", "lift", "extra"].iter().all(|pin| user.has(&format!("into sum.{pin}"))));
 
     assert!(user.sees("‘extra’ is no node or parameter"));
+    user.set("extra", "1");
+    assert_eq!(user.value(), 31.0);
     user.wire("three.", "sum.extra");
     assert_eq!(user.value(), 33.0);
     user.wire("three.", "sum.lift");

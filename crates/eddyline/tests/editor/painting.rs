@@ -307,8 +307,8 @@ fn a_drag_turns_a_camera_unasked_only_if_there_is_nothing_to_stir() {
 fn a_drag_turns_the_camera_that_is_wired_in_and_not_the_angles_that_it_overrides() {
     let mut user = User::editing(
         r#"(format: 2, nodes: {"eye": orbit(azimuth: 30), "flat": grid(size: (4, 4)),
-            "land": terrain_view(height: From("flat"), ground: From("flat"), camera: From("eye"), size: (8, 8))},
-            outputs: {"image": (value: From("land"))})"#,
+            "land": terrain_view(height: From("flat"), ground: From("flat"), lowest: 0, highest: 1, camera: From("eye"), size: (8, 8))},
+            outputs: {"image": (value: ramp(field: Formula("land.z")))})"#,
     );
     user.picture();
     let middle = user.in_picture(0.5, 0.5);

@@ -54,6 +54,9 @@ impl Panel<'_> {
             ports.retain(|input, _| {
                 input != formula::TEXT && (node.inputs.contains_key(input) || !vocabulary.knows(input))
             });
+            // A name that means nothing yet gets a number to drag.
+            let unset = ports.iter_mut().filter(|(input, _)| !node.inputs.contains_key(*input));
+            unset.for_each(|(_, port)| port.default = Some(Input::number(0.0).into()));
         }
         if !ports.is_empty() {
             self.heading(ui, Side::Input, name, &offers);

@@ -137,7 +137,7 @@ impl Vocabulary<'_> {
         syntax.walk(&mut |part| {
             let message = match &part.form {
                 Form::Name(name) if !self.knows(name) => {
-                    Some(format!("`{name}` is no node or parameter, so its pin needs a wire"))
+                    Some(format!("`{name}` is no node or parameter. Wire its pin, or set it below"))
                 }
                 Form::Members(owner, members) => self.unknown_member(owner, members),
                 _ => None,
