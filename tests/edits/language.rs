@@ -178,6 +178,26 @@ fn a_formula_joins_the_zone_of_what_it_names_and_refuses_a_cycle() {
 }
 
 #[test]
+fn a_formula_reads_a_zones_state_while_the_step_is_built_and_its_result_afterwards() {
+    let mut document = parse(
+        r#"(format: 2, nodes: {"zone": simulation(
+            state: {"idle": (initial: 0, next: From("zone.idle")), "busy": (initial: 0, next: From("more"))},
+            nodes: {"more": Formula("zone.busy + 1")},
+        )})"#,
+    );
+    document.unfold();
+    for (text, depth) in [("2 * zone.idle", 1), ("2 * zone.busy", 0), ("zone.busy + more", 1)] {
+        let add = |draft: &mut Draft<'_>| {
+            let name = draft.graph().add("Formula");
+            draft.set_formula(&name, text).map(|()| name)
+        };
+        let name = drafted(&mut document, None, add).or_show();
+        let formula = document.graph.node(&name).unwrap().formula_text();
+        assert_eq!((document.graph.nest_of(&name).unwrap().len(), formula), (depth, Some(text)));
+    }
+}
+
+#[test]
 fn a_list_gains_and_loses_wires_and_is_still_saved_in_square_brackets() {
     let over = Socket::Input("total".into(), "over".into());
     let document = edited(None, |draft| {

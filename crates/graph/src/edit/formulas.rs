@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::{Refusal, Socket, free_name, head, is_unnamed};
+use super::{Plug, Refusal, Socket, free_name, head, is_unnamed};
 use crate::formula::{BUILT_IN_NAMES, Form, Syntax, TEXT};
 use crate::{Construct, Graph, Input, Node, Value, Wire};
 
@@ -125,7 +125,7 @@ impl Graph {
     /// Whether a name in a formula would mean the node of that name.
     pub fn can_name(&self, formula: &str, node: &str) -> bool {
         let socket = Socket::Input(formula.into(), TEXT.into());
-        formula != node && self.node(node).is_some() && self.sees(&socket, &super::Plug::Node(node.into()))
+        formula != node && self.node(node).is_some() && self.sees(&socket, &Plug::Node(node.into()))
     }
 
     /// Changes a formula. It joins the zones of the nodes that it names, and loses the inputs that it no longer does.
@@ -147,15 +147,28 @@ impl Graph {
         let is_node = |input: &Input| matches!(input, Input::From(_));
         inputs.retain(|key, _| in_sight.contains_key(key) || !self.can_name(name, head(&key[1..])));
         inputs.extend(in_sight.into_iter().filter(|(_, input)| is_node(input)));
+        // Zones are joined first, since inside one its name means its state.
+        inputs.sort_by_cached_key(|key, _| self.can_name(name, head(&key[1..])));
         for (key, input) in inputs {
             let socket = Socket::Input(name.into(), key);
-            let inner = || if let Input::From(wire) = &input { self.state_of(wire) } else { None };
-            match self.plug_of(&input, &socket).or_else(inner) {
+            let state = if let Input::From(wire) = &input { self.state_of(wire) } else { None };
+            // Nobody wants the result of state that nothing changes yet: the formula is a part of its step.
+            if state.as_ref().is_some_and(|state| self.is_unchanged(state) && self.connect(state, &socket).is_ok()) {
+                continue;
+            }
+            match self.plug_of(&input, &socket).or(state) {
                 Some(plug) => self.connect(&plug, &socket)?,
                 None => self.set(&socket, Some(input)),
             }
         }
         Ok(())
+    }
+
+    /// Whether this is state that goes straight from its zone's start to its end.
+    fn is_unchanged(&self, plug: &Plug) -> bool {
+        let Plug::State(zone, path) = plug else { return false };
+        let (zone, state) = (zone.clone(), head(path).to_owned());
+        self.plug_at(&Socket::Next(zone.clone(), state.clone())) == Some(Plug::State(zone, state))
     }
 
     /// Undoes [`Graph::wire_formulas`].
