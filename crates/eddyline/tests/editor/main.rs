@@ -8,6 +8,7 @@ mod language;
 mod painting;
 mod pictures;
 mod reading;
+mod tutorials;
 mod user;
 mod viewing;
 mod zones;
