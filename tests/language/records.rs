@@ -33,6 +33,15 @@ fn a_node_works_on_each_field_and_a_missing_one_is_its_default() {
     assert_eq!(found.concat(), [2.0, 13.0, 100.0, 4.0, 60.0, 200.0]);
 }
 
+#[test]
+fn a_formula_drops_fields_adds_them_up_and_finds_which_there_are() {
+    let nodes = r#""r": Record(x: 2, y: 3, inner: Record(z: 5)),
+        "all": List(first: Record(a: 1), second: Record(inner: Record(w: 1))),
+        "rest": Formula("sum(without(r, 'y'))"), "ones": Formula("zeros(r, all) + 1"), "count": Formula("sum(ones)")"#;
+    assert_eq!(values("", nodes, &["rest", "count", "ones.inner.w"]).concat(), [7.0, 5.0, 1.0]);
+    assert_refused(&graph("", r#""r": Record(x: 2), "s": Formula("without(r, 'q').x")"#, &["s"]), "field `q`");
+}
+
 fn carried(fields: &[(&str, &str)], as_record: bool) -> String {
     let step = |state: &str| {
         format!(r#"Formula("0.9 * advect({state}, wind, scheme: 'maccormack') + 0.1 * coarsen({state})")"#)

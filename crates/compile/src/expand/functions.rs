@@ -96,6 +96,12 @@ impl<'a> Expander<'a, '_> {
             ("wired", [value], _) => number(value.is_wired().into()),
             ("ever", [value], _) => value.ever().map(Argument::Numbers),
             ("count", [list], _) => number(list.clone().items().len() as f64),
+            ("without", [record, names @ ..], _) => record.without(names),
+            ("zeros", all, _) => Ok(Argument::zeros(&all.iter().collect::<Vec<_>>())),
+            ("sum", [record @ Argument::Record(_)], _) => {
+                let fields = record.leaves("").into_iter().map(|(_, field)| field.clone());
+                self.apply(name, vec![Argument::List(fields.collect())], context, span)
+            }
             ("sum", [list], _) | ("min" | "max", [list @ Argument::List(_)], _) => {
                 let (operator, mut items) = (if name == "sum" { "+" } else { name }, list.clone().items().into_iter());
                 let Some(first) = items.next() else { return number(0.0) };
@@ -112,7 +118,7 @@ impl<'a> Expander<'a, '_> {
                 scene.follow(node.trim(), name == "camera_of", self.request).map(Argument::record)
             }
             ("node_of" | "camera_of", ..) => Err(Diagnostic::new(format!("`{name}` takes a scene and a name"))),
-            ("wired" | "count" | "sum", all, _) => {
+            ("wired" | "count" | "sum" | "without", all, _) => {
                 Err(Diagnostic::new(format!("`{name}` takes 1 argument, not {}", all.len())))
             }
             ("==" | "!=", [Argument::Text(a, _), Argument::Text(b, _)], _) => {

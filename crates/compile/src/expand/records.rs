@@ -65,6 +65,32 @@ impl Argument {
         path.into_iter().try_fold(self.clone(), |value, name| value.field(name))
     }
 
+    /// A record less the fields that are named, each of which it must have.
+    pub(super) fn without(&self, names: &[Self]) -> Result<Self, Diagnostic> {
+        let mut fields = self.fields().ok_or_else(|| self.refused(&PortType::Record(String::new())))?.clone();
+        for name in names {
+            let Self::Text(name, _) = name else { return Err(name.refused(&PortType::Text).about("a field's name")) };
+            self.field(name)?;
+            fields.shift_remove(name.as_str());
+        }
+        Ok(Self::record(fields))
+    }
+
+    /// Zero in every field that any of these has, or any item of one that is a list. With no record, plain zero.
+    pub(super) fn zeros(values: &[&Self]) -> Self {
+        let items =
+            values.iter().flat_map(|value| if let Self::List(_) = value { value.parts() } else { vec![*value] });
+        let records: Vec<_> = items.filter_map(Self::fields).collect();
+        let mut fields = IndexMap::<_, Vec<_>>::new();
+        for (name, field) in records.iter().copied().flatten() {
+            fields.entry(name.clone()).or_default().push(field);
+        }
+        if records.is_empty() {
+            return Self::Numbers(0.0.into());
+        }
+        Self::record(fields.into_iter().map(|(name, parts)| (name, Self::zeros(&parts))).collect())
+    }
+
     /// All in it that isn't a record, each by its path from `name`.
     pub(crate) fn leaves(&self, name: &str) -> Vec<(String, &Self)> {
         match self.fields() {
