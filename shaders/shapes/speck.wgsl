@@ -34,6 +34,12 @@ fn measure(half: f32) -> vec2f {
     return found;
 }
 
+// How much of a cell a cube covers, given its side and how far apart their centres are, in cells.
+fn overlap(side: f32, apart: vec3f) -> f32 {
+    let shared_length = clamp(0.5 * (side + 1.0) - abs(apart), vec3f(0.0), vec3f(min(side, 1.0)));
+    return shared_length.x * shared_length.y * select(1.0, shared_length.z, AXES == 3);
+}
+
 fn value(cell: Cell, in: Inputs) -> f32 {
     let size = output_grid().cell_size;
     let from_end = cell.position - in.offset;
@@ -52,6 +58,13 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     }
     // It counts as a cube of its own volume.
     let side = 2.0 * half / size * pow(found.x / found.y, 1.0 / f32(AXES));
-    let overlap = clamp(0.5 * (side + 1.0) - apart, vec3f(0.0), vec3f(min(side, 1.0)));
-    return found.y * overlap.x * overlap.y * select(1.0, overlap.z, AXES == 3);
+    if in.operation == OPERATION_MAXIMUM {
+        return found.y * overlap(side, apart);
+    }
+    let count = clamp(ceil(2.0 * length(in.travel) / size), 1.0, 2048.0);
+    var sum = 0.0;
+    for (var passed = 0.5; passed < count; passed += 1.0) {
+        sum += overlap(side, (from_end + in.travel * passed / count) / size);
+    }
+    return found.y * sum / count;
 }

@@ -135,36 +135,34 @@ fn a_wire_reaches_a_uniform() {
     assert!(largest_difference(&plain, &wired) < 1e-4 && plain[0] != plain[9]);
 }
 
-/// A fault that the kind has with a constant there, such as a missing grid, is no matter.
+/// Those of a kind's `pins` that refuse a wire, found by halving. Any other fault, such as a missing grid, is no matter.
+fn refusing<'a>(kind: &str, grids: &str, pins: &[&'a str]) -> Vec<&'a str> {
+    let wires: String = pins.iter().map(|input| format!("{input}: add(a: 1), ")).collect();
+    let mut effect = effect(&graph("", &format!(r#""n": {kind}({grids}{wires})"#), &["n"]));
+    effect.graph.parameters.insert("unset".into(), eddyline_graph::Port::of(PortType::Scalar).into());
+    let Err(report) = effect.check(&Target::default()).map_err(|errors| errors.to_string()) else { return Vec::new() };
+    if pins.len() > 1 {
+        return pins.chunks(pins.len().div_ceil(2)).flat_map(|half| refusing(kind, grids, half)).collect();
+    }
+    let is_refusal = ["be wired", "not a wire", "doesn't change with time"].iter().any(|words| report.contains(words));
+    if is_refusal { pins.to_vec() } else { Vec::new() }
+}
+
 #[test]
-#[ignore = "some groups are yet to mark their inputs"]
 fn every_input_that_shows_a_pin_takes_a_wire() {
     let mut refusals = Vec::new();
     for (name, kind) in LIBRARY.kinds() {
-        let needed = kind.inputs().iter().filter(|(_, port)| port.default.is_none());
-        let needed: Vec<_> = needed.filter(|(_, port)| port.ty.takes_wires()).map(|(input, _)| input).collect();
-        let pins = kind
+        let (needed, optional): (Vec<_>, Vec<_>) = kind
             .inputs()
             .iter()
-            .filter(|(input, port)| port.has_pin && port.ty.takes_wires() && !needed.contains(input));
-        for (input, _) in pins {
-            for size in ["(8, 8)", "(8, 8, 8)"] {
-                let grids: String = needed.iter().map(|input| format!("{input}: grid(size: {size}), ")).collect();
-                let text = graph("", &format!(r#""n": {name}({grids}{input}: add(a: 1))"#), &["n"]);
-                let mut effect = effect(&text);
-                effect.graph.parameters.insert("unset".into(), eddyline_graph::Port::of(PortType::Scalar).into());
-                let report =
-                    effect.check(&Target::default()).err().map(|errors| errors.to_string()).unwrap_or_default();
-                if ["be wired", "not a wire", "doesn't change with time"].iter().any(|words| report.contains(words)) {
-                    refusals.push(format!("{name}.{input}"));
-                }
-                if needed.is_empty() {
-                    break;
-                }
-            }
+            .filter(|(_, port)| port.ty.takes_wires())
+            .partition(|(_, port)| port.default.is_none());
+        let pins = Vec::from_iter(optional.iter().filter(|(_, port)| port.has_pin).map(|(input, _)| input.as_str()));
+        for size in ["(8, 8)", "(8, 8, 8)"].into_iter().take(if needed.is_empty() { 1 } else { 2 }) {
+            let grids: String = needed.iter().map(|(input, _)| format!("{input}: grid(size: {size}), ")).collect();
+            refusals.extend(refusing(name, &grids, &pins).into_iter().map(|input| format!("{name}.{input}")));
         }
     }
-    refusals.dedup();
     assert!(refusals.is_empty(), "these show a pin, but refuse a wire: {refusals:?}");
 }
 

@@ -1,7 +1,10 @@
 //! The fluid solvers and their lights, against exact solutions and the laws that they must keep.
 
 mod amounts;
+mod calm;
+mod emitters;
 mod flows;
+mod forces;
 mod gas;
 mod lights;
 mod pressure;
