@@ -201,7 +201,7 @@ fn changing_a_built_in_group_changes_a_copy_of_it() {
     user.press(Key::I);
     user.click("node light");
     assert!(user.document().groups.is_empty());
-    user.set("opacity", "1");
+    user.fill("Text of the formula", "black_body(mix(coolest, hottest, cube), opacity: 1)");
     assert_eq!([&user.graph().nodes["hot"].kind, &user.graph().nodes["other"].kind], ["my_flame", "flame"]);
     assert!(before.pixels[0].a() < 255);
     assert_eq!(user.picture().pixels[0].a(), 255);

@@ -60,7 +60,7 @@ fn any_kind_of_value_can_be_viewed_inside_a_group() {
     assert_eq!(user.picture().size, [6, 8]);
     user.press(Key::I);
     user.press(Key::F);
-    user.click("node cells");
+    user.click("node show");
     user.press(Key::V);
     user.click("y");
     assert_eq!(user.picture().size, [6, 6]);
