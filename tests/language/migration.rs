@@ -1,5 +1,6 @@
 use eddyline_graph::{Input, Node, Value};
 
+use super::graph;
 use crate::harness::{self, Run, effect, run};
 
 /// The middle of the mask of an emitter with its default place, in a box that holds either format's.
@@ -16,6 +17,12 @@ fn assert_centred_on(mut run: Run, x: f32) {
 }
 
 #[test]
+fn a_file_keeps_the_defaults_of_its_format() {
+    assert_centred_on(run(&harness::graph(CENTROID, &["x"])), 0.0);
+    assert_centred_on(run(&graph("", CENTROID, &["x"])), 0.5);
+}
+
+#[test]
 fn a_file_stays_in_format_1_until_it_needs_the_new_syntax() {
     let mut old = effect(&harness::graph(CENTROID, &["x"]));
     let saved = old.document.to_ron();
@@ -25,6 +32,15 @@ fn a_file_stays_in_format_1_until_it_needs_the_new_syntax() {
     let saved = old.document.to_ron();
     assert!(saved.contains("format: 2"), "{saved}");
     assert_centred_on(run(&saved), 0.0);
+}
+
+#[test]
+fn a_node_added_to_a_file_of_format_1_keeps_todays_defaults() {
+    let mut old = effect(&harness::graph(CENTROID, &["x"]));
+    old.document.graph.nodes["source"] = Node::new("emitter", "").into();
+    let saved = old.document.to_ron();
+    assert!(saved.contains("format: 1"), "{saved}");
+    assert_centred_on(run(&saved), 0.5);
 }
 
 #[test]
