@@ -10,6 +10,8 @@ use crate::expanded::Argument;
 
 /// The built-in kind of record whose fields are read here.
 pub(crate) const RECORD: &str = "scene";
+/// In seconds. Keys' times have been rounded, and a loop must not start again a frame late.
+const SLACK: f64 = 1e-5;
 
 /// Some of a scene's objects, and the animation that they play.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +20,7 @@ pub struct Selection {
     pub asset: Asset,
     /// Their names, between commas. With none, it is all of them.
     pub objects: String,
-    /// With none, it is the first.
+    /// Their names, between commas. With none, it is the first, and any others that move other nodes.
     pub animation: String,
     /// A sequence's files in each second.
     pub rate: f64,
@@ -153,23 +155,33 @@ impl SceneRecord<'_> {
     }
 
     /// The time, the angle and the scale of a [`Placement`], and then its position.
-    fn placement(&self, span: Option<[f64; 2]>) -> Result<[Expr; 2], Diagnostic> {
+    fn placement(&self, span: Option<[f64; 2]>, request: &Request<'_>) -> Result<[Expr; 2], Diagnostic> {
         let apply = |operator, a, b| Expr::apply(operator, vec![a, b]);
         let clock = Expr::of_clock("time").expect("the clock has a time");
         let played = apply("+", self.numbers("start"), apply("*", self.numbers("speed"), clock)?)?;
         let time = match span {
             None => 0.0.into(),
-            Some([begin, end]) if end > begin && self.text("ends").0 == "loop" => {
-                apply("+", begin.into(), apply("%", apply("-", played, begin.into())?, (end - begin).into())?)?
+            Some([begin, end]) => {
+                let passed = if request.settings.file_numbers { apply("-", played, begin.into())? } else { played };
+                if end > begin && self.text("ends").0 == "loop" {
+                    let looped = apply("%", apply("+", passed, SLACK.into())?, (end - begin).into())?;
+                    apply("+", (begin - SLACK).into(), looped)?
+                } else {
+                    Expr::apply("clamp", vec![apply("+", begin.into(), passed)?, begin.into(), end.into()])?
+                }
             }
-            Some(_) => played,
         };
         let position = apply("+", self.numbers("position"), Expr::join(vec![0.0.into(); 3])?)?;
         Ok([Expr::join(vec![time, self.numbers("angle"), self.numbers("scale")])?, position])
     }
 
-    pub fn staging(&self, span: Option<[f64; 2]>, is_ahead: bool) -> Result<Staging, Diagnostic> {
-        let [a, b] = self.placement(span)?.map(|part| if is_ahead { part.ahead() } else { part });
+    pub fn staging(
+        &self,
+        span: Option<[f64; 2]>,
+        is_ahead: bool,
+        request: &Request<'_>,
+    ) -> Result<Staging, Diagnostic> {
+        let [a, b] = self.placement(span, request)?.map(|part| if is_ahead { part.ahead() } else { part });
         Ok(Staging([a.clone(), b.clone(), a.rewound()?, b.rewound()?]))
     }
 
@@ -183,7 +195,7 @@ impl SceneRecord<'_> {
         let selection = self.selection(request)?;
         let followed =
             request.scenes.follow(&selection, name, is_camera).map_err(|why| selection.asset.refusal(why))?;
-        let placement = self.placement(followed.span)?;
+        let placement = self.placement(followed.span, request)?;
         let mut fields = IndexMap::new();
         for (index, field) in Followed::FIELDS.into_iter().enumerate() {
             let (sample, name) =

@@ -1,16 +1,17 @@
-//! What must hold of any bytes that are given as a graph, an expression or a volume. `run`, beside this crate, fuzzes it.
+//! What must hold of any bytes that are given as a graph, an expression, a volume or a scene. `run` fuzzes it.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use eddyline_compile::Target;
 use eddyline_graph::{Clock, Diagnostic, Document, Expr, Library, Names, Numbers, Source};
+use eddyline_io::scene::{Surface, read_mesh, read_scene};
 use eddyline_io::{Placement, Vdb};
 use eddyline_render::{Effect, built_in};
 
 static LIBRARY: LazyLock<Library> = LazyLock::new(|| built_in::library().expect("the built-in kinds load"));
 
-/// Tries a VDB file as one, and anything else as both kinds of text.
+/// Tries a VDB file as one, and anything else as both kinds of text and each kind of scene.
 pub fn exercise(input: impl AsRef<[u8]>) {
     let bytes = input.as_ref();
     if bytes.starts_with(b" BDV") {
@@ -19,6 +20,26 @@ pub fn exercise(input: impl AsRef<[u8]>) {
     let text = String::from_utf8_lossy(bytes);
     expression(&text);
     graph(&text);
+    ["fuzzed.glb", "fuzzed.fbx", "fuzzed.obj"].into_iter().for_each(|name| scene(name, bytes));
+}
+
+/// A scene is refused by its name, or can be posed into no more rows than were planned for it.
+pub fn scene(name: &str, bytes: &[u8]) {
+    let source = eddyline_io::Source::Embedded { name, bytes };
+    assert!(read_mesh(source).err().is_none_or(|error| error.to_string().contains(name)));
+    let scene = match read_scene(source) {
+        Ok(scene) => scene,
+        Err(error) => return assert!(error.to_string().contains(name)),
+    };
+    let (objects, animation) =
+        (Vec::from_iter(0..scene.objects.len()), scene.joined(0..scene.animation_names().count()));
+    let triangles = scene.objects.iter().map(|object| object.mesh.triangles().count()).sum();
+    let shape = scene.shape(&objects, &animation, 0.3);
+    let rows = Surface::new(&scene, &objects, &shape).rows(&shape);
+    assert!(rows.len() <= Surface::most_rows(triangles, shape.positions.len()));
+    for camera in &scene.cameras {
+        std::hint::black_box((scene.matrix_of(camera.node, &animation, 0.3), camera.half_height(&animation, 0.3)));
+    }
 }
 
 /// Each grid is refused, or fills its lattice with finite numbers.

@@ -46,7 +46,7 @@ impl Inferrer<'_> {
     fn open_scene(&self, record: &SceneRecord<'_>, is_ahead: bool) -> Result<(usize, Contents), Diagnostic> {
         let selection = record.selection(self.request)?;
         let header = self.request.scenes.header(&selection).map_err(|why| selection.asset.refusal(why))?;
-        let staging = record.staging(header.span, is_ahead)?;
+        let staging = record.staging(header.span, is_ahead, self.request)?;
         Ok((header.rows, Contents::Scene { selection, header, staging: staging.into() }))
     }
 }

@@ -200,10 +200,12 @@ fn a_dropped_file_becomes_the_node_that_loads_it_with_a_path_from_the_graph() {
     user.render(&["graph.ron", "-o", "grey.exr"]);
     std::fs::write(user.path("flat.OBJ"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n")
         .unwrap();
+    std::fs::copy("../../tests/fixtures/blender/shot.fbx", user.path("shot.fbx")).unwrap();
     for (file, node, input) in [
         ("flow.exr", "flow_map", "file"),
         ("grey.exr", "image_2", "file"),
         ("flat.OBJ", "show_on_mesh", "mesh"),
+        ("shot.fbx", "show_on_mesh_2", "mesh"),
         ("shot.mp4", "image_3", "file"),
     ] {
         let path = user.path(file);

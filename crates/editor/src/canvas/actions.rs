@@ -228,7 +228,7 @@ fn loader(path: &Path) -> (&'static str, &'static str) {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("npy") => ("array", "file"),
         Some("vdb") => ("volume", "file"),
-        Some("obj" | "gltf" | "glb") => ("show_on_mesh", "mesh"),
+        Some("obj" | "gltf" | "glb" | "fbx") => ("show_on_mesh", "mesh"),
         _ if header().is_ok_and(|header| header.recorded.flow_scale.is_some()) => ("flow_map", "file"),
         _ => ("image", "file"),
     }

@@ -3,19 +3,17 @@
 use gltf::Accessor;
 use gltf::accessor::DataType;
 use gltf::accessor::sparse::IndexType;
-use gltf::buffer::{Data, View};
-
-/// With no view, an accessor's count isn't bounded by the file's size.
-const MOST_UNSTORED: usize = 1 << 26;
+use gltf::buffer::View;
 
 /// The numbers of each element in turn. `None` if they aren't all there.
 ///
 /// With `is_share`, whole numbers run from 0 to 1, or from −1 if they have a sign.
-pub(super) fn numbers(accessor: &Accessor<'_>, buffers: &[Data], is_share: bool) -> Option<Vec<f64>> {
+pub(super) fn numbers(accessor: &Accessor<'_>, buffers: &[Vec<u8>], is_share: bool) -> Option<Vec<f64>> {
     let (ty, width, count) = (accessor.data_type(), accessor.dimensions().multiplicity(), accessor.count());
     let mut numbers = match accessor.view() {
         Some(view) => stored(&view, accessor.offset(), [count, width], ty, buffers)?,
-        None => vec![0.0; count.checked_mul(width).filter(|&all| all <= MOST_UNSTORED)?],
+        // Zeros stand for a list that is as long as some stored one.
+        None => buffers.iter().any(|buffer| count <= buffer.len()).then(|| vec![0.0; count * width])?,
     };
     if let Some(sparse) = accessor.sparse() {
         let (indices, values) = (sparse.indices(), sparse.values());
@@ -46,7 +44,7 @@ fn stored(
     offset: usize,
     [count, width]: [usize; 2],
     ty: DataType,
-    buffers: &[Data],
+    buffers: &[Vec<u8>],
 ) -> Option<Vec<f64>> {
     let bytes = buffers.get(view.buffer().index())?.get(view.offset()..)?.get(..view.length())?.get(offset..)?;
     let (size, stride) = (width * ty.size(), view.stride().unwrap_or(width * ty.size()));

@@ -1,5 +1,7 @@
 //! Keyed changes to a scene, and how they are read between the keys.
 
+use std::collections::HashSet;
+
 use glam::{Quat, Vec4};
 
 use super::Scene;
@@ -22,7 +24,7 @@ pub(super) struct Channel {
     pub values: Vec<Vec4>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Property {
     Translation,
     Rotation,
@@ -43,14 +45,30 @@ pub(super) enum Interpolation {
     Cubic,
 }
 
+impl Property {
+    /// Whether it is part of a node's matrix.
+    pub fn is_transform(self) -> bool {
+        matches!(self, Self::Translation | Self::Rotation | Self::Scale)
+    }
+}
+
 impl Channel {
+    pub fn is_finite(&self) -> bool {
+        self.times.iter().all(|time| time.is_finite()) && self.values.iter().all(|value| value.is_finite())
+    }
+
+    fn changes(&self) -> bool {
+        self.values.iter().any(|value| *value != self.values[0])
+    }
+
     /// The first and the last value hold beyond the keys.
     pub fn at(&self, time: f64) -> Vec4 {
         // A key on a frame's time has been rounded, and must not come a frame late.
-        let passed = self.times.partition_point(|&key| key <= time as f32);
+        let reached = time + 4.0 * f64::from(f32::EPSILON) * time.abs().max(1.0);
+        let passed = self.times.partition_point(|&key| f64::from(key) <= reached);
         let (before, after) = (passed.saturating_sub(1), passed.min(self.times.len() - 1));
         let length = self.times[after] - self.times[before];
-        let share = if length > 0.0 { (time - f64::from(self.times[before])) as f32 / length } else { 0.0 };
+        let share = if length > 0.0 { (time - f64::from(self.times[before])).max(0.0) as f32 / length } else { 0.0 };
         match (self.interpolation, &self.values) {
             (Interpolation::Step, values) => values[before],
             (Interpolation::Linear, values) if self.property == Property::Rotation => {
@@ -70,15 +88,13 @@ impl Channel {
 impl Animation {
     /// The times of its first key and its last. `None` if nothing in it changes.
     pub fn span(&self) -> Option<[f64; 2]> {
-        let changes = |channel: &Channel| channel.values.iter().any(|value| *value != channel.values[0]);
         let times = || self.channels.iter().flat_map(|channel| &channel.times).map(|&time| f64::from(time));
-        self.channels.iter().any(changes).then(|| [times().fold(f64::MAX, f64::min), times().fold(f64::MIN, f64::max)])
+        self.moves(|_| true).then(|| [times().fold(f64::MAX, f64::min), times().fold(f64::MIN, f64::max)])
     }
 
     /// Whether it changes any of the nodes that pass this test.
     pub fn moves(&self, counts: impl Fn(usize) -> bool) -> bool {
-        let channels = self.channels.iter().filter(|channel| counts(channel.node));
-        { channels }.any(|channel| channel.values.iter().any(|value| *value != channel.values[0]))
+        self.channels.iter().any(|channel| channel.changes() && counts(channel.node))
     }
 }
 
@@ -88,27 +104,30 @@ impl Scene {
         self.animations.iter().map(|animation| animation.name.as_str())
     }
 
-    /// The animation of this name, which in `rig|action` may be the action's alone.
+    /// The animations of this name, by their indices. Of `rig|action`, the action's name will do.
+    pub fn animations_named(&self, name: &str) -> Vec<usize> {
+        let folded = name.to_lowercase();
+        let is_action = |own: &&str| own.to_lowercase().strip_suffix(&folded).is_some_and(|rig| rig.ends_with('|'));
+        let found = (self.animation_names().find(|own| *own == name))
+            .or_else(|| self.animation_names().find(|own| own.to_lowercase() == folded))
+            .or_else(|| self.animation_names().find(is_action));
+        (0..self.animations.len()).filter(|&index| found == Some(&self.animations[index].name)).collect()
+    }
+
+    /// Some of its animations played together, since a shot's objects and its camera are often exported as one each.
     ///
-    /// With no name, it is the first, and with it each that moves none of the same nodes: a shot's objects and its
-    /// camera are often exported as an animation each.
-    pub fn animation(&self, name: &str) -> Option<Animation> {
-        let (folded, action) = (name.to_lowercase(), |own: &str| own.rsplit('|').next().map(str::to_lowercase));
-        let tests: [&dyn Fn(&str) -> bool; 3] =
-            [&|own| name.is_empty() || own == name, &|own| own.to_lowercase() == folded, &|own| {
-                action(own).as_ref() == Some(&folded)
-            }];
-        let test = tests.into_iter().find(|test| self.animation_names().any(test));
-        let (mut joined, mut is_taken) = (Animation::default(), vec![[false; 2]; self.nodes.len()]);
-        let slot = |channel: &Channel| {
-            usize::from(!matches!(channel.property, Property::Translation | Property::Rotation | Property::Scale))
-        };
-        for animation in self.animations.iter().filter(|animation| test.is_some_and(|test| test(&animation.name))) {
-            if !animation.channels.iter().any(|channel| is_taken[channel.node][slot(channel)]) {
-                animation.channels.iter().for_each(|channel| is_taken[channel.node][slot(channel)] = true);
-                joined.channels.extend_from_slice(&animation.channels);
+    /// One that would move the same node as an earlier one is left out. Of the rest, the first to key a morph target
+    /// or a lens has it.
+    pub fn joined(&self, animations: impl IntoIterator<Item = usize>) -> Animation {
+        let (mut joined, mut taken) = (Animation::default(), HashSet::new());
+        let claim = |channel: &Channel| (channel.node, Some(channel.property).filter(|it| !it.is_transform()));
+        for Animation { channels, .. } in animations.into_iter().map(|index| &self.animations[index]) {
+            let is_taken = |channel: &&Channel| taken.contains(&claim(channel));
+            if !channels.iter().filter(is_taken).any(|channel| channel.property.is_transform()) {
+                joined.channels.extend(channels.iter().filter(|channel| !is_taken(channel)).cloned());
+                taken.extend(channels.iter().map(claim));
             }
         }
-        (test.is_some() || name.is_empty()).then_some(joined)
+        joined
     }
 }

@@ -1,20 +1,26 @@
 //! Reads FBX through ufbx, which brings it to metres with y up, and bakes its curves to straight pieces.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, Mat4, Vec3};
+use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, Mat4, Quat, Vec3};
 
 use super::animation::{Channel, Interpolation, Property};
-use super::{Animation, Camera, Object, Scene, Skin, Transform, Wanted, count_triangles, from_srgb};
+use super::{Animation, Camera, File, Object, Scene, Skin, Transform, Wanted, count_triangles, from_srgb};
 use crate::{Error, Part, Vertex};
 
 const MOST_MEMORY: usize = 2 << 30;
 /// Keys a second along a curve.
 const SAMPLE_RATE: f64 = 120.0;
+/// The most that are put between two of the file's.
+const MOST_SAMPLES: usize = 512;
 
-pub(super) fn read(path: &Path, bytes: &[u8], wanted: Wanted) -> Result<Scene, Error> {
-    let damaged = |error: ufbx::Error| Error::damaged(path, &*error.description);
+pub(super) fn read(File { path, bytes, wanted, .. }: File<'_>) -> Result<Scene, Error> {
+    let damaged = |error: ufbx::Error| match error.type_ {
+        ufbx::ErrorType::MemoryLimit => {
+            Error::unsupported(path, "unpacks to over the limit of 2 GiB", "a lighter scene")
+        }
+        _ => Error::damaged(path, error.description.to_lowercase()),
+    };
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
         result_allocator: allocator(),
@@ -39,14 +45,14 @@ pub(super) fn read(path: &Path, bytes: &[u8], wanted: Wanted) -> Result<Scene, E
         let rest = Transform { translation: vector(translation), rotation, scale: vector(scale) };
         let index = scene.add_node(&node.element.name, node.parent.as_ref().map(|parent| index_of(parent)), rest);
         if let Some(mesh) = &node.mesh {
-            count_triangles(&mut triangles, mesh.num_triangles, path)?;
+            count_triangles(&mut triangles, mesh.num_triangles.max(mesh.num_vertices / 3), path)?;
             for (target, channel) in blend_channels(mesh).enumerate() {
                 morphs.entry(channel.element.element_id).or_default().push((index, target));
                 scene.nodes[index].weights.push(channel.weight as f32);
             }
-            scene.objects.push(object(node, mesh));
+            scene.objects.push(object(node, scene.name_of(index), mesh));
         }
-        scene.cameras.extend(node.camera.as_ref().map(|own| camera(index, own)));
+        scene.cameras.extend(node.camera.as_ref().map(|own| camera(index, own, &file)));
     }
 
     for stack in &file.anim_stacks {
@@ -54,6 +60,7 @@ pub(super) fn read(path: &Path, bytes: &[u8], wanted: Wanted) -> Result<Scene, E
             temp_allocator: allocator(),
             result_allocator: allocator(),
             resample_rate: SAMPLE_RATE,
+            max_keyframe_segments: MOST_SAMPLES,
             ..Default::default()
         };
         let baked = ufbx::bake_anim(&file, &stack.anim, options).map_err(damaged)?;
@@ -70,15 +77,39 @@ pub(super) fn read(path: &Path, bytes: &[u8], wanted: Wanted) -> Result<Scene, E
                     .map(|&(node, target)| channel(node, Property::Weight(target), keys(0.01))),
             );
             let owners = file.cameras.iter().filter(|camera| camera.element.element_id == element.element_id);
-            channels.extend(owners.flat_map(|camera| zooms(camera, property)));
+            channels.extend(owners.flat_map(|camera| zooms(camera, property, &file)));
         }
         channels.retain(|channel| !channel.times.is_empty());
         scene.animations.push(Animation { name: stack.element.name.to_string(), channels });
     }
-    // Blender pairs each object with every action, as `object|action`. An object's own is named after it.
-    let is_borrowed = |name: &str| name.split_once('|').is_some_and(|(object, action)| !action.starts_with(object));
-    scene.animations.sort_by_key(|animation| is_borrowed(&animation.name));
+    if is_from_blender(&file) {
+        let mut animations = std::mem::take(&mut scene.animations);
+        animations.sort_by_cached_key(|animation| signs_of_borrowing(animation, &scene));
+        scene.animations = animations;
+    }
     Ok(scene)
+}
+
+fn is_from_blender(file: &ufbx::Scene) -> bool {
+    matches!(file.metadata.exporter, ufbx::Exporter::BlenderBinary | ufbx::Exporter::BlenderAscii)
+}
+
+/// Blender pairs each object with every action, as `object|action`, and doesn't say which is its own.
+/// That one passes through the place where the object was saved, and is often named after it.
+fn signs_of_borrowing(animation: &Animation, scene: &Scene) -> [bool; 2] {
+    let Some((object, action)) = animation.name.split_once('|') else { return [false; 2] };
+    let misses_rest = |channel: &Channel| {
+        let (Transform { translation, rotation, scale }, keys) = (scene.nodes[channel.node].rest, &channel.values);
+        let is_near = |a: Vec3, b: Vec3| a.distance(b) <= 1e-3 * (1.0 + b.length());
+        !match channel.property {
+            Property::Translation => keys.iter().any(|key| is_near(key.truncate(), translation)),
+            Property::Rotation => keys.iter().any(|&key| Quat::from_vec4(key).dot(rotation).abs() > 1.0 - 1e-5),
+            Property::Scale => keys.iter().any(|key| is_near(key.truncate(), scale)),
+            _ => true,
+        }
+    };
+    let mut own = animation.channels.iter().filter(|channel| scene.nodes[channel.node].name == object);
+    [own.any(misses_rest), !action.starts_with(object)]
 }
 
 fn allocator() -> ufbx::AllocatorOpts {
@@ -111,8 +142,7 @@ fn blend_channels(mesh: &ufbx::Mesh) -> impl Iterator<Item = &ufbx::BlendChannel
     (&mesh.blend_deformers).into_iter().flat_map(|deformer| &deformer.channels)
 }
 
-fn object(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Object {
-    let name = &node.element.name;
+fn object(node: &ufbx::Node, name: &str, mesh: &ufbx::Mesh) -> Object {
     let mut object = Object {
         node: index_of(node),
         lacks_uvs: (!mesh.vertex_uv.exists).then(|| format!("`{name}`")),
@@ -124,8 +154,11 @@ fn object(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Object {
         let uv = mesh.vertex_uv.exists.then(|| mesh.vertex_uv[corner]).map_or(DVec2::ZERO, |uv| DVec2::new(uv.x, uv.y));
         let normal = if mesh.vertex_normal.exists { vector(mesh.vertex_normal[corner]) } else { Vec3::ZERO };
         let vertex = Vertex { position: vector(mesh.vertex_position[corner]), normal, uv: uv.as_vec2() };
-        let colour =
-            mesh.vertex_color.exists.then(|| mesh.vertex_color[corner]).map(|it| from_srgb([it.x, it.y, it.z, it.w]));
+        let colour = mesh
+            .vertex_color
+            .exists
+            .then(|| mesh.vertex_color[corner])
+            .map(|it| from_srgb(DVec4::new(it.x, it.y, it.z, it.w).as_vec4()));
         let copies = &mut copies[mesh.vertex_indices[corner] as usize];
         let is_same = |&copy: &u32| {
             object.mesh.vertices[copy as usize] == vertex && object.colours.get(copy as usize) == colour.as_ref()
@@ -149,7 +182,7 @@ fn object(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Object {
                     .map(|three| three.map(|corner| vertex_at(corner as usize, &mut object))),
             );
         }
-        let material = node.materials.get(part.index as usize).map(|material| &material.element.name);
+        let material = node.materials.get(part.index as usize).map(|material| &*material.element.name);
         object.mesh.parts.push(Part { name: material.unwrap_or(name).to_string(), triangles });
     }
 
@@ -171,24 +204,33 @@ fn object(node: &ufbx::Node, mesh: &ufbx::Mesh) -> Object {
     object
 }
 
-fn camera(node: usize, camera: &ufbx::Camera) -> Camera {
-    let is_orthographic = camera.projection_mode == ufbx::ProjectionMode::Orthographic;
-    let half_height = if is_orthographic { 0.5 * camera.orthographic_size.y } else { camera.field_of_view_tan.y };
+/// The share of a camera's gate that its picture spans. Blender says that the gate fits the picture's width, but
+/// lays it along the longer side.
+fn gate_share(camera: &ufbx::Camera, file: &ufbx::Scene) -> f64 {
+    if is_from_blender(file) { camera.aspect_ratio.min(1.0) } else { 1.0 }
+}
+
+fn camera(node: usize, camera: &ufbx::Camera, file: &ufbx::Scene) -> Camera {
+    let (is_orthographic, share) =
+        (camera.projection_mode == ufbx::ProjectionMode::Orthographic, gate_share(camera, file));
+    // Blender leaves this one length in its own units.
+    let unit = if is_from_blender(file) { 1.0 } else { file.settings.unit_meters };
+    let half_height =
+        if is_orthographic { 0.5 * unit * camera.orthographic_size.y } else { camera.field_of_view_tan.y };
     let offset = |name| camera.element.props.find_prop(name).map_or(0.0, |offset| offset.value_vec4.x);
-    let shift =
-        ["FilmOffsetX", "FilmOffsetY"].map(|name| (offset(name) / camera.aperture_size_inch.y.max(1e-9)) as f32);
-    Camera { node, is_orthographic, half_height: half_height as f32, shift }
+    let height = (share * camera.aperture_size_inch.y).max(1e-9);
+    let shift = ["FilmOffsetX", "FilmOffsetY"].map(|name| (offset(name) / height) as f32);
+    Camera { node, is_orthographic, half_height: (share * half_height) as f32, shift }
 }
 
 /// A lens is keyed by its length or by its angle, whichever the camera goes by.
-fn zooms(camera: &ufbx::Camera, property: &ufbx::BakedProp) -> Vec<Channel> {
+fn zooms(camera: &ufbx::Camera, property: &ufbx::BakedProp, file: &ufbx::Scene) -> Vec<Channel> {
     let (tangents, is_by_length) = (camera.field_of_view_tan, camera.aperture_mode == ufbx::ApertureMode::FocalLength);
+    let half_gate = gate_share(camera, file) * camera.focal_length_mm * tangents.y;
     let upright = if camera.aperture_mode == ufbx::ApertureMode::Horizontal { tangents.y / tangents.x } else { 1.0 };
     let (keyed, value): (_, &dyn Fn(f64) -> f64) = match &*property.name {
         _ if camera.projection_mode == ufbx::ProjectionMode::Orthographic => return Vec::new(),
-        "FocalLength" if is_by_length => {
-            (Property::Magnification, &|length| length / (camera.focal_length_mm * tangents.y))
-        }
+        "FocalLength" if is_by_length => (Property::Magnification, &|length| length / half_gate),
         "FieldOfView" | "FieldOfViewY" if !is_by_length => {
             (Property::HalfHeight, &|angle| upright * (0.5 * angle.to_radians()).tan())
         }

@@ -7,28 +7,36 @@ use std::path::Path;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf::accessor::DataType;
 use gltf::animation::{Interpolation as Keyed, Property as Target, Sampler};
-use gltf::buffer::Data;
 use gltf::camera::Projection;
 use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Glb, Primitive, Semantic};
 use serde_json::{Map, Value, json};
 
 use super::animation::{Channel, Interpolation, Property};
-use super::{Animation, Camera, Object, Scene, Transform, Wanted, accessor, count_triangles};
+use super::{Animation, Camera, File, Object, Scene, Transform, Wanted, accessor, buffers, count_triangles};
 use crate::{Error, Part, Vertex};
 
 /// An extension is named `VENDOR_scope_feature`. Those of these scopes leave the triangles as they are.
 const HARMLESS_SCOPES: [&str; 7] = ["animation", "audio", "lights", "materials", "techniques", "texture", "xmp"];
+/// The most that may be unpacked of indices, keys, and vertices' attributes and morphs, with each instance counted.
+const MOST_ELEMENTS: usize = 1 << 28;
 
-pub(super) fn read(path: &Path, bytes: &[u8], wanted: Wanted) -> Result<Scene, Error> {
+pub(super) fn read(file @ File { path, bytes, wanted, .. }: File<'_>) -> Result<Scene, Error> {
+    // The library takes the header's own length from this.
+    if matches!(bytes, [b'g', b'l', b'T', b'F', _, _, _, _, ..12, 0, 0, 0, ..]) {
+        return Err(Error::damaged(path, "it is cut short"));
+    }
     let glb = bytes.starts_with(b"glTF").then(|| Glb::from_slice(bytes)).transpose();
     let (json, blob) = match glb.map_err(|error| Error::damaged(path, error))? {
         Some(Glb { json, bin, .. }) => (json, bin.map(Cow::into_owned)),
         None => (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).into(), None),
     };
     let (document, zooms) = document(path, &json, wanted)?;
-    let buffers = gltf::import_buffers(&document, path.parent(), blob)
-        .map_err(|error| Error::damaged(path, format!("its buffers can't be read: {error}")))?;
+    if unpacked_elements(&document, &zooms, wanted) > MOST_ELEMENTS as f64 {
+        let found = format!("has over {MOST_ELEMENTS} indices, attributes and keys");
+        return Err(Error::unsupported(path, found, "a lighter scene"));
+    }
+    let buffers = buffers::read(&document, blob, file)?;
 
     let mut reader = Reader { buffers, path, scene: Scene::default(), indices: vec![None; document.nodes().len()] };
     // They may be in other files.
@@ -104,6 +112,33 @@ fn document(path: &Path, json: &[u8], wanted: Wanted) -> Result<(Document, Vec<Z
     Ok((Document::from_json(root).map_err(|error| Error::damaged(path, error))?, zooms))
 }
 
+/// A small file may use one long list any number of times, so they are counted before any is unpacked.
+fn unpacked_elements(document: &Document, zooms: &[Zoom], wanted: Wanted) -> f64 {
+    // Even an empty list costs something.
+    let length = |list: Accessor<'_>| list.count() as f64 + 64.0;
+    let of_primitive = |primitive: Primitive<'_>| {
+        let targets = primitive.morph_targets().filter(|_| wanted == Wanted::Everything);
+        let lists = primitive.attributes().map(|(_, list)| list).chain(primitive.indices());
+        lists.map(length).chain(targets.map(|target| target.positions().map_or(1.0, length))).sum::<f64>()
+    };
+    let of_mesh = |mesh: gltf::Mesh<'_>| {
+        mesh.primitives().map(of_primitive).sum::<f64>() + mesh.weights().unwrap_or_default().len() as f64
+    };
+    let meshes: Vec<_> = document.meshes().map(of_mesh).collect();
+    let of_skin = |skin: gltf::Skin<'_>| skin.joints().len() as f64 + skin.inverse_bind_matrices().map_or(0.0, length);
+    let of_node = |node: gltf::Node<'_>| {
+        let skin = node.skin().map_or(0.0, of_skin);
+        node.mesh().map_or(0.0, |mesh| meshes[mesh.index()] + mesh.primitives().len() as f64 * skin)
+    };
+    let of_sampler = |sampler: Sampler<'_>| length(sampler.input()) + length(sampler.output());
+    let of_zoom = |&[animation, sampler, _]: &Zoom| {
+        let sampler = document.animations().nth(animation).and_then(|it| it.samplers().nth(sampler));
+        sampler.map_or(0.0, of_sampler) * document.nodes().len() as f64
+    };
+    let channels = document.animations().flat_map(|it| it.channels()).map(|channel| of_sampler(channel.sampler()));
+    document.nodes().map(of_node).chain(channels).chain(zooms.iter().map(of_zoom)).sum()
+}
+
 /// With `KHR_animation_pointer`, a channel names what it keys by a path. Those to nodes become plain channels, those to
 /// lenses are handed back, and the rest, such as to materials, are dropped.
 fn follow_pointers(index: usize, animation: &mut Map<String, Value>) -> Vec<Zoom> {
@@ -141,7 +176,7 @@ fn has_triangles(primitive: &Primitive<'_>) -> bool {
 
 /// Its methods give `None` for what is damaged.
 struct Reader<'a> {
-    buffers: Vec<Data>,
+    buffers: Vec<Vec<u8>>,
     path: &'a Path,
     scene: Scene,
     /// Where each of the file's nodes is in the scene, if it is in it.
@@ -299,7 +334,7 @@ impl Reader<'_> {
             Keyed::Linear => (Interpolation::Linear, 1),
             Keyed::CubicSpline => (Interpolation::Cubic, 3),
         };
-        let is_sound = times.is_sorted() && times.iter().all(|time| time.is_finite()) && !times.is_empty();
+        let is_sound = times.is_sorted() && !times.is_empty();
         let channel = |(index, &property): (usize, &Property)| {
             let values = values.iter().copied().skip(index).step_by(properties.len()).collect();
             Channel { node, property, interpolation, times: times.clone(), values }

@@ -2,12 +2,14 @@
 
 mod accessor;
 mod animation;
+mod buffers;
 mod fbx;
 mod gltf;
 mod obj;
 mod orientation;
 mod polygon;
 mod pose;
+mod shape;
 mod surface;
 
 use std::path::Path;
@@ -16,7 +18,7 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 use crate::{Error, Mesh, Source, digest};
 pub use animation::Animation;
-pub use pose::Pose;
+pub use shape::Shape;
 pub use surface::Surface;
 
 /// The most triangles in all of a scene's objects, with each instance counted.
@@ -110,9 +112,28 @@ enum Wanted {
     Everything,
 }
 
+/// What a reader is given.
+#[derive(Clone, Copy)]
+struct File<'a> {
+    path: &'a Path,
+    /// Where to look for the files that it names, if it is on disk.
+    folder: Option<&'a Path>,
+    bytes: &'a [u8],
+    wanted: Wanted,
+}
+
 /// Reads an OBJ, a glTF or an FBX file, by its extension.
 pub fn read_scene(source: Source<'_>) -> Result<Scene, Error> {
-    read(source, Wanted::Everything).map(|(_, scene)| scene)
+    let (path, scene) = read(source, Wanted::Everything)?;
+    let is_placed = |object: &&Object| object.mesh.vertices.iter().all(|vertex| vertex.position.is_finite());
+    let channels = scene.animations.iter().flat_map(|animation| &animation.channels);
+    let faulty = (scene.objects.iter().find(|object| !is_placed(object)).map(|object| object.node))
+        .or_else(|| scene.nodes.iter().position(|node| !node.matrix.is_finite()))
+        .or_else(|| { channels }.find(|channel| !channel.is_finite()).map(|channel| channel.node));
+    match faulty {
+        Some(node) => Err(Error::damaged(path, format!("`{}` has a number that is not finite", scene.name_of(node)))),
+        None => Ok(scene),
+    }
 }
 
 /// Reads the same as one mesh with UVs, each object where its node rests.
@@ -145,11 +166,12 @@ fn read(source: Source<'_>, wanted: Wanted) -> Result<(&Path, Scene), Error> {
         }
         _ => return Err(Error::unsupported(path, "is not named as a mesh", "a .obj, .gltf, .glb or .fbx file")),
     };
-    if matches!(source, Source::File(_)) && path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
+    let is_on_disk = matches!(source, Source::File(_));
+    if is_on_disk && path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
         return Err(Error::unsupported(path, "is over the limit of 2 GiB", "a lighter mesh"));
     }
     opened.read_to_end(&mut bytes).map_err(|cause| Error::read(path, cause))?;
-    let mut scene = read(path, &bytes, wanted)?;
+    let mut scene = read(File { path, folder: path.parent().filter(|_| is_on_disk), bytes: &bytes, wanted })?;
     scene.digest += &digest(&bytes).to_hex();
     Ok((path, scene))
 }
@@ -162,9 +184,8 @@ fn count_triangles(total: &mut usize, more: usize, path: &Path) -> Result<(), Er
 }
 
 /// OBJ and FBX keep vertex colours as they are shown.
-fn from_srgb([r, g, b, alpha]: [f64; 4]) -> Vec4 {
-    let light = |code: f64| if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) };
-    glam::DVec4::new(light(r), light(g), light(b), alpha).as_vec4()
+fn from_srgb(colour: Vec4) -> Vec4 {
+    colour.truncate().map(crate::from_srgb).extend(colour.w)
 }
 
 impl Scene {
@@ -189,9 +210,14 @@ impl Scene {
         (0..self.objects.len()).filter(|&object| is_under[self.objects[object].node]).collect()
     }
 
-    /// The name of each object's node.
+    /// A node's name or, if it has none, that of the nearest that it hangs from.
+    pub fn name_of(&self, node: usize) -> &str {
+        self.ancestry(node).map(|node| self.nodes[node].name.as_str()).find(|name| !name.is_empty()).unwrap_or_default()
+    }
+
+    /// The name of each object.
     pub fn object_names(&self) -> impl Iterator<Item = &str> {
-        self.objects.iter().map(|object| self.nodes[object.node].name.as_str())
+        self.objects.iter().map(|object| self.name_of(object.node))
     }
 
     fn add_node(&mut self, name: &str, parent: Option<usize>, rest: Transform) -> usize {

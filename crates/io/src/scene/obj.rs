@@ -2,18 +2,17 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::Path;
 
 use glam::{Vec3, Vec4};
 
-use super::{Object, Scene, Transform, Wanted, polygon};
+use super::{File, Object, Scene, Transform, polygon};
 use crate::{Error, Mesh, Part, Vertex};
 
 /// The keyword and the name of each list that a corner has an index into, and how many numbers an item must have.
 const LISTS: [(&str, &str, usize); 3] = [("v", "position", 3), ("vt", "UV", 1), ("vn", "normal", 3)];
 const UNNAMED: &str = "unnamed_object";
 
-pub(super) fn read(path: &Path, bytes: &[u8], _: Wanted) -> Result<Scene, Error> {
+pub(super) fn read(File { path, bytes, .. }: File<'_>) -> Result<Scene, Error> {
     let text = decode(bytes);
     let mut reader = Reader::default();
     reader.scene.joins_materials = true;
@@ -85,6 +84,8 @@ struct Reader {
     line: usize,
     name: String,
     object: Object,
+    /// The node of the last `o`, which the groups after it hang from.
+    outer: Option<usize>,
     material: Option<String>,
     /// The vertex for each corner of this object.
     vertices: HashMap<[Option<u32>; 3], u32>,
@@ -97,7 +98,7 @@ impl Reader {
     fn begin(&mut self, name: String) {
         let (name, object) = (std::mem::replace(&mut self.name, name), std::mem::take(&mut self.object));
         if !object.mesh.parts.is_empty() {
-            let node = self.scene.add_node(&name, None, Transform::IDENTITY);
+            let node = self.scene.add_node(&name, self.outer, Transform::IDENTITY);
             self.scene.objects.push(Object { node, ..object });
         }
         (self.vertices, self.parts) = Default::default();
@@ -117,7 +118,7 @@ impl Reader {
         }
         let further: Vec<f32> = words(rest).skip(3).filter_map(|word| word.parse().ok()).collect();
         if let (0, &[r, g, b, ..]) = (list, &further[..]) {
-            self.colours.insert(self.lists[0].len() as u32, super::from_srgb([r, g, b, 1.0].map(f64::from)));
+            self.colours.insert(self.lists[0].len() as u32, super::from_srgb(Vec4::new(r, g, b, 1.0)));
         }
         self.lists[list].push(item);
         Ok(())
@@ -127,7 +128,12 @@ impl Reader {
         match (keyword, LISTS.iter().position(|(known, ..)| *known == keyword)) {
             (_, Some(list)) => self.passed[list] += 1,
             ("f", _) => self.face(rest)?,
-            ("o" | "g", _) => self.begin(name(rest).unwrap_or(UNNAMED.into())),
+            ("o" | "g", _) => {
+                self.begin(name(rest).unwrap_or(UNNAMED.into()));
+                if keyword == "o" {
+                    self.outer = Some(self.scene.add_node(&self.name, None, Transform::IDENTITY));
+                }
+            }
             ("usemtl", _) => self.material = name(rest),
             _ => {}
         }

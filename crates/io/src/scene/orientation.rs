@@ -1,19 +1,47 @@
 //! Turns a dirty mesh's triangles to face outwards, which the winding number needs in order to find its inside.
 
 use std::collections::HashMap;
+use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-/// A connected set of triangles.
+/// Only this many shells, the largest, can be hollow or line a hollow.
+const MOST_NESTED: usize = 16;
+/// The most that a shell's normals may add up to, as a share of its area, for it to have an inside. A box with no lid has 0.2.
+const MOST_OPEN: f32 = 0.3;
+
+/// A set of triangles.
 struct Shell {
     triangles: Vec<usize>,
     low: Vec3,
     high: Vec3,
+    /// Negative if it is inside out.
     volume: f32,
+    is_closed: bool,
 }
 
-/// Makes neighbours agree, by the greater area, and then turns out each shell that is inside out, unless it lines a hollow.
+/// Makes neighbours agree, and then turns out each shell that is inside out, unless it lines a hollow.
 pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &[Vec3]) {
+    let (mut closed, open): (Vec<_>, Vec<_>) = shells(triangles, positions).into_iter().partition(|it| it.is_closed);
+    closed.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
+    let mut is_turned = Vec::new();
+    for (index, shell) in closed.iter().enumerate() {
+        let holds = |outer: &Shell| outer.low.cmplt(shell.low).all() && outer.high.cmpgt(shell.high).all();
+        let outer = closed[..index].iter().take(if index < MOST_NESTED { index } else { 0 }).rposition(holds);
+        let outer = outer.filter(|&outer| closed[outer].encloses(shell, triangles, positions));
+        is_turned.push(outer.map_or(shell.volume < 0.0, |outer| is_turned[outer]));
+    }
+    // A patch has no inside of its own. Together they may have one, and otherwise they go with the rest.
+    let patches = Shell::of(open.into_iter().flat_map(|shell| shell.triangles).collect(), triangles, positions);
+    let leaders = if patches.is_closed || closed.is_empty() { std::slice::from_ref(&patches) } else { &closed };
+    is_turned.push(leaders.iter().map(|shell| shell.volume).sum::<f32>() < 0.0);
+    for (shell, _) in closed.iter().chain([&patches]).zip(is_turned).filter(|(_, is_turned)| *is_turned) {
+        shell.triangles.iter().for_each(|&member| triangles[member].swap(1, 2));
+    }
+}
+
+/// The connected sets of triangles, each made to face the way that most of its area does.
+fn shells(triangles: &mut [[u32; 3]], positions: &[Vec3]) -> Vec<Shell> {
     let neighbours = neighbours(triangles, positions);
     let (mut is_flipped, mut shells) = (vec![None; triangles.len()], Vec::new());
     for seed in 0..triangles.len() {
@@ -23,23 +51,13 @@ pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &[Vec3]) {
             let area = |&member: &usize| normal(triangles[member], positions).length();
             let signed = |member: &usize| if is_flipped[*member] == Some(true) { area(member) } else { -area(member) };
             let is_most = members.iter().map(signed).sum::<f32>() > 0.0;
-            members
-                .iter()
-                .filter(|&&member| is_flipped[member] != Some(is_most))
-                .for_each(|&member| triangles[member].swap(1, 2));
+            for &member in members.iter().filter(|&&member| is_flipped[member] != Some(is_most)) {
+                triangles[member].swap(1, 2);
+            }
             shells.push(Shell::of(members, triangles, positions));
         }
     }
-    // Only a few shells can be large enough to be hollow.
-    const MOST_HOLLOW: usize = 64;
-    shells.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
-    let mut is_turned = Vec::new();
-    for (index, shell) in shells.iter().enumerate() {
-        let holds = |outer: &Shell| outer.low.cmplt(shell.low).all() && outer.high.cmpgt(shell.high).all();
-        let outer = shells[..index.min(MOST_HOLLOW)].iter().rposition(holds);
-        is_turned.push(outer.map_or(shell.volume < 0.0, |outer| is_turned[outer]));
-        shell.triangles.iter().filter(|_| is_turned[index]).for_each(|&member| triangles[member].swap(1, 2));
-    }
+    shells
 }
 
 /// Twice the area, along the normal.
@@ -55,8 +73,26 @@ impl Shell {
         let cone = |&member: &usize| {
             (positions[triangles[member][0] as usize] - low.midpoint(high)).dot(normal(triangles[member], positions))
         };
-        Self { volume: members.iter().map(cone).sum(), triangles: members, low, high }
+        let normals = || members.iter().map(|&member| normal(triangles[member], positions));
+        let is_closed = normals().sum::<Vec3>().length() < MOST_OPEN * normals().map(Vec3::length).sum::<f32>();
+        Self { volume: members.iter().map(cone).sum(), is_closed, triangles: members, low, high }
     }
+
+    /// Whether it winds round a few points that are spread over another.
+    fn encloses(&self, other: &Self, triangles: &[[u32; 3]], positions: &[Vec3]) -> bool {
+        let corners = |&member: &usize| triangles[member].map(|corner| positions[corner as usize]);
+        let mut points = other.triangles.iter().step_by(other.triangles.len().div_ceil(6)).map(|it| corners(it)[0]);
+        points.all(|point| {
+            let angles = self.triangles.iter().map(|member| solid_angle(corners(member).map(|corner| corner - point)));
+            angles.sum::<f32>().abs() > TAU
+        })
+    }
+}
+
+/// That of a triangle, from the origin (Van Oosterom and Strackee 1983).
+fn solid_angle(corners: [Vec3; 3]) -> f32 {
+    let [a, b, c] = corners.map(Vec3::normalize_or_zero);
+    2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
 }
 
 /// Across each edge of each triangle that just two share: the other, and whether they disagree.

@@ -1,13 +1,15 @@
 //! Puts a scene's nodes and vertices where an animation has them at one moment.
 
+use std::collections::HashMap;
+
 use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::animation::Property;
-use super::{Animation, Camera, Scene, Transform};
+use super::{Animation, Camera, Scene, Shape, Transform};
 use crate::{Mesh, Part, Vertex};
 
 /// A scene at one moment.
-pub struct Pose<'a> {
+struct Pose<'a> {
     scene: &'a Scene,
     /// From each node's space to the scene's.
     matrices: Vec<Mat4>,
@@ -26,8 +28,15 @@ impl Transform {
 }
 
 impl Scene {
-    /// All of it at `time`, in seconds.
-    pub fn pose(&self, animation: &Animation, time: f64) -> Pose<'_> {
+    /// The vertices of some objects at `time`, in seconds, with no velocity.
+    pub fn shape(&self, objects: &[usize], animation: &Animation, time: f64) -> Shape {
+        let (pose, mut posed) = (self.pose(animation, time), Vec::new());
+        objects.iter().for_each(|&object| pose.vertices(object, &mut posed));
+        let [positions, normals] = [0, 1].map(|which| posed.iter().map(|vertex| vertex[which]).collect());
+        Shape { positions, normals, velocities: vec![Vec3::ZERO; posed.len()] }
+    }
+
+    fn pose(&self, animation: &Animation, time: f64) -> Pose<'_> {
         let mut moved: Vec<Option<Transform>> = vec![None; self.nodes.len()];
         let mut weights: Vec<_> = self.nodes.iter().map(|node| node.weights.clone()).collect();
         for channel in &animation.channels {
@@ -37,9 +46,10 @@ impl Scene {
                     .skip(target)
                     .take(1)
                     .for_each(|weight| *weight = channel.at(time).x),
-                property => {
+                property if property.is_transform() => {
                     moved[channel.node].get_or_insert(self.nodes[channel.node].rest).set(property, channel.at(time));
                 }
+                _ => {}
             }
         }
         let mut matrices = Vec::<Mat4>::with_capacity(self.nodes.len());
@@ -54,7 +64,7 @@ impl Scene {
     pub fn matrix_of(&self, node: usize, animation: &Animation, time: f64) -> Mat4 {
         self.ancestry(node).fold(Mat4::IDENTITY, |inner, node| {
             let mut moved = None;
-            for channel in animation.channels.iter().filter(|channel| channel.node == node) {
+            for channel in animation.channels.iter().filter(|it| it.node == node && it.property.is_transform()) {
                 moved.get_or_insert(self.nodes[node].rest).set(channel.property, channel.at(time));
             }
             moved.map_or(self.nodes[node].matrix, Transform::matrix) * inner
@@ -84,6 +94,7 @@ impl Scene {
     /// Every object where its node rests, with no skins or morphs, and with front faces kept so in a mirror.
     pub(super) fn flattened(&self) -> Mesh {
         let (pose, mut whole) = (self.pose(&Animation::default(), 0.0), Mesh::default());
+        let mut named = HashMap::new();
         for object in &self.objects {
             let (matrix, first) = (pose.matrices[object.node], whole.vertices.len() as u32);
             let (for_normals, is_mirrored) = (matrix.inverse().transpose(), matrix.determinant() < 0.0);
@@ -99,10 +110,10 @@ impl Scene {
                 let wound = triangles.iter().map(|&[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
                 let triangles = wound.map(|corners| corners.map(|index| first + index));
                 // The objects of an OBJ file that share a material are one part.
-                match whole.parts.iter_mut().find(|part| self.joins_materials && part.name == *name) {
-                    Some(part) => part.triangles.extend(triangles),
-                    None => whole.parts.push(Part { name: name.clone(), triangles: triangles.collect() }),
-                }
+                let next = whole.parts.len();
+                let part = if self.joins_materials { *named.entry(name).or_insert(next) } else { next };
+                whole.parts.extend((part == next).then(|| Part { name: name.clone(), triangles: Vec::new() }));
+                whole.parts[part].triangles.extend(triangles);
             }
         }
         whole
@@ -125,7 +136,7 @@ impl Camera {
 
 impl Pose<'_> {
     /// Adds the position and the normal of each of an object's vertices. A normal is zero if the file has none.
-    pub fn vertices(&self, object: usize, posed: &mut Vec<[Vec3; 2]>) {
+    fn vertices(&self, object: usize, posed: &mut Vec<[Vec3; 2]>) {
         let (object, first) = (&self.scene.objects[object], posed.len());
         posed.extend(object.mesh.vertices.iter().map(|vertex| [vertex.position, vertex.normal]));
         let posed = &mut posed[first..];

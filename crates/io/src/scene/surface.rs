@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Scene, orientation};
+use super::{Scene, Shape, orientation};
 
 const LEAF: usize = 4;
 
@@ -79,16 +79,15 @@ impl Surface {
         (1 + 4 * nodes + 3 * triangles).next_multiple_of(4) + 3 * vertices
     }
 
-    /// `posed` has the position and the normal of each vertex of those objects, in a typical pose.
-    pub fn new(scene: &Scene, objects: &[usize], posed: &[[Vec3; 2]]) -> Self {
+    /// The shape is that of those objects in a typical pose.
+    pub fn new(scene: &Scene, objects: &[usize], Shape { positions, .. }: &Shape) -> Self {
         let (mut triangles, mut paint) = (Vec::new(), Vec::new());
         for object in objects.iter().map(|&object| &scene.objects[object]) {
             triangles.extend(object.mesh.triangles().map(|corners| corners.map(|corner| corner + paint.len() as u32)));
             let colours = object.colours.iter().copied().chain(std::iter::repeat(Vec4::ONE));
             paint.extend(object.mesh.vertices.iter().map(|vertex| vertex.uv).zip(colours));
         }
-        let positions: Vec<_> = posed.iter().map(|[position, _]| *position).collect();
-        orientation::orient(&mut triangles, &positions);
+        orientation::orient(&mut triangles, positions);
         let middle = |triangle: [u32; 3]| triangle.iter().map(|&corner| positions[corner as usize]).sum();
         let mut sorted: Vec<_> = triangles.into_iter().map(|triangle| (middle(triangle), triangle)).collect();
         let mut nodes = Vec::new();
@@ -98,9 +97,9 @@ impl Surface {
         Self { triangles: sorted.into_iter().map(|(_, triangle)| triangle).collect(), nodes, paint }
     }
 
-    /// Its rows in one pose, with a velocity for each vertex.
-    pub fn rows(&self, posed: &[[Vec3; 2]], velocities: &[Vec3]) -> Vec<Vec4> {
-        let corners = |triangle: &[u32; 3]| triangle.map(|corner| posed[corner as usize][0]);
+    /// Its rows in one pose.
+    pub fn rows(&self, Shape { positions, normals, velocities }: &Shape) -> Vec<[f32; 4]> {
+        let corners = |triangle: &[u32; 3]| triangle.map(|corner| positions[corner as usize]);
         let mut clusters = vec![Cluster::of([Vec3::ZERO; 3]); self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             clusters[index] = match &node.triangles {
@@ -114,19 +113,19 @@ impl Surface {
         }
         let first_triangle = 1 + 4 * self.nodes.len();
         let first_vertex = (first_triangle + 3 * self.triangles.len()).next_multiple_of(4);
-        let mut rows = Vec::with_capacity(first_vertex + 3 * posed.len());
+        let mut rows = Vec::with_capacity(first_vertex + 3 * positions.len());
         rows.push(Vec4::from(
             [self.nodes.len(), first_triangle, first_vertex / 4, self.triangles.len()].map(|n| n as f32),
         ));
         rows.extend(clusters.iter().zip(&self.nodes).flat_map(|(cluster, node)| cluster.rows(node)));
         rows.extend(
-            self.triangles.as_flattened().iter().map(|&corner| posed[corner as usize][0].extend(corner as f32)),
+            self.triangles.as_flattened().iter().map(|&corner| positions[corner as usize].extend(corner as f32)),
         );
         rows.resize(first_vertex, Vec4::ZERO);
-        for (([_, normal], velocity), (uv, colour)) in posed.iter().zip(velocities).zip(&self.paint) {
+        for ((normal, velocity), (uv, colour)) in normals.iter().zip(velocities).zip(&self.paint) {
             rows.extend([velocity.extend(uv.x), normal.extend(uv.y), *colour]);
         }
-        rows
+        rows.into_iter().map(Vec4::into).collect()
     }
 }
 
