@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
+
 from shot import FIRST, LAST, ONE_TAKE, WITH_LENS, Lens, build, export
 
 FRAMES = (FIRST, 11, LAST)

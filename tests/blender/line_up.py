@@ -11,6 +11,7 @@ from typing import Any
 import bpy
 import numpy as np
 from numpy.typing import NDArray
+
 from shot import FIRST, FPS, LAST, ONE_TAKE, WITH_LENS, Lens, build, export
 
 Mask = NDArray[np.bool_]

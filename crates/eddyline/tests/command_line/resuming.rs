@@ -258,3 +258,26 @@ fn assert_resumes(sample: &str) {
     let total: f64 = log.trim().rsplit(',').next().unwrap().parse().unwrap();
     assert!((total / (1001.0 * 1002.0 / 120.0) - 1.0).abs() < 1e-3, "{log}");
 }
+
+#[test]
+fn an_animated_scene_goes_on_from_a_checkpoint_until_its_keys_change() {
+    let (shell, cart) = (Shell::new(), include_str!("../../../../tests/fixtures/scenes/cart.gltf"));
+    shell.write("cart.gltf", cart);
+    shell.write(
+        "dye.ron",
+        r#"(format: 2, fps: 10, nodes: {
+            "cart": scene(file: "cart.gltf", ends: "loop"),
+            "wake": simulation(substeps: 2, state: {"dye": (initial: grid(size: (4, 4, 4)), next: From("more"))}, nodes: {
+                "more": Formula("0.9 * wake.dye + nearest_on_mesh(cart, 9).x + scene_node(cart, 'Hook').position.x"),
+            }),
+        }, outputs: {"dye": (value: From("wake.dye"))})"#,
+    );
+    let call = "-o TO/##.npy --checkpoints saved --checkpoint-every 4 --resume --frames";
+    render(&shell, "unbroken", "-o TO/##.npy --frames 0-13");
+    for frames in ["9-13", "5-8", "0-4"] {
+        render(&shell, "pieces", &format!("{call} {frames}"));
+    }
+    assert_same(&shell, "pieces", "unbroken");
+    shell.write("cart.gltf", &cart.replace(r#""output": 3"#, r#""output": 4"#));
+    assert_mentions(&shell.exits(1, &format!("render dye.ron {call} 14")).stderr, &["saved"]);
+}

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// Only this many shells, the largest, can be hollow or line a hollow.
 const MOST_NESTED: usize = 16;
-/// The most that a shell's normals may add up to, as a share of its area, for it to have an inside. A box with no lid has 0.2.
-const MOST_OPEN: f32 = 0.3;
+/// A shell's openness is the sum of its normals over its area. A box with no lid has 0.2, a dome 0.5 and a plane 1.
+const MOST_OPEN_SOLID: f32 = 0.3;
+const LEAST_OPEN_SHEET: f32 = 0.8;
 
 /// A set of triangles.
 struct Shell {
@@ -17,12 +18,19 @@ struct Shell {
     high: Vec3,
     /// Negative if it is inside out.
     volume: f32,
-    is_closed: bool,
+    area: f32,
+    /// The sum of its normals, by area.
+    facing: Vec3,
 }
 
 /// Makes neighbours agree, and then turns out each shell that is inside out, unless it lines a hollow.
-pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &[Vec3]) {
-    let (mut closed, open): (Vec<_>, Vec<_>) = shells(triangles, positions).into_iter().partition(|it| it.is_closed);
+///
+/// Gives whether each triangle is in a sheet. A wide one would add almost a half to the winding number everywhere.
+pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &[Vec3]) -> Vec<bool> {
+    let (mut closed, mut open): (Vec<_>, Vec<_>) = shells(triangles, positions).into_iter().partition(Shell::is_closed);
+    let mut is_in_sheet = vec![false; triangles.len()];
+    take_sheets(&mut open).iter().flat_map(|sheet| &sheet.triangles).for_each(|&member| is_in_sheet[member] = true);
+
     closed.sort_by(|a, b| b.volume.abs().total_cmp(&a.volume.abs()));
     let mut is_turned = Vec::new();
     for (index, shell) in closed.iter().enumerate() {
@@ -33,11 +41,29 @@ pub(super) fn orient(triangles: &mut [[u32; 3]], positions: &[Vec3]) {
     }
     // A patch has no inside of its own. Together they may have one, and otherwise they go with the rest.
     let patches = Shell::of(open.into_iter().flat_map(|shell| shell.triangles).collect(), triangles, positions);
-    let leaders = if patches.is_closed || closed.is_empty() { std::slice::from_ref(&patches) } else { &closed };
+    let leaders = if patches.is_closed() || closed.is_empty() { std::slice::from_ref(&patches) } else { &closed };
     is_turned.push(leaders.iter().map(|shell| shell.volume).sum::<f32>() < 0.0);
     for (shell, _) in closed.iter().chain([&patches]).zip(is_turned).filter(|(_, is_turned)| *is_turned) {
         shell.triangles.iter().for_each(|&member| triangles[member].swap(1, 2));
     }
+    is_in_sheet
+}
+
+/// Takes the flat patches that help to enclose nothing: any that outweigh the rest, or all if they lie flat together.
+fn take_sheets(patches: &mut Vec<Shell>) -> Vec<Shell> {
+    patches.sort_by(|a, b| b.area.total_cmp(&a.area));
+    let mut area: f64 = patches.iter().map(|patch| f64::from(patch.area)).sum();
+    let mut facing: DVec3 = patches.iter().map(|patch| patch.facing.as_dvec3()).sum();
+    let is_sheet = |patch: &mut Shell| {
+        let openness = (facing.length() / area) as f32;
+        let stands_out = openness > MOST_OPEN_SOLID && f64::from(patch.area) > area / 4.0;
+        let is_sheet = patch.openness() > LEAST_OPEN_SHEET && (stands_out || openness > LEAST_OPEN_SHEET);
+        if is_sheet {
+            (area, facing) = (area - f64::from(patch.area), facing - patch.facing.as_dvec3());
+        }
+        is_sheet
+    };
+    patches.extract_if(.., is_sheet).collect()
 }
 
 /// The connected sets of triangles, each made to face the way that most of its area does.
@@ -74,8 +100,16 @@ impl Shell {
             (positions[triangles[member][0] as usize] - low.midpoint(high)).dot(normal(triangles[member], positions))
         };
         let normals = || members.iter().map(|&member| normal(triangles[member], positions));
-        let is_closed = normals().sum::<Vec3>().length() < MOST_OPEN * normals().map(Vec3::length).sum::<f32>();
-        Self { volume: members.iter().map(cone).sum(), is_closed, triangles: members, low, high }
+        let (area, facing) = (0.5 * normals().map(Vec3::length).sum::<f32>(), 0.5 * normals().sum::<Vec3>());
+        Self { volume: members.iter().map(cone).sum(), triangles: members, low, high, area, facing }
+    }
+
+    fn openness(&self) -> f32 {
+        self.facing.length() / self.area
+    }
+
+    fn is_closed(&self) -> bool {
+        self.openness() < MOST_OPEN_SOLID
     }
 
     /// Whether it winds round a few points that are spread over another.

@@ -10,6 +10,7 @@
 //! | three for each vertex | its velocity and u; its normal and v; its colour |
 //!
 //! `skip` is the node after all that are under this one. `leaf` is 0, or 8 times its first triangle plus their count.
+//! Sheets have a branch of their own, with no area, normals or radius, so that the winding number passes over them.
 
 use std::ops::Range;
 
@@ -23,6 +24,8 @@ const LEAF: usize = 4;
 pub struct Surface {
     triangles: Vec<[u32; 3]>,
     nodes: Vec<Branch>,
+    /// The triangles from here on are in sheets.
+    first_in_sheet: usize,
     /// Each vertex's UV and colour.
     paint: Vec<(Vec2, Vec4)>,
 }
@@ -45,8 +48,8 @@ struct Cluster {
 }
 
 impl Cluster {
-    fn of([a, b, c]: [Vec3; 3]) -> Self {
-        let normal = 0.5 * (b - a).cross(c - a);
+    fn of([a, b, c]: [Vec3; 3], is_in_sheet: bool) -> Self {
+        let normal = if is_in_sheet { Vec3::ZERO } else { 0.5 * (b - a).cross(c - a) };
         let area = normal.length();
         Self { low: a.min(b).min(c), high: a.max(b).max(c), area, moment: area * (a + b + c) / 3.0, normal }
     }
@@ -63,7 +66,7 @@ impl Cluster {
 
     fn rows(self, branch: &Branch) -> [Vec4; 4] {
         let middle = if self.area > 0.0 { self.moment / self.area } else { self.low };
-        let radius = (middle - self.low).max(self.high - middle).length();
+        let radius = if self.area > 0.0 { (middle - self.low).max(self.high - middle).length() } else { 0.0 };
         let (skip, leaf) = (branch.skip as f32, branch.triangles.as_ref().map_or(0, |own| 8 * own.start + own.len()));
         [self.low.extend(skip), self.high.extend(leaf as f32), middle.extend(radius), self.normal.extend(skip)]
     }
@@ -75,7 +78,8 @@ impl Surface {
 
     /// No fewer rows than a surface of this many triangles and vertices has.
     pub fn most_rows(triangles: usize, vertices: usize) -> usize {
-        let nodes = 2 * triangles.div_ceil(LEAF).next_power_of_two().min(triangles.div_ceil(2));
+        // A leaf has two triangles or more, unless it is all of the solids or of the sheets.
+        let nodes = triangles + 2;
         (1 + 4 * nodes + 3 * triangles).next_multiple_of(4) + 3 * vertices
     }
 
@@ -87,25 +91,35 @@ impl Surface {
             let colours = object.colours.iter().copied().chain(std::iter::repeat(Vec4::ONE));
             paint.extend(object.mesh.vertices.iter().map(|vertex| vertex.uv).zip(colours));
         }
-        orientation::orient(&mut triangles, positions);
+        let is_in_sheet = orientation::orient(&mut triangles, positions);
         let middle = |triangle: [u32; 3]| triangle.iter().map(|&corner| positions[corner as usize]).sum();
-        let mut sorted: Vec<_> = triangles.into_iter().map(|triangle| (middle(triangle), triangle)).collect();
-        let mut nodes = Vec::new();
-        if !sorted.is_empty() {
-            split(&mut sorted, 0, &mut nodes);
+        let [mut solids, mut sheets] = [false, true].map(|wanted| {
+            let own = triangles.iter().zip(&is_in_sheet).filter(|(_, is_in_sheet)| **is_in_sheet == wanted);
+            Vec::from_iter(own.map(|(&triangle, _)| (middle(triangle), triangle)))
+        });
+        let (first_in_sheet, has_both) = (solids.len(), !solids.is_empty() && !sheets.is_empty());
+        let mut nodes = Vec::from_iter(has_both.then_some(Branch { skip: 0, triangles: None }));
+        for (own, first) in
+            [(&mut solids, 0), (&mut sheets, first_in_sheet)].into_iter().filter(|(own, _)| !own.is_empty())
+        {
+            split(own, first, &mut nodes);
         }
-        Self { triangles: sorted.into_iter().map(|(_, triangle)| triangle).collect(), nodes, paint }
+        if has_both {
+            nodes[0].skip = nodes.len();
+        }
+        let triangles = solids.into_iter().chain(sheets).map(|(_, triangle)| triangle).collect();
+        Self { triangles, nodes, first_in_sheet, paint }
     }
 
     /// Its rows in one pose.
     pub fn rows(&self, Shape { positions, normals, velocities }: &Shape) -> Vec<[f32; 4]> {
         let corners = |triangle: &[u32; 3]| triangle.map(|corner| positions[corner as usize]);
-        let mut clusters = vec![Cluster::of([Vec3::ZERO; 3]); self.nodes.len()];
+        let mut clusters = vec![Cluster::of([Vec3::ZERO; 3], false); self.nodes.len()];
         for (index, node) in self.nodes.iter().enumerate().rev() {
             clusters[index] = match &node.triangles {
                 Some(own) => self.triangles[own.clone()]
                     .iter()
-                    .map(|it| Cluster::of(corners(it)))
+                    .map(|it| Cluster::of(corners(it), own.start >= self.first_in_sheet))
                     .reduce(Cluster::join)
                     .expect("a leaf has one"),
                 None => clusters[index + 1].join(clusters[self.nodes[index + 1].skip]),

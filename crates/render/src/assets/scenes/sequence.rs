@@ -100,7 +100,7 @@ mod tests {
             Selection { asset, objects, animation, rate: 1.0, size: 0.0, loops: false, may_be_empty: false };
         let (mut sequence, mut scenes) = (MeshSequence::find(&selection).unwrap().unwrap(), Vec::new());
         for number in 0..30_u8 {
-            assert_eq!(sequence.at(number.into(), 1.0).unwrap().0.positions[0].x, number.into());
+            assert_eq!(sequence.at(number.into(), 1.0).unwrap().0.positions[0].x, f32::from(number));
             scenes.push(Arc::downgrade(&sequence.held[0].1.scene));
             assert!(scenes.iter().filter(|scene| scene.strong_count() > 0).count() <= MOST_KEPT);
         }
