@@ -19,7 +19,7 @@ pub(super) fn read(File { path, bytes, wanted, .. }: File<'_>) -> Result<Scene, 
         ufbx::ErrorType::MemoryLimit => {
             Error::unsupported(path, "unpacks to over the limit of 2 GiB", "a lighter scene")
         }
-        _ => Error::damaged(path, error.description.to_lowercase()),
+        _ => Error::damaged(path, &*error.description),
     };
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),

@@ -29,7 +29,7 @@ pub(super) fn read(file @ File { path, bytes, wanted, .. }: File<'_>) -> Result<
     let glb = bytes.starts_with(b"glTF").then(|| Glb::from_slice(bytes)).transpose();
     let (json, blob) = match glb.map_err(|error| Error::damaged(path, error))? {
         Some(Glb { json, bin, .. }) => (json, bin.map(Cow::into_owned)),
-        None => (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).into(), None),
+        None => (bytes.into(), None),
     };
     let (document, zooms) = document(path, &json, wanted)?;
     if unpacked_elements(&document, &zooms, wanted) > MOST_ELEMENTS as f64 {

@@ -171,7 +171,8 @@ fn read(source: Source<'_>, wanted: Wanted) -> Result<(&Path, Scene), Error> {
         return Err(Error::unsupported(path, "is over the limit of 2 GiB", "a lighter mesh"));
     }
     opened.read_to_end(&mut bytes).map_err(|cause| Error::read(path, cause))?;
-    let mut scene = read(File { path, folder: path.parent().filter(|_| is_on_disk), bytes: &bytes, wanted })?;
+    let unmarked = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let mut scene = read(File { path, folder: path.parent().filter(|_| is_on_disk), bytes: unmarked, wanted })?;
     scene.digest += &digest(&bytes).to_hex();
     Ok((path, scene))
 }
