@@ -74,6 +74,13 @@ enum Fault {
     TooManyCorners,
 }
 
+#[derive(Clone, Copy)]
+struct Corner {
+    object: usize,
+    indices: [Option<u32>; 3],
+    vertex: u32,
+}
+
 #[derive(Default)]
 struct Reader {
     lists: [Vec<Vec3>; 3],
@@ -87,7 +94,9 @@ struct Reader {
     /// The node of the last `o`, which the groups after it hang from.
     outer: Option<usize>,
     material: Option<String>,
-    /// The vertex for each corner of this object.
+    /// For each position, the first corner that has it in the latest object to do so. Few have any other.
+    firsts: Vec<Option<Corner>>,
+    /// The vertex for each other corner of this object.
     vertices: HashMap<[Option<u32>; 3], u32>,
     parts: HashMap<String, usize>,
     scene: Scene,
@@ -173,13 +182,20 @@ impl Reader {
         if !(position.is_finite() && uv.is_finite()) {
             return Err(Fault::Damaged(format!("the position or the UV of `{corner}` is not finite")));
         }
-        Ok(*self.vertices.entry(indices).or_insert_with(|| {
+        let mut add = || {
             let Object { mesh, colours, .. } = &mut self.object;
             let colour = indices[0].and_then(|position| self.colours.get(&position)).unwrap_or(&Vec4::ONE);
             colours.extend((!self.colours.is_empty()).then_some(colour));
             mesh.vertices.push(Vertex { position, normal: normal.unwrap_or_default(), uv });
             mesh.vertices.len() as u32 - 1
-        }))
+        };
+        self.firsts.resize(self.lists[0].len(), None);
+        let (first, object) = (&mut self.firsts[indices[0].unwrap_or_default() as usize], self.scene.objects.len());
+        Ok(match first.filter(|first| first.object == object) {
+            Some(first) if first.indices == indices => first.vertex,
+            Some(_) => *self.vertices.entry(indices).or_insert_with(add),
+            None => first.insert(Corner { object, indices, vertex: add() }).vertex,
+        })
     }
 
     fn index(&self, list: usize, word: &str) -> Result<u32, Fault> {

@@ -132,28 +132,54 @@ fn solid_angle(corners: [Vec3; 3]) -> f32 {
 /// Across each edge of each triangle that just two share: the other, and whether they disagree.
 type Neighbours = Vec<[Option<(u32, bool)>; 3]>;
 
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    ends: [u32; 2],
+    triangle: u32,
+    side: u8,
+}
+
 fn neighbours(triangles: &[[u32; 3]], positions: &[Vec3]) -> Neighbours {
-    // Seams in the UVs and the normals split vertices that lie in one place.
-    let mut places = HashMap::with_capacity(positions.len());
-    let place =
-        |(index, position): (u32, &Vec3)| *places.entry((position + 0.0).to_array().map(f32::to_bits)).or_insert(index);
-    let welded: Vec<_> = (0..).zip(positions).map(place).collect();
-    let mut edges = Vec::with_capacity(3 * triangles.len());
-    for (index, triangle) in (0_u32..).zip(triangles) {
-        for side in 0..3_u8 {
-            let [from, to] = [side, (side + 1) % 3].map(|corner| welded[triangle[usize::from(corner)] as usize]);
-            edges.push((u64::from(from.min(to)) << 32 | u64::from(from.max(to)), index, side, from < to));
-        }
-    }
-    edges.sort_unstable_by_key(|edge| edge.0);
+    let edges = (0..).zip(triangles).flat_map(|(triangle, &[a, b, c])| {
+        [(0, [a, b]), (1, [b, c]), (2, [c, a])].map(|(side, ends)| Edge { ends, triangle, side })
+    });
     let mut neighbours = vec![[None; 3]; triangles.len()];
-    for shared in edges.chunk_by(|a, b| a.0 == b.0) {
-        if let &[(_, a, a_side, a_rises), (_, b, b_side, b_rises)] = shared {
-            neighbours[a as usize][usize::from(a_side)] = Some((b, a_rises == b_rises));
-            neighbours[b as usize][usize::from(b_side)] = Some((a, a_rises == b_rises));
+    let mut loose = join(edges, positions.len(), &mut neighbours);
+    // Seams in the UVs and the normals split vertices that lie in one place.
+    let mut places = HashMap::new();
+    for end in loose.iter_mut().flat_map(|edge| &mut edge.ends) {
+        *end = *places.entry((positions[*end as usize] + 0.0).to_array().map(f32::to_bits)).or_insert(*end);
+    }
+    join(loose.iter().copied(), positions.len(), &mut neighbours);
+    neighbours
+}
+
+/// Makes neighbours of the triangles whose edges pair up, and gives the edges that are alone.
+fn join(edges: impl Iterator<Item = Edge> + Clone, vertices: usize, neighbours: &mut Neighbours) -> Vec<Edge> {
+    let (lower, higher) = (|edge: &Edge| edge.ends[0].min(edge.ends[1]), |edge: &Edge| edge.ends[0].max(edge.ends[1]));
+    // A counting sort, by the lower end.
+    let mut starts = vec![0; vertices + 1];
+    edges.clone().for_each(|edge| starts[lower(&edge) as usize] += 1);
+    (0..vertices).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+    let (mut sorted, mut loose) = (vec![Edge::default(); starts[vertices]], Vec::new());
+    for edge in edges {
+        starts[lower(&edge) as usize] -= 1;
+        sorted[starts[lower(&edge) as usize]] = edge;
+    }
+    for fan in sorted.chunk_by_mut(|a, b| lower(a) == lower(b)) {
+        fan.sort_unstable_by_key(higher);
+        for shared in fan.chunk_by(|a, b| higher(a) == higher(b)) {
+            match *shared {
+                [edge] => loose.push(edge),
+                [a, b] => {
+                    neighbours[a.triangle as usize][usize::from(a.side)] = Some((b.triangle, a.ends == b.ends));
+                    neighbours[b.triangle as usize][usize::from(b.side)] = Some((a.triangle, a.ends == b.ends));
+                }
+                _ => {}
+            }
         }
     }
-    neighbours
+    loose
 }
 
 /// The triangles that are joined to `seed`, each marked with whether it disagrees with that.

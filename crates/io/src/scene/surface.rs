@@ -78,8 +78,8 @@ impl Surface {
 
     /// No fewer rows than a surface of this many triangles and vertices has.
     pub fn most_rows(triangles: usize, vertices: usize) -> usize {
-        // A leaf has two triangles or more, unless it is all of the solids or of the sheets.
-        let nodes = triangles + 2;
+        // Only the last leaf of the solids, and that of the sheets, may not be full.
+        let nodes = 2 * (triangles / LEAF + 2);
         (1 + 4 * nodes + 3 * triangles).next_multiple_of(4) + 3 * vertices
     }
 
@@ -150,11 +150,11 @@ fn split(triangles: &mut [(Vec3, [u32; 3])], first: usize, nodes: &mut Vec<Branc
     if count > LEAF {
         let bound = |(low, high): (Vec3, Vec3), (middle, _): &(Vec3, _)| (low.min(*middle), high.max(*middle));
         let (low, high) = triangles.iter().fold((Vec3::MAX, Vec3::MIN), bound);
-        let axis = (high - low).max_position();
-        triangles.select_nth_unstable_by(count / 2, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-        let (lower, upper) = triangles.split_at_mut(count / 2);
+        let (axis, half) = ((high - low).max_position(), (count / 2).next_multiple_of(LEAF));
+        triangles.select_nth_unstable_by(half, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+        let (lower, upper) = triangles.split_at_mut(half);
         split(lower, first, nodes);
-        split(upper, first + count / 2, nodes);
+        split(upper, first + half, nodes);
         nodes[index].skip = nodes.len();
     }
 }
