@@ -176,7 +176,7 @@ fn what_is_missing_is_refused_with_what_there_is() {
         (mesh(r#"file: "cart.gltf", objects: "Eye""#), "no object `Eye`"),
         (mesh(r#"file: "cart.gltf", animation: "Run""#), "no animation `Run`; it has `Roll`, `Lift Off`, `Crane`"),
         (mesh(r#"file: "builtin:ring.obj", animation: "Run""#), "no animation `Run`, nor any other"),
-        (mesh(r#"file: "notes.obj""#), "notes.obj has no faces"),
+        (r#"mesh_volume(scene: "notes.obj")"#.into(), "notes.obj has no faces"),
         (mesh(r#"file: "gone.####.obj""#), "no file fits"),
         (
             r#"scene_node(scene: "cart.gltf", name: "Hoof")"#.into(),
@@ -190,6 +190,6 @@ fn what_is_missing_is_refused_with_what_there_is() {
     ] {
         let effect = folder.effect(&graph("", &format!(r#""it": {node}"#), &["it"]));
         let refusal = effect.check(&Target::default()).expect_err(message).to_string();
-        assert!(refusal.contains(message), "{refusal}");
+        assert_eq!(refusal.matches(message).count(), 1, "{refusal}");
     }
 }

@@ -34,7 +34,7 @@ fn volume(device: &Device, folder: &Path) -> Result<()> {
     let rounds = (0..7).map(|_| Ok([timed(|| step(&mut mesh))?, timed(|| step(&mut gas))?]));
     let [mesh, gas] = medians(&rounds.collect::<Result<Vec<_>>>()?[2..]);
     println!(
-        "50,000 skinned triangles at 128³: {mesh:.0?}; a step of gas: {gas:.0?}; {:.2}×",
+        "50,000 skinned triangles at 128³: {mesh:.0?}; a step of gas: {gas:.2?}; {:.2}×",
         mesh.div_duration_f64(gas)
     );
     Ok(())

@@ -133,11 +133,16 @@ impl Diagnostics {
         }
     }
 
-    /// The latest mistakes that say the same of the same line.
+    /// The latest mistakes that say the same of the same line. Several nodes in one group may each find a file's fault.
     fn repeated_by<'a>(&'a self, error: &'a Diagnostic) -> impl Iterator<Item = &'a Diagnostic> {
-        let innermost = |error: &'a Diagnostic| error.places.last().map(|place| (&place.source.name, &place.span));
+        let line = |place: Option<&'a Place>| place.map(|place| (&place.source.name, &place.span));
+        let is_of_file = matches!(error.cause.as_deref(), Some(Cause::File(_)));
+        let is_same_line = move |known: &'a Diagnostic| {
+            line(known.places.last()) == line(error.places.last())
+                || is_of_file && line(known.places.first()) == line(error.places.first())
+        };
         let latest = self.0.iter().rev().take(Self::MOST_SHOWN);
-        latest.filter(move |known| known.message == error.message && innermost(known) == innermost(error))
+        latest.filter(move |known| known.message == error.message && is_same_line(known))
     }
 
     /// Whether any further mistake will be counted but not shown.

@@ -201,14 +201,17 @@ impl Scene {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// The objects at or under a node of this name, by their indices.
+    /// The objects at or under a node of this name, or on bones that all are, by their indices.
     pub fn objects_under(&self, name: &str) -> Vec<usize> {
         let Some(name) = self.node(name).map(|node| &self.nodes[node].name) else { return Vec::new() };
         let mut is_under = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
             is_under.push(node.name == *name || node.parent.is_some_and(|parent| is_under[parent]));
         }
-        (0..self.objects.len()).filter(|&object| is_under[self.objects[object].node]).collect()
+        let is_chosen = |Object { node, skin: Skin { joints, .. }, .. }: &Object| {
+            is_under[*node] || !joints.is_empty() && joints.iter().all(|(joint, _)| is_under[*joint])
+        };
+        (0..self.objects.len()).filter(|&object| is_chosen(&self.objects[object])).collect()
     }
 
     /// A node's name or, if it has none, that of the nearest that it hangs from.

@@ -27,6 +27,7 @@ fn sheared_skinned_and_morphed_meshes_and_bones_are_where_blender_has_them() {
     let expected: Value = serde_json::from_slice(&std::fs::read(fixture("blender/expected.json")).unwrap()).unwrap();
     for file in ["shot.glb", "shot.fbx", "z_up_metres.fbx"] {
         let scene = open(&format!("blender/{file}"));
+        assert_eq!(scene.objects_under("Rig"), scene.objects_under("Arm"), "{file}");
         let animation = scene.joined(0..scene.animation_names().count());
         for (frame, pose) in [0.0, 10.0, 24.0].into_iter().zip(expected["poses"].as_array().unwrap()) {
             let time = animation.span().unwrap()[0] + frame / 24.0;
