@@ -83,9 +83,11 @@ fn test(arguments: &[OsString]) -> Result<(), Failure> {
         "built_in::",
         "edits::",
         "errors::",
+        "every_input_that_shows_a_pin",
         "merging::",
         "plans::",
         "random::",
+        "scenes::",
         "steering::",
         "tuning::",
     ];

@@ -17,8 +17,8 @@ fn lines(shell: &Shell, name: &str) -> Vec<String> {
 #[test]
 fn outputs_and_nodes_share_a_log() {
     let shell = shell_with(r#""energy": kinetic_energy(velocity: grid(field: (2, 0), size: (4, 4)))"#);
-    shell.run("render probed.ron --set fps=2 --frames 1-2 -o count,energy/total.total=logs/x.csv");
-    let header = "frame,time,count.min,count.mean,count.max,energy/total.total";
+    shell.run("render probed.ron --set fps=2 --frames 1-2 -o count,energy.energy=logs/x.csv");
+    let header = "frame,time,count.min,count.mean,count.max,energy.energy";
     assert_eq!(lines(&shell, "logs/x.csv"), [header, "1,0.5,1.0,1.0,1.0,2.0", "2,1,2.0,2.0,2.0,2.0"]);
     assert_mentions(&shell.exits(1, "render probed.ron -o count,places=x.npy").stderr, &["only one output"]);
 }

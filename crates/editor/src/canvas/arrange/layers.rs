@@ -278,7 +278,8 @@ mod tests {
     fn a_chain_whose_outputs_lie_above_its_inputs_does_not_climb() {
         let edges: Vec<_> = (1..12).map(|to| Edge { from: (to - 1, 10.0), to: (to, 30.0) }).collect();
         let corners = place(&[BOX; 12], &edges, &[], f32::INFINITY);
-        assert!(corners.iter().all(|corner| corner.y < 0.01), "{corners:?}");
+        // Level wires would take it up by 220.
+        assert!(corners.iter().all(|corner| corner.y < BOX.y), "{corners:?}");
     }
 
     #[test]

@@ -54,7 +54,9 @@ fn input((name, port): (&String, &Placed<Port>)) -> Vec<String> {
             },
         );
     let bounds: Vec<_> = range.into_iter().chain(limit).collect();
-    let default = port.default.as_deref().map(code).unwrap_or_default();
+    // Such a default is written in the names of an inner node, which mean nothing here.
+    let default =
+        if port.leaves_default { "automatic".into() } else { port.default.as_deref().map(code).unwrap_or_default() };
     vec![code(name), ty, default, port.unit.clone(), bounds.join("; "), port.help.clone()]
 }
 
