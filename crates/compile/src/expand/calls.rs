@@ -207,6 +207,13 @@ impl<'a> Expander<'a, '_> {
             }
         }
         let (id, origin) = (self.new_id(), origin.clone());
+        let is_spoilt = |argument: &Placed<Argument>| match argument.item {
+            Argument::Wire(source) => self.spoilt.contains(&source),
+            ref other => matches!(other, Argument::Broken),
+        };
+        if arguments.iter().any(is_spoilt) {
+            self.spoilt.insert(id);
+        }
         let call = Call { id, primitive: used, arguments, uniforms, is_ahead: false, record, origin };
         self.statements.push(Statement::Call(call));
         Ok(Argument::Wire(id))

@@ -133,6 +133,7 @@ impl<'a> Expander<'a, '_> {
         let member = |value: Argument, name: &&str| match value {
             Argument::Numbers(numbers) => numbers.swizzle(name).map(Argument::Numbers),
             Argument::Wire(_) if formula::swizzle(name).is_some() => self.swizzle(&value, name, context, &whole.span),
+            Argument::Wire(id) if self.spoilt.contains(&id) => Ok(Argument::Broken),
             Argument::Wire(_) => {
                 let known = outputs.iter().map(|(name, _)| *name).filter(|name| !name.is_empty());
                 Err(Diagnostic::unknown("output or component", name, known.chain(["x", "y", "z", "w"])))

@@ -13,7 +13,7 @@ mod scope;
 mod sort;
 mod state;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use eddyline_graph::{
@@ -100,6 +100,8 @@ struct Expander<'a, 'e> {
     has_overrun: bool,
     /// The number of components of each wire that a formula has joined from several.
     widths: HashMap<Id, usize>,
+    /// The wires that are made from something broken, which may have been meant as a record.
+    spoilt: HashSet<Id>,
     /// The groups being expanded.
     groups: Vec<&'a Group>,
     /// Whether the request names nodes by their paths, and if so, the nodes.
@@ -125,6 +127,7 @@ impl<'a, 'e> Expander<'a, 'e> {
             formula_depth: 0,
             has_overrun: false,
             widths: HashMap::new(),
+            spoilt: HashSet::new(),
             groups: Vec::new(),
             is_probing: names_nodes || request.preview.is_some(),
             probed: Vec::new(),
