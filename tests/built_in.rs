@@ -87,6 +87,7 @@ fn every_kind_and_graph_has_help_for_itself_and_each_input() {
 
 #[test]
 fn every_group_checks_on_its_own() {
+    let mut faults = Vec::new();
     for (name, kind) in LIBRARY.kinds() {
         let Kind::Group(group) = kind else { continue };
         assert!(!group.graph().outputs.is_empty(), "`{name}` has no outputs");
@@ -96,8 +97,9 @@ fn every_group_checks_on_its_own() {
         let mut effect = Effect::new(Source::embedded(&file.name, &file.text), &LIBRARY).or_show();
         // A parameter with no default marks it as a group, whose outputs need no grid.
         effect.graph.parameters.insert("unset".into(), Port::of(PortType::Scalar).into());
-        effect.check(&Target::default()).or_show();
+        faults.extend(effect.check(&Target::default()).err().map(|errors| errors.to_string()));
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
