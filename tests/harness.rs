@@ -105,7 +105,8 @@ impl Run {
         let count = self.0.plan().outputs.len();
         let read = |index| {
             let capture = self.0.capture(index).or_show();
-            Array { values: self.0.floats(capture).or_show(), shape: self.0.plan().outputs[index].shape.clone() }
+            let values = self.0.floats(capture).or_show();
+            Array { shape: self.0.plan().outputs[index].shape_of(values.len()), values }
         };
         (0..count).map(read).collect()
     }

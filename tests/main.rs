@@ -19,6 +19,7 @@ mod merging;
 mod numbers;
 mod passes;
 mod plans;
+mod points;
 mod probes;
 mod random;
 mod runtime;

@@ -77,6 +77,7 @@ impl<'a> Feeds<'a> {
                 Statement::Convert(convert) => {
                     self.sources[convert.id].push(Source { id: convert.wire.item, is_amount: true });
                 }
+                Statement::Locate(locate) => self.sources[locate.id].push(Source { id: locate.wire, is_amount: true }),
                 Statement::Loop(looped) => match looped.kind {
                     LoopKind::Simulation => self.statements(&mut looped.body.statements),
                     LoopKind::Repeat => self.body(&mut looped.body),

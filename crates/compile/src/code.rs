@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eddyline_graph::{Kind, Library, Manifest, Primitive};
 use include_dir::{Dir, include_dir};
 
-use crate::implicit::{CHANNEL, CHANNELS, CONVERT, DISPLAY};
+use crate::implicit::{AT_POINTS, CHANNEL, CHANNELS, CONVERT, COUNT, DISPATCH, DISPLAY, PLACE};
 use crate::namespace::significant_tokens;
 
 /// The text of each part, by its name: a kind's, `lib/` and a module's, or `kernels` for the compiler's own WGSL.
@@ -18,7 +18,7 @@ pub fn built_in_code(library: &Library) -> Code {
         kinds.filter_map(|kind| if let Kind::Primitive(primitive) = kind { Some(primitive) } else { None });
     let mut code = Code::new();
     primitives
-        .chain([&*CONVERT, &*DISPLAY, &*CHANNEL, &*CHANNELS])
+        .chain([&*CONVERT, &*DISPLAY, &*CHANNEL, &*CHANNELS, &*AT_POINTS, &*COUNT, &*DISPATCH])
         .for_each(|primitive| add(&mut code, primitive, library));
     code
 }
@@ -42,8 +42,8 @@ pub(crate) fn add(code: &mut Code, primitive: &Primitive, library: &Library) {
 /// A kind's WGSL, and all that its manifest does to it.
 pub(crate) fn behaviour(manifest: &Manifest, wgsl: &[&str]) -> String {
     let Manifest { inputs, uniforms, output, axes, spatial, per_component, forwards, draws, masked_by, .. } = manifest;
-    let inputs: Vec<_> =
-        inputs.iter().map(|(name, port)| (name, &port.ty, &port.reads, port.location, port.edges)).collect();
+    let inputs = inputs.iter().filter(|(name, _)| *name != PLACE);
+    let inputs: Vec<_> = inputs.map(|(name, port)| (name, &port.ty, &port.reads, port.location, port.edges)).collect();
     let uniforms: Vec<_> = uniforms.keys().collect();
     let rules = (inputs, uniforms, &output.item, axes, spatial, per_component, forwards, draws, masked_by, wgsl);
     manifest.kernel.iter().fold(format!("{rules:?}"), |text, kernel| format!("{text} {kernel:?}"))

@@ -6,7 +6,7 @@ use eddyline_graph::Placed;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::Dfs;
 
-use crate::expanded::{Argument, Body, Expanded, Id, Statement};
+use crate::expanded::{Argument, Body, Expanded, Id, Locate, Statement};
 
 /// With `keeps_records`, the fields of a state go or stay together, so that any plan of the graph stores it alike.
 pub(crate) fn cull(mut expanded: Expanded, keeps_records: bool) -> Expanded {
@@ -46,6 +46,9 @@ impl Needs {
             match statement {
                 Statement::Call(call) => self.add(call.id, &call.arguments),
                 Statement::Convert(convert) => self.edge(convert.id, convert.wire.item),
+                &Statement::Locate(Locate { id, wire, position }) => {
+                    [wire, position].into_iter().for_each(|needed| self.edge(id, needed));
+                }
                 Statement::Loop(looped) => {
                     looped.body.carries.iter().for_each(|carry| self.add(carry.id, &looped.control));
                     self.body(&looped.body);
@@ -66,6 +69,7 @@ impl Needs {
     fn body(&mut self, body: &Body) {
         body.carries.iter().for_each(|carry| self.add(carry.id, [&carry.initial, &carry.next]));
         for carry in &body.carries {
+            carry.position.iter().for_each(|&position| self.edge(carry.id, position));
             if let Some(record) = carry.record.filter(|_| self.keeps_records) {
                 self.edge(carry.id, record);
                 self.edge(record, carry.id);
@@ -84,6 +88,7 @@ fn retain(statements: &mut Vec<Statement>, is_needed: &dyn Fn(Id) -> bool) {
     statements.retain_mut(|statement| match statement {
         Statement::Call(call) => is_needed(call.id),
         Statement::Convert(convert) => is_needed(convert.id),
+        Statement::Locate(locate) => is_needed(locate.id),
         Statement::Loop(looped) => retain_body(&mut looped.body),
         Statement::Pyramid(pyramid) => {
             retain(&mut pyramid.bottom, is_needed);

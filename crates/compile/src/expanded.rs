@@ -62,6 +62,7 @@ impl Argument {
 pub(crate) enum Statement {
     Call(Call),
     Convert(Convert),
+    Locate(Locate),
     Loop(Loop),
     Pyramid(Pyramid),
 }
@@ -86,6 +87,13 @@ pub(crate) struct Convert {
     pub wire: Placed<Id>,
     pub element: Element,
     pub origin: Arc<Origin>,
+}
+
+/// A wire as a field of a record. If the record's `position` lies on points, that is where the wire's points are.
+pub(crate) struct Locate {
+    pub id: Id,
+    pub wire: Id,
+    pub position: Id,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,5 +147,7 @@ pub(crate) struct Carry {
     pub next: Placed<Argument>,
     /// The record that it is a field of.
     pub record: Option<Id>,
+    /// The carried value that is that record's `position`.
+    pub position: Option<Id>,
     pub holds: Option<Holds>,
 }

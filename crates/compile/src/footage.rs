@@ -33,7 +33,7 @@ pub fn footage(request: &Request<'_>) -> Vec<Clip> {
                 Statement::Pyramid(pyramid) => {
                     bodies.extend([&pyramid.down.statements, &pyramid.bottom, &pyramid.up.statements]);
                 }
-                Statement::Convert(_) => {}
+                Statement::Convert(_) | Statement::Locate(_) => {}
             }
         }
     }

@@ -1,5 +1,6 @@
 //! How a pass shares its cells out among workgroups and their invocations.
 
+use crate::points;
 use crate::typed::Value;
 
 /// The invocations of a chain's one workgroup, which is the most that every device can have.
@@ -28,6 +29,8 @@ pub(crate) enum Walk {
     ProbedTiles([u32; 3]),
     /// Workgroups of this many invocations, along all the rows laid end to end.
     Lines(u32),
+    /// A workgroup of this many invocations to each block of points, for as many as a count on the device says.
+    Points(u32),
     /// One workgroup, which makes small values one after another with a barrier between each two.
     Chain,
     /// As the node's own kernel asks: a workgroup of `threads` to each block of cells.
@@ -43,6 +46,10 @@ impl Form {
         Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false }
     }
 
+    pub fn over_points(threads: u32) -> Self {
+        Self { run: points::BLOCK / threads, ..Self::of(Walk::Points(threads)) }
+    }
+
     /// Compact tiles, whose neighbours share cache lines.
     pub fn tile(is_3d: bool) -> [u32; 3] {
         if is_3d { [8, 4, 4] } else { [16, 8, 1] }
@@ -50,7 +57,7 @@ impl Form {
 
     /// The texels that it goes through for a value. Faces need one more than there are cells.
     pub fn extent(self, value: &Value) -> [u32; 3] {
-        let grid = value.points().grid();
+        let grid = value.walked().grid();
         let [width, height, depth] =
             std::array::from_fn(|axis| grid.resolution[axis] + u32::from(value.ty.is_on_faces() && axis < grid.axes));
         [if self.in_strips { width.div_ceil(4) } else { width }, height, depth]
@@ -65,7 +72,7 @@ impl Form {
             }
             Walk::Lines(threads) => [extent.iter().product::<u32>().div_ceil(threads * self.run), 1, 1],
             Walk::Whole { block, .. } => blocks(block.map(|side| if side == 0 { u32::MAX } else { side })),
-            Walk::Chain | Walk::Picture | Walk::Draw(_) => [1; 3],
+            Walk::Points(_) | Walk::Chain | Walk::Picture | Walk::Draw(_) => [1; 3],
         }
     }
 }

@@ -162,20 +162,17 @@ impl Fusion {
 }
 
 fn reach(reader: &Value, port: &Port, field: &Field) -> Reach {
-    let (Some(call), Some(layout)) = (reader.call(), field.ty.layout()) else { return Reach::AnyCell };
-    let is_regridded =
-        port.reads.contains(&Read::Cell) && port.ty.takes_wires() && layout.grid != reader.points().grid();
+    let (Some(call), Some(axes)) = (reader.call(), field.ty.axes()) else { return Reach::AnyCell };
+    let is_regridded = port.reads.contains(&Read::Cell)
+        && port.ty.takes_wires()
+        && field.ty.layout().is_some_and(|layout| layout.grid != reader.walked().grid());
     if port.reads.contains(&Read::Sample) || is_regridded {
         return Reach::BetweenCells;
     }
     // What waits behind a mask, or goes into a reduction's join, is worked out in a function of its own.
     let is_in_line = call.first_input().is_none_or(|(_, first, _)| std::ptr::eq(first, port));
     let is_own = is_own_cell(port, &field.ty) && shares_points(&field.ty, reader);
-    if is_own && is_in_line && call.axes(layout.grid.axes) == layout.grid.axes {
-        Reach::OwnCell
-    } else {
-        Reach::AnyCell
-    }
+    if is_own && is_in_line && call.axes(axes) == axes { Reach::OwnCell } else { Reach::AnyCell }
 }
 
 fn readers(typed: &Typed) -> Vec<Readers> {
@@ -212,7 +209,10 @@ fn can_inline(producer: &Value, cost: Cost, reader: &Value) -> bool {
 
 /// Whether a reader is worked out at the points of `ty`. At a face only one component is, so there it must want no other.
 fn shares_points(ty: &FieldType, reader: &Value) -> bool {
-    let (Some(call), Some(from), Some(to)) = (reader.call(), ty.layout(), reader.points().layout()) else {
+    if ty.points().is_some() {
+        return ty.points() == reader.walked().points();
+    }
+    let (Some(call), Some(from), Some(to)) = (reader.call(), ty.layout(), reader.walked().layout()) else {
         return false;
     };
     let is_on_faces = reader.ty.is_on_faces();

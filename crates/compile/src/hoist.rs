@@ -46,7 +46,9 @@ pub(crate) fn hoist(typed: &Typed) -> Result<Placement, Diagnostic> {
             }
             Op::Upload { ref contents, .. } => contents.playback().map_or(0, |_| FRAME),
             Op::Call(_) => {
-                value.reads().fold(clock_changes(typed, value.within, used), |all, (_, field)| all | changes[field.id])
+                let sources =
+                    value.reads().map(|(_, field)| field.id).chain(typed.sets_of(value).map(|set| set.dispatch));
+                sources.fold(clock_changes(typed, value.within, used), |all, source| all | changes[source])
             }
         });
         uses.push(used);

@@ -29,6 +29,7 @@ mod order;
 mod origin;
 mod pack;
 mod plan;
+mod points;
 mod print;
 mod request;
 mod scene;
@@ -51,9 +52,10 @@ pub use footage::{Clip, footage};
 pub use lineage::{Lineage, Lineages};
 pub use live::{Assumptions, live_value, parameter_value};
 pub use plan::{
-    Assertion, Binding, Count, Format, Kernel, Output, Part, Pass, Piece, Plan, Programs, Resource, ResourceId,
-    Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
+    Assertion, Binding, Count, Format, Kernel, Output, Part, Pass, Piece, Plan, Programs, Reservation, Resource,
+    ResourceId, Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
+pub use points::{MOST as MOST_POINTS, ROW as POINTS_IN_ROW};
 pub use print::readable_bytes;
 pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Runs, Target, Wanted};
 pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Staging};

@@ -60,7 +60,7 @@ fn with_reductions_staged(mut typed: Typed) -> Typed {
         while let Some((call, reduced)) = typed.values[id].call().and_then(|call| Some((call, call.reduced()?))) {
             let (whole, Value { ty, within, origin, .. }) = (reduced.ty.grid(), &typed.values[id]);
             let blocks = whole.coarsened(if whole.axes == 2 { 8 } else { 4 });
-            if blocks.longest_side() == 1 {
+            if blocks.longest_side() == 1 || reduced.ty.points().is_some() {
                 break;
             }
             let ty = FieldType { element: ty.element, domain: Domain::Grid(Layout::plain(blocks)) };
@@ -123,6 +123,8 @@ impl Tracer<'_> {
                 format!("carry {ends:?} in {}", self.nest(Some(looped)))
             }
         };
+        let counts = value.ty.set().map(|set| format!(" of {}", self.number(self.typed.sets[set].count)));
+        let work = work + &counts.unwrap_or_default();
         format!("{:?} = {work} in {}\n", value.ty, self.nest(value.within))
     }
 

@@ -22,7 +22,7 @@ use crate::hoist::{Placement, Rate};
 use crate::pack::{Packing, families};
 use crate::typed::{Bound, Typed, Value, ValueId};
 use crate::types::FieldType;
-use crate::{Format, Storage, Target};
+use crate::{Format, Storage, Target, points};
 
 const THREADS: u32 = 64;
 /// A barrier is expensive, so an invocation of a reduction takes many cells before it comes to one.
@@ -39,7 +39,7 @@ pub(crate) fn lower(
 ) -> Packing {
     let Packing { mut resources, mut forms } = packing;
     for (resource, value) in resources.iter_mut().zip(&typed.values) {
-        if resource.storage != Storage::Texture {
+        if resource.storage != Storage::Texture && !value.is_dispatch() {
             *resource = value.ty.texture(target);
         }
     }
@@ -59,11 +59,16 @@ pub(crate) fn lower(
     }
 
     for (id, (form, value)) in forms.iter_mut().zip(&typed.values).enumerate() {
+        if let (Walk::Points(_), true) = (form.walk, value.is_reduction()) {
+            *form = Form::over_points(points::BLOCK / REDUCED_RUN);
+        }
         form.samples_texels = true;
-        form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Chain);
+        form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Points(_) | Walk::Chain);
         // How a reduction's inputs are stored depends on their other readers, which mustn't change the order of its sum.
         form.in_strips = match value.is_reduction() {
-            true => !fusion.costs[id].is_expensive && is_repeated(typed, placement, id),
+            true => {
+                value.walked().layout().is_some() && !fusion.costs[id].is_expensive && is_repeated(typed, placement, id)
+            }
             false => resources[id].storage == Storage::Strips,
         };
         if let Walk::Tiles(_) | Walk::Chain = form.walk {

@@ -12,6 +12,7 @@ use crate::cost::{self, Cost};
 use crate::expanded::LoopKind;
 use crate::form::{Form, Walk};
 use crate::fuse::{Fusion, Reach};
+use crate::points::{self, Population};
 use crate::typed::{Field, Loop, Op, Typed, Value, ValueId};
 use crate::{Contents, Format, Resource, Storage, Target};
 
@@ -34,7 +35,7 @@ pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
     let ids = 0..typed.values.len();
     let forms: Vec<_> = ids.clone().map(|id| form(typed, &typed.values[id], fusion.costs[id], small[id])).collect();
 
-    let families = families(typed);
+    let (families, populations) = (families(typed), points::populations(typed));
     let in_textures: HashSet<_> = needing_textures(typed, fusion, &forms).map(|id| families[id]).collect();
     // Where a texture of a kind is needed anyway, others can take turns in it and cost no more memory.
     let needed = seen_outside(typed).chain(in_textures.iter().copied());
@@ -42,12 +43,16 @@ pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
     let resource = |id: ValueId| {
         let value = &typed.values[id];
         let texture = value.ty.texture(target);
+        if let Some(Population { number, rows }) = value.ty.set().map(|set| populations[set]) {
+            return Resource { size: [points::ROW, rows, 1], population: Some(number), ..texture };
+        }
         let unpadded = Resource { format: Format::F32(3), storage: Storage::Buffer, ..texture };
         let suits_buffer = (value.ty.channels(), texture.format) == (3, Format::F32(4))
             && (FEWEST_BUFFERED_CELLS * 12..=target.largest_buffer).contains(&unpadded.bytes())
             && !padded.contains(&texture);
         match value.call() {
             Some(call) if call.is_display => Resource { format: Format::Rgba8, ..texture },
+            _ if value.is_dispatch() => Resource::list(1, Format::U32(4), Storage::Buffer),
             _ if in_textures.contains(&families[id]) => texture,
             _ if value.ty.grid().cells() <= small[families[id]] => {
                 Resource { format: Format::F32(texture.format.channels()), storage: Storage::Arena, ..texture }
@@ -82,7 +87,7 @@ fn small_sizes(typed: &Typed) -> Vec<u64> {
 
 fn form(typed: &Typed, value: &Value, cost: Cost, small: u64) -> Form {
     let Some(call) = value.call() else { return Form::of(Walk::Chain) };
-    let points = value.points().grid();
+    let points = value.walked().grid();
     let loads_much = |(port, field): (&Port, &Field)| {
         port.reads.contains(&Read::Load) && field.ty.grid().cells() > 8 * small && field.ty.grid() != points
     };
@@ -94,6 +99,7 @@ fn form(typed: &Typed, value: &Value, cost: Cost, small: u64) -> Form {
         (Some(Contents::Mesh { header, .. }), _) => Walk::Draw(header.triangles as u32),
         (_, Some(kernel)) => Walk::Whole { threads: kernel.threads, block: kernel.block.unwrap_or(kernel.threads) },
         _ if call.is_display => Walk::Picture,
+        _ if value.walked().points().is_some() => return Form::over_points(points::BLOCK),
         _ if is_slight => Walk::Chain,
         _ => {
             let run = if value.is_reduction() { REDUCED_RUN } else { 1 };

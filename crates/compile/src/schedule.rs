@@ -20,6 +20,8 @@ pub(crate) struct Schedule {
     pub states: Vec<Slot>,
     /// The slot of each output, and then of each assertion.
     pub outputs: Vec<Slot>,
+    /// For each of those that lies on points, the slot of their count.
+    pub counts: Vec<Option<Slot>>,
 }
 
 pub(crate) enum Task {
@@ -41,7 +43,7 @@ pub(crate) struct Pass {
     pub form: Form,
     /// The texels that it goes through, unless it is a chain.
     pub extent: [u32; 3],
-    /// The list of tiles that it goes through, if its form has one.
+    /// What counts its workgroups, if the device does: a list of tiles, or the dispatch of some points.
     pub list: Option<Slot>,
 }
 
@@ -125,7 +127,12 @@ impl Schedule {
         }
         let mut readers = vec![0; self.slots.len()];
         self.programs.named().into_iter().for_each(|(_, tasks)| count(tasks, &mut |slot| readers[slot] += 1));
-        self.outputs.iter().for_each(|&slot| readers[slot] += 1);
+        self.results().for_each(|slot| readers[slot] += 1);
         readers
+    }
+
+    /// The slots that are read once a frame has been made.
+    pub fn results(&self) -> impl Iterator<Item = Slot> {
+        self.outputs.iter().chain(self.counts.iter().flatten()).copied()
     }
 }

@@ -44,6 +44,8 @@ pub struct Signal {
     pub element: Element,
     /// Its grid, if it has one.
     pub space: Option<Space>,
+    /// The axes of its points, if it lies on points.
+    pub points: Option<usize>,
     /// Whether it differs from place to place.
     pub varies: bool,
     /// Whether it lies on faces.
@@ -74,14 +76,15 @@ impl From<Grid> for Space {
 impl Signal {
     /// Whether an input that wants `element` can take it.
     pub fn fits(&self, element: Element) -> bool {
-        converts(self.element, element, self.space.map(|space| space.axes))
+        converts(self.element, element, self.space.map(|space| space.axes).or(self.points))
     }
 
     fn of(Field { id, ty }: &Field, typed: &Typed) -> Self {
         Self {
             element: ty.element,
             space: ty.layout().map(|layout| layout.grid.into()),
-            varies: matches!(ty.domain, Domain::Function | Domain::Grid(_)),
+            points: ty.points().map(|points| points.axes),
+            varies: matches!(ty.domain, Domain::Function | Domain::Grid(_) | Domain::Points(_)),
             is_on_faces: ty.is_on_faces(),
             is_repeated: typed.enclosing(typed.values[*id].within).any(|id| typed.loops[id].kind == LoopKind::Repeat),
         }
@@ -116,7 +119,14 @@ impl Content {
                     4 => Element::Colour,
                     _ => Element::Vector,
                 };
-                Self::Numbers(Signal { element, space: None, varies: false, is_on_faces: false, is_repeated: false })
+                Self::Numbers(Signal {
+                    element,
+                    space: None,
+                    points: None,
+                    varies: false,
+                    is_on_faces: false,
+                    is_repeated: false,
+                })
             }
             Argument::Record(parts) => {
                 Self::Record(parts.iter().map(|(name, field)| (name.clone(), part(field))).collect())

@@ -7,6 +7,7 @@ use eddyline_graph::{ClockUse, Element, Expr, GridRule, Holds, KernelRule, Numbe
 use crate::Runs;
 use crate::expanded::LoopKind;
 use crate::origin::Origin;
+use crate::points::Set;
 use crate::types::FieldType;
 use crate::{Contents, Encoding};
 
@@ -17,6 +18,7 @@ pub(crate) type LoopId = usize;
 pub(crate) struct Typed {
     pub values: Vec<Value>,
     pub loops: Vec<Loop>,
+    pub sets: Vec<Set>,
     pub outputs: Vec<Output>,
     /// How many levels each pyramid that a preview looks into has, above its bottom.
     pub levels: Runs,
@@ -139,6 +141,11 @@ impl Typed {
         carried.chain(paces.map(|carry| State { carry, is_earlier_pace: true }))
     }
 
+    /// The points that a value lies on, and those that it is worked out at.
+    pub fn sets_of<'a>(&'a self, value: &'a Value) -> impl Iterator<Item = &'a Set> {
+        [&value.ty, value.walked()].into_iter().filter_map(|ty| Some(&self.sets[ty.set()?]))
+    }
+
     /// A loop and those around it, innermost first.
     pub fn enclosing(&self, innermost: Option<LoopId>) -> impl Iterator<Item = LoopId> + '_ {
         std::iter::successors(innermost, |&id| self.loops[id].within)
@@ -155,8 +162,13 @@ impl Value {
         self.call().and_then(Call::reduced).is_some()
     }
 
+    /// Whether it holds the counts of a dispatch over some points.
+    pub fn is_dispatch(&self) -> bool {
+        self.call().is_some_and(|call| Arc::ptr_eq(&call.primitive, &crate::implicit::DISPATCH))
+    }
+
     /// The type whose cells its node is worked out at: its own, unless it goes through an input's.
-    pub fn points(&self) -> &FieldType {
+    pub fn walked(&self) -> &FieldType {
         self.call().and_then(Call::walked).map_or(&self.ty, |field| &field.ty)
     }
 

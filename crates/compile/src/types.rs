@@ -1,9 +1,11 @@
 //! What a wire carries: an element over a domain.
 
+use std::fmt;
 use std::sync::Arc;
 
 use eddyline_graph::{ClockUse, Edge, Element, Expr, Holds, Location, Precision};
 
+use crate::points::{self, SetId};
 use crate::{Format, Resource, Storage, Target};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +23,21 @@ pub(crate) enum Domain {
     /// One value, kept on the GPU.
     Single,
     Grid(Layout),
+    Points(Points),
+}
+
+/// How an attribute lies on points.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Points {
+    pub axes: usize,
+    pub set: SetId,
+}
+
+/// A set's number depends on the rest of the graph, which a lineage must not.
+impl fmt::Debug for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}D", self.axes)
+    }
 }
 
 /// How a field lies on a grid.
@@ -57,14 +74,33 @@ impl FieldType {
         if let Domain::Grid(layout) = &self.domain { Some(layout) } else { None }
     }
 
+    pub fn points(&self) -> Option<Points> {
+        if let Domain::Points(points) = self.domain { Some(points) } else { None }
+    }
+
+    pub fn set(&self) -> Option<SetId> {
+        self.points().map(|points| points.set)
+    }
+
+    /// The axes of its grid or its points.
+    pub fn axes(&self) -> Option<usize> {
+        self.layout().map(|layout| layout.grid.axes).or(self.points().map(|points| points.axes))
+    }
+
     /// Whether it has no texture of its own.
     pub fn is_gridless(&self) -> bool {
         matches!(self.domain, Domain::Value | Domain::Function)
     }
 
-    /// The cells that a pass which makes it runs over.
+    /// The cells that a pass which makes it runs over. Points are the first few of one long row.
     pub fn grid(&self) -> Grid {
-        self.layout().map_or(Grid::SINGLE, |layout| layout.grid)
+        match self.domain {
+            Domain::Grid(ref layout) => layout.grid,
+            Domain::Points(Points { axes, .. }) => {
+                Grid { axes, resolution: [points::MOST, 1, 1], origin: [0.0; 3], cell_size: points::CELL_SIZE }
+            }
+            Domain::Value | Domain::Function | Domain::Single => Grid::SINGLE,
+        }
     }
 
     pub fn is_on_faces(&self) -> bool {
@@ -76,6 +112,7 @@ impl FieldType {
         match self.layout() {
             Some(_) if self.is_on_faces() => Holds::Velocity,
             Some(_) if self.element == Element::Vector => Holds::Coordinates,
+            _ if self.points().is_some() => Holds::Coordinates,
             _ => Holds::Amount,
         }
     }
@@ -99,7 +136,8 @@ impl FieldType {
         };
         let size =
             std::array::from_fn(|axis| grid.resolution[axis] + u32::from(self.is_on_faces() && axis < grid.axes));
-        Resource { size, is_3d: self.layout().is_some() && grid.axes == 3, format, storage: Storage::Texture }
+        let is_3d = self.layout().is_some() && grid.axes == 3;
+        Resource { size, is_3d, format, storage: Storage::Texture, population: None }
     }
 
     /// Whether a texture of type `self` can be read as `other` as it is.

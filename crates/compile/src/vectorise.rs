@@ -10,6 +10,7 @@ use eddyline_graph::{Element, ElementRule, Port, PortType, Read};
 
 use crate::implicit;
 use crate::origin::Origin;
+use crate::points::Set;
 use crate::typed::{Bound, Call, Carry, Field, LoopId, Op, Typed, Value, ValueId};
 use crate::types::{Domain, FieldType, Layout};
 
@@ -74,8 +75,10 @@ pub(crate) fn vectorise(typed: Typed, fuses: bool) -> Typed {
         }
     }
     let outputs: Vec<_> = typed.outputs.iter().map(|output| new.whole(output.value)).collect();
+    let set = |set: &Set| Set { count: new.whole(set.count), dispatch: new.whole(set.dispatch), room: set.room };
+    let sets = typed.sets.iter().map(set).collect();
     let Vectoriser { values, carries, .. } = new;
-    let mut typed = Typed { values, ..typed };
+    let mut typed = Typed { values, sets, ..typed };
     typed.outputs.iter_mut().zip(outputs).for_each(|(output, value)| output.value = value);
     for ((looped, carries), control) in typed.loops.iter_mut().zip(carries).zip(controls) {
         (looped.carries, looped.control) = (carries, control);
@@ -116,7 +119,7 @@ impl<'a> Vectoriser<'a> {
             Op::Call(call) => {
                 let inputs = call
                     .ports()
-                    .map(|(_, port, bound)| self.input(bound, &port.reads, value.points(), &value.origin))
+                    .map(|(_, port, bound)| self.input(bound, &port.reads, value.walked(), &value.origin))
                     .collect();
                 Op::Call(Call { inputs, ..call.clone() })
             }
@@ -128,11 +131,12 @@ impl<'a> Vectoriser<'a> {
     /// A reader of its own cell takes the channel out for itself, which then fuses with it. Others share a copy.
     fn input(&mut self, bound: &Bound, reads: &[Read], points: &FieldType, reader: &Arc<Origin>) -> Bound {
         let (Bound::Field(Field { id, ty }) | Bound::List(Field { id, ty })) = bound else { return bound.clone() };
-        let is_own_cell = reads == [Read::Cell] && !points.is_on_faces() && ty.grid() == points.grid();
+        let is_own_cell =
+            reads == [Read::Cell] && !points.is_on_faces() && (ty.grid(), ty.set()) == (points.grid(), points.set());
         let mut ty = ty.clone();
         let id = match self.home(*id) {
             Home::Channel(packed, _) if reads.is_empty() => packed,
-            Home::Channel(..) if is_own_cell && ty.layout().is_some() => self.extract(*id, reader),
+            Home::Channel(..) if is_own_cell && ty.axes().is_some() => self.extract(*id, reader),
             Home::Channel(..) if reads == [Read::Cell] && ty.domain == Domain::Single => {
                 ty.domain = Domain::Value;
                 let channel = self.extract(*id, reader);
@@ -277,7 +281,7 @@ impl<'a> Vectoriser<'a> {
         let ty = seating.holding(&value.ty);
         let inputs = call.ports().enumerate().map(|(input, (_, port, bound))| {
             let Some(index) = columns.iter().position(|column| column.0 == input) else {
-                return self.input(bound, &port.reads, value.points(), &value.origin);
+                return self.input(bound, &port.reads, value.walked(), &value.origin);
             };
             let ty = FieldType { element: ty.element, domain: domains[index].clone() };
             Bound::Field(self.packed(&columns[index].2, &seating, ty, value.within, &value.origin))
@@ -314,8 +318,11 @@ impl<'a> Vectoriser<'a> {
         }
         let field = |carry: &&Carry| Bound::Field(Field { id: end(carry), ty: self.old.values[end(carry)].ty.clone() });
         let (scalars, seating) = (Vec::from_iter(team.iter().map(field)), Seating::in_order(team.len()));
+        // Points are handed on as they were made, which may be as another set.
+        let made = &self.old.values[end(team[0])].ty;
+        let ty = seating.holding(if made.points().is_some() { made } else { &like.ty });
         let origin = &self.old.values[end(team[0])].origin;
-        self.packed(&Vec::from_iter(&scalars), &seating, seating.holding(&like.ty), like.within, origin).id
+        self.packed(&Vec::from_iter(&scalars), &seating, ty, like.within, origin).id
     }
 
     /// The value that stands for a team inside a loop, or after it.
@@ -353,6 +360,10 @@ impl<'a> Vectoriser<'a> {
 /// Where some scalars can lie side by side so that `reader` finds each as it was.
 fn joint_domain(scalars: &[&Bound], port: &Port, reader: &Value) -> Option<Domain> {
     let types = || scalars.iter().filter_map(|bound| Some(&bound.field()?.ty));
+    if let Some(points) = types().find_map(FieldType::points) {
+        let fits = |ty: &FieldType| ty.set() == Some(points.set) || matches!(ty.domain, Domain::Value | Domain::Single);
+        return types().all(fits).then_some(Domain::Points(points));
+    }
     let grids: Vec<_> = types().filter(|ty| ty.layout().is_some()).collect();
     let Some(first) = grids.first() else {
         return Some(if types().any(|ty| ty.domain == Domain::Function) { Domain::Function } else { Domain::Value });

@@ -91,13 +91,19 @@ impl Dispatcher {
         Ok(())
     }
 
-    /// Copies between two stores of one size, however each is kept.
+    /// Copies between two stores of one size, however each is kept. Of points, it copies the rows that both have.
     pub fn copy(&mut self, from: &Store, to: &Store) -> Result<(), Error> {
-        let (is_alike, bytes) = (from.planned == to.planned, to.planned.bytes());
+        let rows = from.planned.size[1].min(to.planned.size[1]);
+        let [ours, theirs] = [from, to].map(|store| Resource { population: None, ..store.planned.with_rows(rows) });
+        let (is_alike, bytes) = (ours == theirs, theirs.bytes());
         match (&from.memory, &to.memory, &self.gate) {
             (Memory::Texture(from), Memory::Texture(to), None) if is_alike => self.recorder.copy(bytes, |encoder| {
                 let (from, to) = (from.texture(), to.texture());
-                encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), to.size());
+                encoder.copy_texture_to_texture(
+                    from.as_image_copy(),
+                    to.as_image_copy(),
+                    wgpu::Extent3d { height: rows, ..to.size() },
+                );
             }),
             (Memory::Buffer(source, first), Memory::Buffer(destination, place), None)
                 if source != destination && from.planned.format == to.planned.format =>

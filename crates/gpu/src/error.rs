@@ -1,6 +1,6 @@
 //! What can go wrong with a device.
 
-use eddyline_compile::{Assertion, Count, readable_bytes};
+use eddyline_compile::{Assertion, Count, MOST_POINTS, readable_bytes};
 
 /// Why a plan could not be run.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -91,6 +91,20 @@ pub enum Error {
         /// The frame that it was on its way to.
         frame: f64,
     },
+    /// There is no room for a node's points.
+    #[error("node `{node}` has {count} points{} at frame {frame}, {}", from(.sources), past_room(*.most))]
+    TooManyPoints {
+        /// The node's path.
+        node: String,
+        /// The nodes whose points are among them.
+        sources: Vec<String>,
+        /// How many there are.
+        count: f32,
+        /// How many there is room for.
+        most: u32,
+        /// The frame that was being made.
+        frame: f64,
+    },
     /// An assertion failed.
     #[error("an assertion failed at frame {frame}")]
     Assertion {
@@ -105,6 +119,18 @@ pub enum Error {
 
 fn with(fused: &[String]) -> String {
     if fused.is_empty() { String::new() } else { format!("; its pass also works out `{}`", fused.join("`, `")) }
+}
+
+fn from(sources: &[String]) -> String {
+    if sources.is_empty() { String::new() } else { format!(" from `{}`", sources.join("`, `")) }
+}
+
+fn past_room(most: u32) -> String {
+    if most < MOST_POINTS {
+        format!("but there is memory for {most}; emit fewer, shorten their lives, or raise the limit with --memory")
+    } else {
+        format!("over the limit of {most}; emit fewer, or shorten their lives")
+    }
 }
 
 fn past_limit(most: u32) -> String {

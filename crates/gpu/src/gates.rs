@@ -64,8 +64,8 @@ impl Gates {
         // A gate never starts at zero, which stands for none.
         let counts: Vec<_> = [[0; 3]].into_iter().chain(counts).collect();
         let words = 3 * counts.len() as u32;
-        let size = [words + (HEADER + 2 * words) * (!gated.is_empty()).then_some(gated.len())? as u32, 1, 1];
-        let table = Store::new(gpu, Resource { size, is_3d: false, format: Format::U32(1), storage: Storage::Buffer });
+        let length = words + (HEADER + 2 * words) * (!gated.is_empty()).then_some(gated.len())? as u32;
+        let table = Store::new(gpu, Resource::list(length, Format::U32(1), Storage::Buffer));
         table.write(gpu, bytemuck::cast_slice(&counts));
 
         let kernel = Kernel {
@@ -89,6 +89,7 @@ impl Gates {
             workgroups: Workgroups::Pieces(vec![Piece { first: [0; 3], count: [1; 3] }]),
             clears: false,
             overrun_flag: None,
+            reservations: Vec::new(),
             work: 1,
         };
         let words = Arc::new(counts.into_iter().zip((0..).step_by(3)).collect());

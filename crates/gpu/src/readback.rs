@@ -68,6 +68,10 @@ impl Readback {
         Ok(Transfer { planned, pieces: pieces?, pitch, ticket: recorder.ticket() })
     }
 
+    pub fn forget_buffers(&mut self) {
+        self.idle.clear();
+    }
+
     fn buffer(&mut self, gpu: &Gpu, size: u64) -> Result<wgpu::Buffer, Error> {
         if let Some(index) = self.idle.iter().position(|buffer| buffer.size() == size) {
             return Ok(self.idle.swap_remove(index));

@@ -260,7 +260,7 @@ mod tests {
     #[test]
     fn work_that_the_device_drops_in_silence_fails_the_next_readback() {
         let gpu = Gpu::for_tests().with_passes_counted();
-        let texel = Resource { size: [1; 3], is_3d: false, format: Format::F32(1), storage: Storage::Texture };
+        let texel = Resource::list(1, Format::F32(1), Storage::Texture);
         let (store, mut recorder, mut readback) = (Store::new(&gpu, texel), Recorder::new(&gpu), Readback::default());
         let mut read = |recorder: &mut Recorder| {
             let transfer = readback.start(&gpu, recorder, &store)?;

@@ -123,15 +123,19 @@ impl Store {
         })
     }
 
-    /// Fills it with floats from `channels` numbers an entry, dropping or zeroing the rest.
+    /// Fills it with floats from `channels` numbers an entry, dropping or zeroing the rest. Entries past their end are zero.
     pub fn fill(&self, gpu: &Gpu, values: &[f32], channels: usize) {
         let kept = self.planned.format.channels();
         let fit = |given: &[f32]| std::array::from_fn::<_, 4, _>(|index| given.get(index).copied().unwrap_or(0.0));
-        let entries: Cow<'_, [f32]> = if channels == kept {
+        let mut entries: Cow<'_, [f32]> = if channels == kept {
             values.into()
         } else {
             values.chunks_exact(channels).flat_map(|given| fit(given).into_iter().take(kept)).collect()
         };
+        let length = self.planned.entries() as usize * kept;
+        if entries.len() < length {
+            entries.to_mut().resize(length, 0.0);
+        }
         match (self.planned.storage, self.planned.format) {
             (Storage::Strips, _) => self.write(gpu, bytemuck::cast_slice(&self.in_strips(&entries))),
             (_, Format::F16(_)) => self.write(gpu, bytemuck::cast_slice(&Vec::<f16>::from_f32_slice(&entries))),

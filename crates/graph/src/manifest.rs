@@ -148,6 +148,10 @@ pub enum GridRule {
     Refined(String),
     /// One value. The node takes in this input cell by cell, and then its own results, until one is left.
     Reduced(String),
+    /// As many new points as the input `count` says. It reads `axes`, `like` and `within` too, if it has them.
+    Points,
+    /// One value, which the compiler supplies: how many points or cells this input has.
+    Counted(String),
 }
 
 /// An output's location.
@@ -209,7 +213,10 @@ impl Manifest {
                 need("file", "a file", |ty| *ty == PortType::File);
                 need("grid", "text", |ty| *ty == PortType::Text);
             }
-            GridRule::Of(name) | GridRule::Coarsened(name) => need(name, "a field", PortType::takes_wires),
+            GridRule::Points => need("count", "a scalar", |ty| *ty == PortType::Scalar),
+            GridRule::Of(name) | GridRule::Coarsened(name) | GridRule::Counted(name) => {
+                need(name, "a field", PortType::takes_wires)
+            }
             GridRule::Reduced(name) => need(name, "of type Any", |ty| *ty == PortType::Any),
             GridRule::Refined(name) => {
                 need(name, "a field", PortType::takes_wires);

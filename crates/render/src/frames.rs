@@ -1,6 +1,6 @@
 //! Where frames come from: the runtime, stepped to each in turn and read back; or the record of an earlier run.
 
-use eddyline_compile::Encoding;
+use eddyline_compile::{Encoding, Output};
 use eddyline_gpu::{Capture, Runtime};
 use eddyline_graph::FrameIndex;
 use eddyline_io::{Array, Picture};
@@ -19,6 +19,10 @@ pub(crate) enum Contents {
 }
 
 impl Contents {
+    fn of(output: &Output, values: Vec<f32>) -> Self {
+        Self::Array(Array { shape: output.shape_of(values.len()), values })
+    }
+
     /// The numbers of an output that was wanted as floats or as pixels.
     pub fn array(&self) -> &Array {
         let Self::Array(array) = self else { unreachable!("a sink is given what it wanted") };
@@ -69,8 +73,8 @@ impl Frames {
         if let Some(looper) = &mut self.looper
             && let Some(outputs) = looper.blend(frame, runtime, stepper)?
         {
-            let shapes = runtime.plan().outputs.iter().map(|output| output.shape.clone());
-            let contents = shapes.zip(outputs).map(|(shape, values)| Contents::Array(Array { shape, values }));
+            let contents =
+                runtime.plan().outputs.iter().zip(outputs).map(|(output, values)| Contents::of(output, values));
             return Ok(Pending::Ready(Made { contents: contents.collect(), is_recalled: false }));
         }
         stepper.reach(runtime, frame)?;
@@ -88,10 +92,11 @@ impl Frames {
         };
         let fetched = captures.into_iter().enumerate().map(|(index, capture)| {
             let output = &runtime.plan().outputs[index];
-            let (shape, [width, height, _]) = (output.shape.clone(), runtime.plan().resources[output.resource].size);
+            let [width, height, _] = runtime.plan().resources[output.resource].size;
             Ok(match output.encoding {
                 Encoding::Floats | Encoding::Pixels => {
-                    Contents::Array(Array { shape, values: runtime.floats(capture)? })
+                    let values = runtime.floats(capture)?;
+                    Contents::of(&runtime.plan().outputs[index], values)
                 }
                 Encoding::Picture | Encoding::OpaquePicture => {
                     Contents::Picture(Picture { width, height, rgba: runtime.bytes(capture)? })

@@ -77,7 +77,8 @@ pub(super) fn measure(schedule: &Schedule) -> Vec<Lifetime> {
     walk.tasks(&programs.advance);
     walk.tasks(&programs.check);
     walk.tasks(&programs.present);
-    for &slot in schedule.outputs.iter().chain(&schedule.states).chain(schedule.uploads.iter().map(|(_, slot)| slot)) {
+    let uploads = schedule.uploads.iter().map(|&(_, slot)| slot);
+    for slot in schedule.results().chain(schedule.states.iter().copied()).chain(uploads) {
         walk.read(slot, EVER);
     }
     walk.close(EVER);

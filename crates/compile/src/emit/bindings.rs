@@ -23,9 +23,9 @@ impl<'a> Bindings<'a> {
 
     /// A function of this name that loads a texel. `texels` is WGSL for the resource's size.
     pub fn load(&mut self, id: ResourceId, name: &str, texels: &str, uniforms: &mut Uniforms) -> String {
-        let Resource { is_3d, format, storage, .. } = self.resources[id];
+        let Resource { format, storage, .. } = self.resources[id];
         let body = if let Storage::Texture | Storage::Strips = storage {
-            format!("return textureLoad({}, index.{}, 0);", self.texture(id, false), axes(is_3d))
+            format!("return textureLoad({}, {}, 0);", self.texture(id, false), texel_of(self.resources[id]))
         } else {
             let (array, at) = self.entry(id, false, texels, uniforms);
             let channel =
@@ -54,14 +54,21 @@ impl<'a> Bindings<'a> {
 
     /// A function of this name that stores a texel.
     pub fn store(&mut self, id: ResourceId, name: &str, texels: &str, uniforms: &mut Uniforms) -> String {
-        let Resource { is_3d, format, storage, .. } = self.resources[id].texels();
+        let resource @ Resource { is_3d, format, storage, .. } = self.resources[id].texels();
         let body = if storage == Storage::Texture {
             let (number, _) = self.bound.insert_full(id, Binding::Write { is_3d, format });
-            format!("textureStore(bound_{number}, index.{}, texel);", axes(is_3d))
+            let (texture, at) = (format!("bound_{number}"), texel_of(resource));
+            let store = format!("textureStore({texture}, {at}, texel);");
+            // A step that finds too few rows for its points runs on before it is taken again.
+            resource
+                .population
+                .map_or(store.clone(), |_| format!("if {at}.y < textureDimensions({texture}).y {{ {store} }}"))
         } else {
             let (array, at) = self.entry(id, true, texels, uniforms);
-            (0..format.channels())
-                .fold(at, |body, channel| format!("{body} {array}[at + {channel}] = texel[{channel}];"))
+            (0..format.channels()).fold(at, |body, channel| match format {
+                Format::U32(_) => format!("{body} atomicStore(&{array}[at + {channel}], u32(texel[{channel}]));"),
+                _ => format!("{body} {array}[at + {channel}] = texel[{channel}];"),
+            })
         };
         format!("fn {name}(index: vec3i, texel: vec4f) {{ {body} }}\n")
     }
@@ -118,6 +125,14 @@ fn declaration(binding: Binding, name: &str, holds_integers: bool) -> String {
             (true, false) => format!("<storage, read_write> {name}: array<f32>"),
             (true, true) => format!("<storage, read_write> {name}: array<atomic<u32>>"),
         },
+    }
+}
+
+/// Where in a texture the entry at `index` is. Points run on from row to row.
+fn texel_of(Resource { size: [across, ..], is_3d, population, .. }: Resource) -> String {
+    match population {
+        Some(_) => format!("vec2u(u32(index.x) % {across}u, u32(index.x) / {across}u)"),
+        None => format!("index.{}", axes(is_3d)),
     }
 }
 

@@ -10,7 +10,9 @@ use crate::{Format, Kernel, Pass, Resource, Storage, Workgroups};
 
 /// The kernel and the pass that fill `to` from `from`, or else with zeros. They know `to` as resource 0, and `from` as 1.
 pub fn copy(from: Option<Resource>, to: Resource) -> (Kernel, Pass) {
-    let resources: Vec<_> = [to].into_iter().chain(from).collect();
+    // Points are copied as the rows that they lie in.
+    let resources: Vec<_> =
+        [to].into_iter().chain(from).map(|resource| Resource { population: None, ..resource }).collect();
     let (mut bindings, mut uniforms) = (Bindings::new(&resources), Uniforms::of_kernel());
     let is_list = to.size[1..] == [1, 1];
     let form = Form::of(Walk::Tiles(if is_list { [256, 1, 1] } else { Form::tile(to.is_3d) }));
@@ -59,6 +61,7 @@ pub fn copy(from: Option<Resource>, to: Resource) -> (Kernel, Pass) {
         workgroups: Workgroups::cut(form.workgroups(to.texels().size), to.entries()),
         clears: false,
         overrun_flag: None,
+        reservations: Vec::new(),
         work: to.entries(),
     };
     (Kernel { source, stage, bindings, has_unbounded_loops: false, needs_zeroed_memory: false }, pass)

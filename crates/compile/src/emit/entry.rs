@@ -2,25 +2,32 @@
 //!
 //! It is given `extent()`, the texels to go through; `work(place)`, which makes one; and `finish(thread, workgroup)`.
 
-use crate::Stage;
 use crate::form::{CHAIN_THREADS, Form, Walk};
 use crate::order::LIST_HEADER;
+use crate::{Stage, points};
 
-/// `list` is the name of the buffer of tiles, if the form has one.
+/// `list` is the name of the buffer that counts its workgroups, if it has one.
 pub(super) fn entry(form: Form, list: Option<String>) -> (Stage, String) {
+    let listed = list.map(|list| {
+        format!("const LIST_HEADER = {LIST_HEADER};\nfn listed(index: i32) -> i32 {{ return i32({list}[index]); }}\n")
+    });
+    let blocks = format!("const BLOCKS_IN_ROW = {};\n", points::ROW / points::BLOCK);
     let (shape, walk) = match form.walk {
         Walk::Picture => return (Stage::Picture, include_str!("wgsl/picture.wgsl").into()),
         Walk::Draw(triangles) => return (Stage::Draw(triangles), include_str!("wgsl/draw.wgsl").into()),
-        Walk::Whole { threads, .. } => return (Stage::Compute, shaped(threads) + include_str!("wgsl/whole.wgsl")),
+        Walk::Whole { threads, .. } => {
+            let workgroup = if listed.is_some() { "vec3i(id.x + BLOCKS_IN_ROW * id.y, 0, 0)" } else { "id" };
+            let place = format!("{blocks}fn workgroup_of(id: vec3i) -> vec3i {{ return {workgroup}; }}\n");
+            return (Stage::Compute, shaped(threads) + &place + include_str!("wgsl/whole.wgsl"));
+        }
+        Walk::Points(threads) => {
+            ([threads, 1, 1], listed.expect("points have a dispatch") + &blocks + include_str!("wgsl/walk_points.wgsl"))
+        }
         Walk::Chain => return (Stage::Compute, shaped([CHAIN_THREADS, 1, 1]) + include_str!("wgsl/chain.wgsl")),
         Walk::Tiles(tile) => (tile, include_str!("wgsl/walk_tiles.wgsl").into()),
         Walk::Lines(threads) => ([threads, 1, 1], include_str!("wgsl/walk_lines.wgsl").into()),
         Walk::ListedTiles(tile) | Walk::ProbedTiles(tile) => {
-            let list = list.expect("a listed pass has a list");
-            let read = format!(
-                "const LIST_HEADER = {LIST_HEADER};\nfn listed(index: i32) -> i32 {{ return i32({list}[index]); }}\n"
-            );
-            (tile, read + include_str!("wgsl/walk_list.wgsl"))
+            (tile, listed.expect("a listed pass has a list") + include_str!("wgsl/walk_list.wgsl"))
         }
     };
     let run = match form.run {

@@ -29,6 +29,7 @@ pub(crate) enum Accessor {
     Load,
     Grid,
     OnFaces,
+    OnPoints,
     Levels,
     Recorded,
     Ramp,
@@ -51,7 +52,7 @@ impl Accessor {
             PortType::Mesh => vec![Self::Count, Self::Vertex, Self::Grid],
             PortType::Scene => vec![Self::Row],
             PortType::Ramp => vec![Self::Ramp],
-            _ if port.ty.takes_wires() => by_read.chain([Self::Grid, Self::OnFaces]).collect(),
+            _ if port.ty.takes_wires() => by_read.chain([Self::Grid, Self::OnFaces, Self::OnPoints]).collect(),
             _ => Vec::new(),
         }
     }
@@ -64,6 +65,7 @@ impl Accessor {
             Self::Load => "load",
             Self::Grid => "grid",
             Self::OnFaces => "ON_FACES",
+            Self::OnPoints => "ON_POINTS",
             Self::Levels => "LEVELS",
             Self::Recorded => "recorded",
             Self::Count => "count",
@@ -75,7 +77,7 @@ impl Accessor {
     /// Declares `name` as this accessor, with `value` as what it gives.
     fn declare(self, name: &str, element: &str, value: &str) -> String {
         let (parameters, result) = match self {
-            Self::OnFaces => return format!("const {name}: bool = {value};\n"),
+            Self::OnFaces | Self::OnPoints => return format!("const {name}: bool = {value};\n"),
             Self::Levels => return format!("const {name}: f32 = {value};\n"),
             Self::Near => ("cell: Cell, offset: vec3i", element),
             Self::At => ("position: vec3f", element),
@@ -94,7 +96,7 @@ impl Accessor {
     /// A value of the right type, for checking a node with nothing wired to it.
     pub fn placeholder(self, element: Element) -> String {
         match self {
-            Self::OnFaces => "false".into(),
+            Self::OnFaces | Self::OnPoints => "false".into(),
             Self::Levels => "255.0".into(),
             Self::Grid => "Grid()".into(),
             Self::Ramp | Self::Row => "vec4f()".into(),
@@ -166,7 +168,7 @@ impl<'a> Interface<'a> {
                 })?;
             }
             for accessor in Accessor::of(port) {
-                let is_constant = matches!(accessor, Accessor::OnFaces | Accessor::Levels);
+                let is_constant = matches!(accessor, Accessor::OnFaces | Accessor::OnPoints | Accessor::Levels);
                 let name =
                     format!("{}_{}", if is_constant { input.to_uppercase() } else { input.clone() }, accessor.suffix());
                 offer(name, &mut |name| {

@@ -12,10 +12,14 @@ use super::uniforms::Uniforms;
 use super::{INDEXING, PRELUDE};
 use crate::form::Walk;
 use crate::namespace::prefixed;
+use crate::points::{self, Room};
 use crate::schedule::{self, Job};
-use crate::{Kernel, Part, Pass, Resource, ResourceId, Source, Workgroups};
+use crate::types::FieldType;
+use crate::{Kernel, Part, Pass, Reservation, Resource, ResourceId, Source, Workgroups};
 
 const MOST_UNIFORMS: usize = 4096;
+/// How many points a pass is taken to go over, in judging its work.
+const USUAL_POINTS: u64 = 1 << 18;
 
 /// The pass's `kernel` is left to be filled in. `overrun_flag` is a resource that it may take.
 pub(super) fn write(
@@ -49,7 +53,7 @@ pub(super) fn write(
     };
 
     let work_of = |part: &schedule::Part| match part.job {
-        Job::Cells => fusion.costs[part.value].work.saturating_mul(typed.values[part.value].points().grid().cells()),
+        Job::Cells => fusion.costs[part.value].work.saturating_mul(cells_of(typed.values[part.value].walked())),
         Job::Total(_) | Job::Resolve(_) | Job::List(_) | Job::Probe(_) => 1,
     };
     let costliest = pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value;
@@ -72,11 +76,29 @@ pub(super) fn write(
         uniforms: written.uniforms.entries,
         places: written.uniforms.places,
         workgroups,
-        clears: is_whole || list.is_some() || matches!(pass.parts[0].job, Job::List(_) | Job::Probe(_)),
+        clears: is_whole
+            || matches!(pass.form.walk, Walk::ListedTiles(_) | Walk::ProbedTiles(_))
+            || matches!(pass.parts[0].job, Job::List(_) | Job::Probe(_)),
+        reservations: pass.parts.iter().filter_map(|part| reservation(part, context)).collect(),
         overrun_flag: written.counts_loops.then_some(overrun_flag),
         work,
     };
     Ok((kernel, pass))
+}
+
+fn cells_of(ty: &FieldType) -> u64 {
+    if ty.points().is_some() { USUAL_POINTS } else { ty.grid().cells() }
+}
+
+fn reservation(part: &schedule::Part, Context { typed, resource_of, .. }: Context<'_>) -> Option<Reservation> {
+    let id = typed.sets.iter().position(|set| (set.dispatch, set.room) == (part.value, Room::Reserved))?;
+    let set = &typed.sets[id];
+    Some(Reservation {
+        population: points::populations(typed)[id].number,
+        count: resource_of[part.reads[&set.count]],
+        node: typed.values[part.value].origin.path(),
+        sources: points::sources(typed, set),
+    })
 }
 
 /// Each part is a stage, and a row of a table says which code it runs and where its own rows start. So like stages,

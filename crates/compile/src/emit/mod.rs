@@ -62,11 +62,11 @@ pub(crate) fn emit(
             ..output.origin.blame(Diagnostic::new("the assertion failed"), None)
         },
     });
-    let outputs = outputs.into_iter().map(|(output, &slot)| {
+    let outputs = outputs.into_iter().zip(&schedule.counts).map(|((output, &slot), count)| {
         let ty = &typed.values[output.value].ty;
         let (axes, channels) = (ty.layout().map_or(0, |layout| layout.grid.axes), ty.channels());
         let cells = schedule.slots[slot].size.into_iter().take(axes).rev().map(|side| side as usize);
-        let shape = cells.chain((channels > 1).then_some(channels)).collect();
+        let shape = cells.chain(count.map(|_| 0)).chain((channels > 1).then_some(channels)).collect();
         Output {
             name: output.origin.name.clone(),
             encoding: output.encoding,
@@ -75,6 +75,7 @@ pub(crate) fn emit(
             space: ty.layout().map(|layout| layout.grid.into()),
             resource: resource_of[slot],
             channels,
+            points: count.map(|count| resource_of[count]),
             shape,
             is_on_faces: ty.is_on_faces(),
         }
@@ -90,6 +91,7 @@ pub(crate) fn emit(
             space: ty.layout().map(|layout| layout.grid.into()),
             element: ty.element,
             is_on_faces: ty.is_on_faces(),
+            is_on_points: ty.points().is_some(),
         }
     });
     Ok(Plan {

@@ -254,7 +254,7 @@ impl<'a> Expander<'a, '_> {
             }
             results.insert(field.clone(), self.call(primitive, parts, Some(record), inner, origin)?);
         }
-        Ok(Argument::record(results))
+        Ok(self.located(&Argument::record(results), None))
     }
 }
 

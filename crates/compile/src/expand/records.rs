@@ -7,12 +7,14 @@ use indexmap::IndexMap;
 
 use super::scope::Scope;
 use super::{Expander, Wish};
-use crate::expanded::Argument;
+use crate::expanded::{Argument, Id, Locate, Statement};
 use crate::origin::Origin;
 
 /// The most values in one record or list, and how deeply they may nest.
 const MOST_PARTS: usize = 10_000;
 const DEEPEST: usize = 8;
+/// The field that says where a record's points are.
+pub(super) const POSITION: &str = "position";
 
 impl Argument {
     pub(super) fn record(fields: IndexMap<String, Self>) -> Self {
@@ -170,7 +172,26 @@ impl<'a> Expander<'a, '_> {
         {
             fields.insert(name.clone(), self.argument(name, input, Wish::First, scope, origin).item);
         }
-        Argument::record(fields).within_limits()
+        Ok(self.located(&Argument::record(fields).within_limits()?, None))
+    }
+
+    /// The same with each wire tied to the `position` of the nearest record around it that has one.
+    pub(super) fn located(&mut self, value: &Argument, position: Option<Id>) -> Argument {
+        match (value, position) {
+            (Argument::Record(fields), _) => {
+                let position = if let Some(&Argument::Wire(own)) = fields.get(POSITION) { Some(own) } else { position };
+                let mut located = |(name, field): (&String, _)| (name.clone(), self.located(field, position));
+                position.map_or_else(|| value.clone(), |_| Argument::record(fields.iter().map(&mut located).collect()))
+            }
+            (&Argument::Wire(wire), Some(position)) => {
+                let id = self.new_id();
+                self.widths.extend(self.widths.get(&wire).map(|&width| (id, width)));
+                self.spoilt.extend(self.spoilt.contains(&wire).then_some(id));
+                self.statements.push(Statement::Locate(Locate { id, wire, position }));
+                Argument::Wire(id)
+            }
+            _ => value.clone(),
+        }
     }
 
     pub(super) fn list(

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{self as graph, Carried, Diagnostic, Input, Placed, Port, PortType};
 
+use super::records::POSITION;
 use super::scope::{Outputs, Scope};
 use super::{Expander, Wish};
 use crate::expanded::{Argument, Body, Carry};
@@ -26,8 +27,10 @@ impl<'a> Expander<'a, '_> {
             let (record, first) = (initial.fields().map(|_| self.new_id()), state.carries.len());
             for (name, leaf) in initial.leaves(name) {
                 let (initial, next) = (Placed { item: leaf.clone(), place: place.clone() }, Argument::Broken.into());
-                state.carries.push(Carry { name, id: self.new_id(), initial, next, record, holds: *holds });
+                let id = self.new_id();
+                state.carries.push(Carry { name, id, initial, next, record, position: None, holds: *holds });
             }
+            locate(&mut state.carries[first..]);
             let mut wires = state.carries[first..].iter().map(|carry| Argument::Wire(carry.id));
             let value = match initial {
                 // It may have been meant as a record.
@@ -73,6 +76,16 @@ impl<'a> Expander<'a, '_> {
     ) -> Outputs<'a> {
         let ends = body.state.iter().map(|(name, carried)| (name.as_str(), end(carried)));
         ends.map(|(name, input)| (name, self.argument(name, input, Wish::First, scope, origin).item)).collect()
+    }
+}
+
+/// Ties the fields of one piece of state to the `position` of the nearest record around each.
+fn locate(carries: &mut [Carry]) {
+    let records = carries.iter().filter_map(|carry| Some((carry.name.strip_suffix(POSITION)?.to_owned(), carry.id)));
+    let records: Vec<_> = records.filter(|(record, _)| record.ends_with('.')).collect();
+    for carry in carries {
+        let around = records.iter().filter(|(record, _)| carry.name.starts_with(record));
+        carry.position = around.max_by_key(|(record, _)| record.len()).map(|&(_, position)| position);
     }
 }
 

@@ -7,6 +7,7 @@ use crate::expanded::{self, Argument};
 use crate::scene::SceneRecord;
 use crate::typed::{Bound, Call, Field, Op, Sibling};
 use crate::types::{Boundary, Domain, FieldType, Layout};
+use crate::{implicit, points};
 
 /// A call's inputs, by name.
 pub(super) struct Inputs<'a> {
@@ -65,10 +66,14 @@ impl Inferrer<'_> {
             inputs.bounds[index] = self.rewind(&inputs.bounds[index]).map_err(|error| inputs.blame(name, error))?;
         }
 
-        let mut points = None;
+        if let GridRule::Counted(name) = &manifest.output.grid {
+            let counted = inputs.get(name).expect("the manifest has been checked");
+            return self.count_of(counted, &call.origin).map(Some).map_err(|error| inputs.blame(name, error));
+        }
+        let mut walked = None;
         if let Some(name) = manifest.walked() {
             match inputs.get(name).expect("the manifest has been checked") {
-                Bound::Field(field) if field.ty.layout().is_some() => points = Some(field.ty.clone()),
+                Bound::Field(field) if field.ty.axes().is_some() => walked = Some(field.ty.clone()),
                 _ if manifest.kernel.is_some() => return Err(inputs.blame(name, needs_grid())),
                 // One value is its own sum, least and most.
                 one => {
@@ -86,17 +91,23 @@ impl Inferrer<'_> {
             GridRule::Volume => self.open_volume(&mut inputs, element)?,
             _ => {}
         }
-        let ty = FieldType { element, domain: layout::domain(&inputs, element, self.request.target)? };
+        let domain = match self.points_of(&inputs)? {
+            Some(points) => Domain::Points(points),
+            None => layout::domain(&inputs, element, self.request.target)?,
+        };
+        let ty = FieldType { element, domain };
+        let walked = walked.as_ref().unwrap_or(&ty);
+        [self.positions[call.id], self.position] = [&ty, walked].map(|ty| self.position_among(&inputs, ty.set()?));
         if manifest.draws.is_some() && ty.grid().axes != 2 {
             return Err(inputs.blame("size", Diagnostic::new("a mesh is drawn on a 2D grid, so it has two numbers")));
         }
-        manifest.kernel.iter().try_for_each(|kernel| check_kernel(kernel, &inputs, &ty))?;
+        manifest.kernel.iter().try_for_each(|kernel| check_kernel(kernel, &inputs, &ty, walked))?;
         let record = call.record.map(|record| (record, self.level));
         for index in 0..inputs.bounds.len() {
             self.sibling = record.map(|record| Sibling { record, step: index });
             let (name, port) = manifest.inputs.get_index(index).expect("there is a bound for each input");
             let wanted = port.ty.element().unwrap_or(generic);
-            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, points.as_ref().unwrap_or(&ty), call);
+            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, walked, call);
             inputs.bounds[index] = fitted.map_err(|error| inputs.blame(name, error))?;
         }
 
@@ -106,13 +117,14 @@ impl Inferrer<'_> {
             return Ok(Some(Field { id: field.id, ty }));
         }
         self.sibling = record.map(|record| Sibling { record, step: inputs.bounds.len() });
-        let typed = Call {
-            primitive: call.primitive.clone(),
-            inputs: inputs.bounds,
-            uniforms: call.uniforms.clone(),
-            generic,
-            is_display: false,
-        };
+        let (mut primitive, mut inputs) = (call.primitive.clone(), inputs.bounds);
+        if let Some(position) =
+            self.position.take().filter(|_| manifest.positional || manifest.output.grid == GridRule::Everywhere)
+        {
+            primitive = implicit::placed(&primitive);
+            inputs.push(Bound::Field(position));
+        }
+        let typed = Call { primitive, inputs, uniforms: call.uniforms.clone(), generic, is_display: false };
         Ok(Some(self.push(ty, Op::Call(typed), &call.origin)))
     }
 
@@ -130,6 +142,9 @@ impl Inferrer<'_> {
         }
         if !port.reads.is_empty() {
             check_element(&bound, element)?;
+        }
+        if let Some(fitted) = self.fit_points(&bound, port, output, &call.origin)? {
+            return Ok(fitted);
         }
         let on_grid =
             if let Bound::Field(field) = &bound { field.ty.layout().map(|layout| (field, layout)) } else { None };
@@ -159,11 +174,25 @@ impl Inferrer<'_> {
     }
 }
 
-/// A whole kernel writes at a grid's centres, and the bound on what it adds is the same for all of them.
-fn check_kernel(kernel: &KernelRule, inputs: &Inputs<'_>, output: &FieldType) -> Result<(), Diagnostic> {
-    if output.layout().is_none() || output.is_on_faces() {
-        let error = Diagnostic::new("it supplies a whole kernel, so its result must lie at the centres of a grid");
-        return Err(inputs.call.origin.blame(error, None));
+/// A whole kernel writes at a grid's centres or at points, and the bound on what it adds is the same for all of them.
+fn check_kernel(
+    kernel: &KernelRule,
+    inputs: &Inputs<'_>,
+    output: &FieldType,
+    walked: &FieldType,
+) -> Result<(), Diagnostic> {
+    let refuse = |reason: &str| Err(inputs.call.origin.blame(Diagnostic::new(reason), None));
+    if output.axes().is_none() || output.is_on_faces() {
+        return refuse("it supplies a whole kernel, so its result must lie at the centres of a grid, or on points");
+    }
+    if walked.points().is_some() && kernel.block.unwrap_or(kernel.threads) != [points::BLOCK, 1, 1] {
+        return refuse(&format!(
+            "its kernel is for grids: one that goes over points has a `block` of ({}, 1, 1)",
+            points::BLOCK
+        ));
+    }
+    if output.points().is_some() && kernel.adds.is_some() {
+        return refuse("it adds into its result, which must lie on a grid and not on points");
     }
     match kernel.adds.as_deref().and_then(|name| Some((name, inputs.get(name)?))) {
         Some((name, Bound::Field(bound))) if !matches!(bound.ty.domain, Domain::Value | Domain::Single) => {

@@ -1,9 +1,12 @@
 //! Applies a manifest's rules for where its output lies: grid, location and boundary.
 
-use eddyline_graph::{BoundaryRule, Diagnostic, Edge, Element, GridRule, Location, LocationRule, Precision};
+use eddyline_graph::{
+    BoundaryRule, Diagnostic, Edge, Element, GridRule, Location, LocationRule, Port, Precision, Read,
+};
 
 use super::call::{Inputs, is_local};
 use super::needs_grid;
+use super::points::needs_splat;
 use crate::Target;
 use crate::typed::Bound;
 use crate::types::{Boundary, Domain, Grid, Layout, Side};
@@ -12,9 +15,14 @@ const SIDE_NAMES: [[&str; 2]; 3] = [["left", "right"], ["bottom", "top"], ["back
 
 pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> Result<Domain, Diagnostic> {
     let rule = &inputs.manifest.output;
-    let of = |name: &str| inputs.get(name).and_then(on_grid).ok_or_else(|| inputs.blame(name, needs_grid()));
+    let of = |name: &str| {
+        let is_on_points = inputs.get(name).and_then(|bound| bound.field()?.ty.points()).is_some();
+        let refusal = || inputs.blame(name, if is_on_points { needs_splat() } else { needs_grid() });
+        inputs.get(name).and_then(on_grid).ok_or_else(refusal)
+    };
     let found = match &rule.grid {
-        GridRule::Reduced(name) => return of(name).map(|_| Domain::Single),
+        GridRule::Reduced(_) => return Ok(Domain::Single),
+        GridRule::Points | GridRule::Counted(_) => unreachable!("these have no grid to find"),
         GridRule::Inputs | GridRule::Everywhere => first_local_grid(inputs, element),
         GridRule::Of(name) => of(name).ok().or_else(|| first_local_grid(inputs, element)),
         GridRule::File | GridRule::Volume => Some(of("file")?),
@@ -66,6 +74,7 @@ pub(super) fn inherited(layout: &Layout, from: Element, to: Element) -> Layout {
 pub(super) fn placed_grid(inputs: &Inputs<'_>, resolution: &[u32]) -> Result<Grid, Diagnostic> {
     let axes = resolution.len();
     let spanned = match inputs.get("box") {
+        Some(Bound::Field(field)) if field.ty.points().is_some() => return Err(inputs.blame("box", needs_splat())),
         Some(Bound::Field(field)) if inputs.manifest.inputs["box"].reads.is_empty() => field.ty.grid(),
         _ => Grid::SINGLE,
     };
@@ -114,9 +123,13 @@ fn gridless(inputs: &Inputs<'_>) -> Result<Domain, Diagnostic> {
         let first = inputs.manifest.inputs.keys().next().map_or("", String::as_str);
         return Err(inputs.blame(first, needs_grid()));
     }
-    let varies = |bound: &Bound| matches!(bound, Bound::Field(field) if !matches!(field.ty.domain, Domain::Value | Domain::Single));
+    // What is loaded by a number that is the same everywhere is one value.
+    let varies = |(_, port, bound): (_, &Port, &Bound)| {
+        port.reads != [Read::Load]
+            && bound.field().is_some_and(|field| !matches!(field.ty.domain, Domain::Value | Domain::Single))
+    };
     let is_everywhere = rule.grid == GridRule::Everywhere || inputs.manifest.positional;
-    let is_function = is_everywhere || inputs.bounds.iter().any(varies);
+    let is_function = is_everywhere || inputs.iter().any(varies);
     Ok(if is_function { Domain::Function } else { Domain::Value })
 }
 

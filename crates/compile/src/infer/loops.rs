@@ -5,6 +5,7 @@ use std::sync::Arc;
 use eddyline_graph::{Diagnostic, Element, Placed};
 
 use super::call::join_elements;
+use super::renewal::{Cohort, Renewal, cohort, moved};
 use super::trials::Tried;
 use super::{Inferrer, needs_grid};
 use crate::expanded::{self, Argument, LoopKind, Pyramid, SeenLevel};
@@ -33,7 +34,7 @@ impl Inferrer<'_> {
         let origin = &looped.origin;
         let initial = |(carry, ty): (&expanded::Carry, &Option<FieldType>)| {
             self.checked(&carry.name, &carry.initial, origin, |this, bound| match ty {
-                Some(ty) => this.convert(bound, ty.clone(), origin),
+                Some(ty) => this.handed_over(&carry.initial, bound, ty.clone(), origin),
                 None => this.stored(bound, origin),
             })
         };
@@ -42,6 +43,35 @@ impl Inferrer<'_> {
 
     /// Types the body and the results. Gives the type of each `next` before it was converted.
     pub(super) fn run(&mut self, looped: &expanded::Loop, initials: Vec<Option<Field>>) -> Vec<Option<FieldType>> {
+        let (mark, mut renewed) = (self.mark(), Vec::new());
+        loop {
+            let given = self.run_renewing(looped, initials.clone(), &renewed);
+            let known = renewed.len();
+            for ((carry, initial), next) in looped.body.carries.iter().zip(&initials).zip(&given) {
+                let is_new = |found: &Cohort| {
+                    !renewed.contains(found) && next.as_ref().and_then(FieldType::set).is_some_and(|set| set != found.1)
+                };
+                renewed.extend(cohort(carry, initial.as_ref()).filter(is_new));
+            }
+            if renewed.len() == known {
+                return given;
+            }
+            self.roll_back(mark, &looped.body);
+        }
+    }
+
+    fn run_renewing(
+        &mut self,
+        looped: &expanded::Loop,
+        mut initials: Vec<Option<Field>>,
+        renewed: &[Cohort],
+    ) -> Vec<Option<FieldType>> {
+        let renewal_of = |(carry, initial): (_, &Option<Field>)| {
+            renewed.iter().position(|known| Some(*known) == cohort(carry, initial.as_ref()))
+        };
+        let renewal_of: Vec<_> = looped.body.carries.iter().zip(&initials).map(renewal_of).collect();
+        let mut renewals: Vec<_> =
+            renewed.iter().map(|&cohort| self.start_renewal(cohort, looped, &mut initials)).collect();
         let expanded::Loop { kind, count, body, origin, .. } = looped;
         let is_own_state = |control: &Placed<Argument>| {
             body.carries.iter().any(|carry| matches!(control.item, Argument::Wire(id) if id == carry.id))
@@ -64,18 +94,28 @@ impl Inferrer<'_> {
         });
         self.within = Some(id);
         let name = |carry: &expanded::Carry| Origin::new(&carry.name, origin.place.as_ref(), Some(origin));
-        let carried: Vec<_> = (body.carries.iter().zip(&initials))
-            .map(|(carry, initial)| Some(self.push(initial.as_ref()?.ty.clone(), Op::Carried(id), &name(carry))))
+        renewals.iter_mut().for_each(|renewal| self.enter_renewal(renewal, id));
+        let current = |index: usize, renewals: &[Renewal]| {
+            let ty = &initials[index].as_ref()?.ty;
+            Some(renewal_of[index].map_or_else(|| ty.clone(), |renewal| moved(ty, renewals[renewal].current)))
+        };
+        let carried: Vec<_> = (body.carries.iter().enumerate())
+            .map(|(index, carry)| Some(self.push(current(index, &renewals)?, Op::Carried(id), &name(carry))))
             .collect();
         self.assign(&body.carries, carried.clone());
         self.statements(&body.statements);
-        let given = body.carries.iter().map(|carry| self.type_of(&carry.next)).collect();
-        let nexts: Vec<_> = body
-            .carries
-            .iter()
-            .zip(&carried)
-            .map(|(carry, carried)| self.next(carry, carried.as_ref()?.ty.clone(), origin))
-            .collect();
+        let given: Vec<_> = body.carries.iter().map(|carry| self.type_of(&carry.next)).collect();
+        for (renewal, next) in
+            renewal_of.iter().zip(&given).filter_map(|(renewal, next)| renewal.zip(next.as_ref()?.set()))
+        {
+            renewals[renewal].next.get_or_insert(next);
+        }
+        let next = |(index, carry)| {
+            let ty = current(index, &renewals)?;
+            let set = renewal_of[index].and_then(|renewal| renewals[renewal].next);
+            self.next(carry, set.map_or_else(|| ty.clone(), |set| moved(&ty, set)), origin)
+        };
+        let nexts: Vec<_> = body.carries.iter().enumerate().map(next).collect();
         if is_controlled_within {
             control = if looped.is_paced { self.pace(looped) } else { self.control(looped) };
         }
@@ -83,12 +123,13 @@ impl Inferrer<'_> {
 
         let is_whole = nexts.iter().all(Option::is_some) && control.is_some() == looped.control.is_some();
         self.typed.loops[id].control = control;
+        renewals.iter_mut().filter(|_| is_whole).for_each(|renewal| self.end_renewal(renewal, id));
+        let mut results = vec![None; body.carries.len()];
         for (index, carry) in body.carries.iter().enumerate() {
-            self.fields[carry.id] = None;
-            if let (true, Some(initial), Some(carried), Some(next)) =
-                (is_whole, &initials[index], &carried[index], &nexts[index])
+            if let (true, Some(initial), Some(carried), Some(next), Some(ty)) =
+                (is_whole, &initials[index], &carried[index], &nexts[index], current(index, &renewals))
             {
-                let result = self.push(carried.ty.clone(), Op::Result(id), &name(carry));
+                let result = self.push(ty, Op::Result(id), &name(carry));
                 self.typed.loops[id].carries.push(Carry {
                     initial: initial.id,
                     carried: carried.id,
@@ -97,9 +138,10 @@ impl Inferrer<'_> {
                     record: carry.record,
                     holds: carry.holds,
                 });
-                self.fields[carry.id] = Some(result);
+                results[index] = Some(result);
             }
         }
+        self.assign(&body.carries, results);
         given
     }
 
@@ -166,6 +208,26 @@ impl Inferrer<'_> {
 
     fn assign(&mut self, carries: &[expanded::Carry], fields: Vec<Option<Field>>) {
         carries.iter().zip(fields).for_each(|(carry, field)| self.fields[carry.id] = field);
+        for carry in carries {
+            // A position that is carried by itself goes on being one.
+            let is_position = matches!(carry.initial.item, Argument::Wire(id) if self.positions[id].is_some() && self.positions[id] == self.fields[id]);
+            let position = carry.position.or(is_position.then_some(carry.id));
+            self.positions[carry.id] = position.and_then(|position| self.as_position(position));
+        }
+    }
+
+    /// An initial or a next value as the type that is carried.
+    fn handed_over(
+        &mut self,
+        argument: &Argument,
+        bound: Bound,
+        ty: FieldType,
+        origin: &Arc<Origin>,
+    ) -> Result<Field, Diagnostic> {
+        self.position = ty.set().and_then(|set| self.position_in(argument, set));
+        let field = self.convert(bound, ty, origin);
+        self.position = None;
+        field
     }
 
     fn initials(&mut self, carries: &[expanded::Carry], origin: &Arc<Origin>) -> Vec<Option<Field>> {
@@ -178,7 +240,12 @@ impl Inferrer<'_> {
     fn next(&mut self, carry: &expanded::Carry, ty: FieldType, origin: &Arc<Origin>) -> Option<Field> {
         self.checked(&carry.name, &carry.next, origin, |this, bound| {
             let advice = "a carried value keeps the type of its `initial`, so make that with a `grid` or `resample` node to match";
-            this.single_or_grid(bound, ty, origin).map_err(|error| error.help(advice))
+            let advice = match bound.field().and_then(|field| field.ty.points()) {
+                Some(_) => "carry what lies on the same points in one record, and start it on some: `points(0)` has none",
+                None => advice,
+            };
+            let field = if ty.points().is_some() { this.handed_over(&carry.next, bound, ty, origin) } else { this.single_or_grid(bound, ty, origin) };
+            field.map_err(|error| error.help(advice))
         })
     }
 

@@ -7,6 +7,8 @@ mod layout;
 mod list;
 mod loops;
 mod output;
+mod points;
+mod renewal;
 mod rewind;
 mod trials;
 mod volume;
@@ -21,6 +23,7 @@ use crate::origin::Origin;
 use crate::typed::{Bound, Call, Field, LoopId, Op, Sibling, Typed, Value};
 use crate::types::{Domain, FieldType, converts};
 use crate::{Request, implicit};
+pub(crate) use points::needs_splat;
 use trials::Trials;
 
 /// Gives the typed graph, and what each expanded value came to.
@@ -35,6 +38,8 @@ pub(crate) fn infer(
         lacks_parameters: request.unset_parameters().next().is_some(),
         typed: Typed::default(),
         fields: vec![None; expanded.id_count],
+        positions: vec![None; expanded.id_count],
+        position: None,
         within: None,
         sibling: None,
         level: 0,
@@ -59,6 +64,10 @@ struct Inferrer<'a> {
     typed: Typed,
     /// What each expanded value stands for now. `None` if it is broken.
     fields: Vec<Option<Field>>,
+    /// Where the points of each are, if that is known.
+    positions: Vec<Option<Field>>,
+    /// The same for the points that are being read at.
+    position: Option<Field>,
     within: Option<LoopId>,
     /// What marks the values that are being made, if they are for a field of a record.
     sibling: Option<Sibling>,
@@ -78,14 +87,17 @@ impl Inferrer<'_> {
             }
             match statement {
                 Statement::Call(call) => {
+                    self.positions[call.id] = None;
                     let field = self.call(call);
-                    self.sibling = None;
+                    (self.sibling, self.position) = (None, None);
                     self.fields[call.id] = self.errors.keep(field).flatten().or_else(|| self.stand_in(call));
                 }
                 Statement::Convert(convert) => {
                     let field = self.enter_group(convert);
                     self.fields[convert.id] = self.errors.keep(field).flatten();
+                    self.positions[convert.id] = self.positions[convert.wire.item].clone();
                 }
+                Statement::Locate(locate) => self.locate(locate),
                 Statement::Loop(looped) => self.iterate(looped),
                 Statement::Pyramid(pyramid) => self.pyramid(pyramid),
             }
@@ -116,6 +128,7 @@ impl Inferrer<'_> {
     /// `bound` as a value of type `ty`, at no cost if it is stored that way already.
     fn convert(&mut self, bound: Bound, ty: FieldType, origin: &Arc<Origin>) -> Result<Field, Diagnostic> {
         check_element(&bound, ty.element)?;
+        let bound = if let Some(points) = ty.points() { self.at_points(bound, points, origin)? } else { bound };
         if let Bound::Field(field) = &bound {
             if field.ty.serves_as(&ty) {
                 return Ok(Field { id: field.id, ty });
@@ -162,9 +175,7 @@ fn needs_grid() -> Diagnostic {
 
 fn check_element(bound: &Bound, wanted: Element) -> Result<(), Diagnostic> {
     let found = match bound {
-        Bound::Field(Field { ty, .. }) if !converts(ty.element, wanted, ty.layout().map(|layout| layout.grid.axes)) => {
-            ty.element.to_string()
-        }
+        Bound::Field(Field { ty, .. }) if !converts(ty.element, wanted, ty.axes()) => ty.element.to_string(),
         Bound::Numbers(numbers) if numbers.width() > wanted.channels(3) => format!("{} numbers", numbers.width()),
         _ => return Ok(()),
     };
@@ -178,6 +189,7 @@ fn check_element(bound: &Bound, wanted: Element) -> Result<(), Diagnostic> {
 
 /// Checks that `field` can be read cell for cell by something of type `reader`.
 fn check_axes(field: &Field, reader: &FieldType) -> Result<(), Diagnostic> {
+    points::check_set(field, reader)?;
     match (field.ty.layout().map(|layout| layout.grid.axes), reader.layout().map(|layout| layout.grid.axes)) {
         (Some(found), Some(wanted)) if found != wanted => {
             Err(Diagnostic::new(format!("expected a {wanted}D grid, but this one is {found}D")))

@@ -70,6 +70,8 @@ impl Inferrer<'_> {
                 Domain::Single => {
                     Diagnostic::new("it is one value, not a picture").help("write it to a .csv or .npy file")
                 }
+                Domain::Points(_) => Diagnostic::new("it lies on points, and is not a picture")
+                    .help("write it to a .ply, .csv or .npy file, or draw it"),
                 _ => Diagnostic::new("it is a 3D grid, not a picture")
                     .help("write it to a .vdb or .npy file, or view it through a `ray_march` node"),
             });

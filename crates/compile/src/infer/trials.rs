@@ -7,8 +7,8 @@ use eddyline_graph::Element;
 
 use super::call::join_elements;
 use super::{Inferrer, retyped};
-use crate::expanded::{self, Argument, Body, Convert, Pyramid, Statement};
-use crate::typed::{Bound, Field};
+use crate::expanded::{self, Argument, Body, Convert, Locate, Pyramid, Statement};
+use crate::typed::{Bound, Field, Typed};
 use crate::types::{Domain, FieldType, converts};
 
 #[derive(Default)]
@@ -30,6 +30,16 @@ enum Guess {
     FirstGrid,
 }
 
+/// How much had been made before a trial.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    values: usize,
+    loops: usize,
+    sets: usize,
+    errors: usize,
+    stand_ins: usize,
+}
+
 pub(super) enum Tried {
     /// The loop has been typed.
     Kept,
@@ -40,9 +50,19 @@ pub(super) enum Tried {
 impl Inferrer<'_> {
     pub(super) fn try_types(&mut self, looped: &expanded::Loop) -> Tried {
         let initials: Vec<_> = looped.body.carries.iter().map(|carry| self.type_of(&carry.initial)).collect();
-        let single =
-            |ty: &FieldType| ty.layout().is_none().then_some(FieldType { element: ty.element, domain: Domain::Single });
-        let mut types: Vec<_> = initials.iter().map(|ty| single(ty.as_ref()?)).collect();
+        // What has no grid starts on the points of its record, if that has any, and otherwise as one value.
+        let first = |(carry, ty): (&expanded::Carry, &Option<FieldType>)| {
+            let fields = looped
+                .body
+                .carries
+                .iter()
+                .zip(&initials)
+                .filter(|(other, _)| other.record.is_some() && other.record == carry.record);
+            let points = { fields }.find_map(|(_, ty)| ty.as_ref()?.points());
+            let element = ty.as_ref().filter(|ty| ty.axes().is_none())?.element;
+            Some(FieldType { element, domain: points.map_or(Domain::Single, Domain::Points) })
+        };
+        let mut types: Vec<_> = looped.body.carries.iter().zip(&initials).map(first).collect();
         if types.iter().all(Option::is_none) {
             return Tried::Found(types);
         }
@@ -50,32 +70,45 @@ impl Inferrer<'_> {
         let is_function = |ty: &Option<FieldType>| ty.as_ref().is_some_and(|ty| ty.domain == Domain::Function);
         let holdable = |types: &[Option<FieldType>]| -> Vec<_> {
             let pairs = types.iter().cloned().zip(&initials);
-            pairs.map(|(ty, initial)| ty.filter(|ty| ty.layout().is_some() || !is_function(initial))).collect()
+            pairs.map(|(ty, initial)| ty.filter(|ty| ty.axes().is_some() || !is_function(initial))).collect()
         };
 
-        let (values, loops, errors) = (self.typed.values.len(), self.typed.loops.len(), self.errors.0.len());
-        let (stand_ins, mut guess) = (self.trials.stand_ins, Guess::NoGrid);
+        let (mark, mut guess) = (self.mark(), Guess::NoGrid);
         loop {
             let outer = self.trials.guess.replace(guess);
             let fields = self.initials_as(looped, &types);
             let nexts = self.run(looped, fields);
             self.trials.guess = outer;
-            let wider: Vec<_> = types.iter().zip(nexts).map(|(ty, next)| Some(widened(ty.as_ref()?, next))).collect();
-            let has_guessed = std::mem::replace(&mut self.trials.stand_ins, stand_ins) > stand_ins;
-            if !has_guessed && self.errors.0.len() == errors && looped.count > 0 && holdable(&wider) == types {
+            let wider: Vec<_> =
+                types.iter().zip(nexts).map(|(ty, next)| Some(widened(ty.as_ref()?, next, mark.sets))).collect();
+            let has_guessed = self.trials.stand_ins > mark.stand_ins;
+            if !has_guessed && self.errors.0.len() == mark.errors && looped.count > 0 && holdable(&wider) == types {
                 return Tried::Kept;
             }
-            self.trials.discarded += self.typed.values.len() - values;
-            self.typed.values.truncate(values);
-            self.typed.loops.truncate(loops);
-            self.errors.0.truncate(errors);
-            self.forget(&looped.body);
+            self.roll_back(mark, &looped.body);
             (guess, types) = match guess {
                 _ if wider != types => (Guess::NoGrid, wider),
                 Guess::NoGrid if has_guessed => (Guess::FirstGrid, types),
                 _ => return Tried::Found(holdable(&types)),
             };
         }
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        let Typed { values, loops, sets, .. } = &self.typed;
+        let (errors, stand_ins) = (self.errors.0.len(), self.trials.stand_ins);
+        Mark { values: values.len(), loops: loops.len(), sets: sets.len(), errors, stand_ins }
+    }
+
+    /// Undoes the typing of a body.
+    pub(super) fn roll_back(&mut self, mark: Mark, body: &Body) {
+        self.trials.discarded += self.typed.values.len() - mark.values;
+        self.trials.stand_ins = mark.stand_ins;
+        self.typed.values.truncate(mark.values);
+        self.typed.loops.truncate(mark.loops);
+        self.typed.sets.truncate(mark.sets);
+        self.errors.0.truncate(mark.errors);
+        self.forget(body);
     }
 
     /// On trial, a node that can't be typed may only be waiting for the state's grid, so a scalar stands in for it.
@@ -85,7 +118,7 @@ impl Inferrer<'_> {
             Argument::Wire(id) => self.fields[id].clone(),
             _ => None,
         });
-        let Field { id, ty } = fields.min_by_key(|field| field.ty.layout().is_none())?;
+        let Field { id, ty } = fields.min_by_key(|field| field.ty.axes().is_none())?;
         self.trials.stand_ins += 1;
         let ty = if guess == Guess::FirstGrid { ty } else { FieldType { domain: Domain::Value, ..ty } };
         Some(Field { id, ty: retyped(&ty, Element::Scalar) })
@@ -99,7 +132,9 @@ impl Inferrer<'_> {
 
     fn forget_statement(&mut self, statement: &Statement) {
         match statement {
-            Statement::Call(expanded::Call { id, .. }) | Statement::Convert(Convert { id, .. }) => {
+            Statement::Call(expanded::Call { id, .. })
+            | Statement::Convert(Convert { id, .. })
+            | Statement::Locate(Locate { id, .. }) => {
                 self.fields[*id] = None;
             }
             Statement::Loop(looped) => self.forget(&looped.body),
@@ -120,10 +155,11 @@ impl Inferrer<'_> {
 }
 
 /// A type with the grid of `next` if it has none, and with its element if it is a scalar that can't hold that.
-fn widened(ty: &FieldType, next: Option<FieldType>) -> FieldType {
+/// It can take points too, if they are among the `older` sets that were there before the loop.
+fn widened(ty: &FieldType, next: Option<FieldType>, older: usize) -> FieldType {
     let Some(next) = next else { return ty.clone() };
-    let axes = next.layout().map(|layout| layout.grid.axes);
-    let is_narrow = ty.element == Element::Scalar && !converts(next.element, Element::Scalar, axes);
-    let takes_grid = axes.is_some() && (is_narrow || ty.layout().is_none());
+    let is_narrow = ty.element == Element::Scalar && !converts(next.element, Element::Scalar, next.axes());
+    let can_hold = next.layout().is_some() || next.set().is_some_and(|set| set < older);
+    let takes_grid = can_hold && ty.points().is_none() && (is_narrow || ty.layout().is_none());
     retyped(if takes_grid { &next } else { ty }, if is_narrow { next.element } else { ty.element })
 }

@@ -81,7 +81,9 @@ pub(crate) fn order(
     let assertions: Vec<_> = values(true).map(|value| orderer.slot_of[&value]).collect();
     let programs = Programs { constant, start, prepare, advance, check, present: orderer.program(&present) };
     let outputs = values(false).map(|value| orderer.slot_of[&value]).chain(assertions).collect();
-    Schedule { slots: orderer.slots, programs, uploads: orderer.uploads, states, outputs }
+    let count = |value: ValueId| Some(orderer.slot_of[&typed.sets[typed.values[value].ty.set()?].count]);
+    let counts = values(false).chain(values(true)).map(count).collect();
+    Schedule { slots: orderer.slots, programs, uploads: orderer.uploads, states, outputs, counts }
 }
 
 struct Orderer<'a> {
@@ -122,6 +124,9 @@ impl Orderer<'_> {
                 self.constants.insert(work);
             } else if needed.insert(work) {
                 pending.extend(self.prerequisites(work));
+                if let Work::Value(id) = work {
+                    pending.extend(self.typed.sets_of(&self.typed.values[id]).map(|set| Work::Value(set.dispatch)));
+                }
             }
         }
         needed

@@ -10,7 +10,7 @@ use crate::fuse::Reads;
 use crate::schedule::{Job, Part, Pass, Slot, Task};
 use crate::typed::{Bound, ValueId};
 use crate::types::Grid;
-use crate::{Format, Resource, Storage};
+use crate::{Format, Resource, Storage, points};
 
 /// What comes before the tiles in a list: the three counts of its dispatch, and its length.
 pub(crate) const LIST_HEADER: u32 = 4;
@@ -22,33 +22,43 @@ impl Orderer<'_> {
     pub(super) fn make(&mut self, id: ValueId, lists: &mut Lists, tasks: &mut Vec<Task>) {
         let (value, form) = (&self.typed.values[id], self.packing.forms[id]);
         let call = value.call().expect("only calls have passes");
-        let (extent, reads) = (form.extent(value), self.slots_of(&self.fusion.reads[id]));
+        let (extent, mut reads) = (form.extent(value), self.slots_of(&self.fusion.reads[id]));
+        let [written, walked] = [&value.ty, value.walked()].map(|ty| Some(&self.typed.sets[ty.set()?]));
+        // Room is made for points as their dispatch is, so that must come before anything writes them.
+        let other = written.filter(|_| value.ty.set() != value.walked().set());
+        reads.extend(other.map(|set| (set.dispatch, self.slot_of[&set.dispatch])));
         let list = match form.walk {
             Walk::ListedTiles(tile) => Some(self.list(id, tile, lists, tasks)),
             Walk::ProbedTiles(_) => Some(self.probes[&id]),
-            _ => None,
+            _ => walked.map(|set| self.slot_of[&set.dispatch]),
         };
         let result = self.new_slot(id);
         let mut push = |job, form, extent, reads, writes| {
             let parts = vec![Part { job, value: id, reads, writes, is_stored: true }];
-            tasks.push(Task::Pass(Pass { parts, form, extent, list }));
+            tasks.push(Task::Pass(Pass { parts, form, extent, list: list.filter(|_| job == Job::Cells) }));
         };
 
         let workgroups = form.workgroups(extent).iter().product();
-        if value.is_reduction() && workgroups > 1 {
+        if let Some(reduced) = call.reduced().filter(|_| workgroups > 1 || walked.is_some()) {
             let format = Format::F32(self.slots[result].format.channels());
-            let partials = self.spare_slot(Resource::list(workgroups, format, Storage::Arena));
+            let partials = self.spare_slot(match self.packing.resources[reduced.id] {
+                rows @ Resource { size: [across, height, _], population: Some(_), .. } => {
+                    Resource { size: [across / points::BLOCK, height, 1], format, ..rows }
+                }
+                _ => Resource::list(workgroups, format, Storage::Arena),
+            });
             push(Job::Cells, form, extent, reads, partials);
             let is_joined = |port| call.first_input().is_some_and(|(_, reduced, _)| std::ptr::eq(reduced, port));
             let others = value.reads().filter(|&(port, _)| !is_joined(port) || port.reads != [Read::Cell]);
-            let others = self.slots_of(&self.fusion.read_through(value, others));
+            let mut others = self.slots_of(&self.fusion.read_through(value, others));
+            others.extend(walked.map(|set| (set.count, self.slot_of[&set.count])));
             push(Job::Total(partials), Form::of(Walk::Chain), [workgroups, 1, 1], others, result);
         } else if call.kernel().is_some_and(|kernel| kernel.adds.is_some()) {
             // Each channel has two words, and the bound lies in a further slice or row.
             let Resource { size, is_3d, .. } = self.slots[result];
             let (mut room, format) = (size, Format::U32(2 * value.ty.channels()));
             room[1 + usize::from(is_3d)] += 1;
-            let sums = self.spare_slot(Resource { size: room, is_3d, format, storage: Storage::Buffer });
+            let sums = self.spare_slot(Resource { size: room, is_3d, ..Resource::list(0, format, Storage::Buffer) });
             push(Job::Cells, form, extent, reads, sums);
             push(Job::Resolve(sums), Form::of(Walk::Tiles(Form::tile(is_3d))), size, BTreeMap::new(), result);
         } else {

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use eddyline_graph::{Diagnostic, Element, Role};
 
 use crate::{Encoding, Space, Upload};
-pub use pass::{Binding, Kernel, Part, Pass, Piece, Sampler, Source, Stage, Uniform, Workgroups};
+pub use pass::{Binding, Kernel, Part, Pass, Piece, Reservation, Sampler, Source, Stage, Uniform, Workgroups};
 pub use resource::{Format, Resource, ResourceId, Storage};
 pub use step::{Count, Programs, Step};
 pub use timing::Timing;
@@ -53,6 +53,8 @@ pub struct State {
     pub element: Element,
     /// Whether it lies on faces.
     pub is_on_faces: bool,
+    /// Whether it lies on points.
+    pub is_on_points: bool,
     /// What it means.
     pub holds: eddyline_graph::Holds,
 }
@@ -67,32 +69,38 @@ pub struct Assertion {
 }
 
 impl Plan {
-    /// The size of all that a runtime allocates for it.
+    /// The size of all that a runtime allocates for it, before any of its points need more room.
     pub fn memory_bytes(&self) -> u64 {
+        self.memory_with(&self.resources)
+    }
+
+    /// The same once its resources have grown to these.
+    pub fn memory_with(&self, resources: &[Resource]) -> u64 {
         // Meshes are drawn on a canvas for each size, with four floats and a depth to a texel.
         let drawn = self.passes.iter().filter(|pass| matches!(self.kernels[pass.kernel].stage, Stage::Draw(_)));
         let canvases: HashSet<_> = drawn.flat_map(Pass::writes).map(|id| self.resources[id]).collect();
         let canvases = canvases.into_iter().map(|canvas| canvas.bytes() / 4 * 5);
         let copies = if self.guesses() { Self::LAG } else { 0 };
-        let copies = self.states.iter().map(|state| copies as u64 * self.resources[state.resource].bytes());
-        self.resources
-            .iter()
-            .map(|resource| resource.bytes())
-            .chain(canvases)
-            .chain(copies)
-            .fold(0, u64::saturating_add)
+        let copies = self.states.iter().map(|state| copies as u64 * resources[state.resource].bytes());
+        resources.iter().map(|resource| resource.bytes()).chain(canvases).chain(copies).fold(0, u64::saturating_add)
     }
 
     /// How many steps may be under way before anything that the first of them found out is known.
     pub const LAG: usize = 2;
 
-    /// Whether a step is recorded by a guess at how much work it needs, so that it may have to be taken again.
+    /// Whether a step is recorded by a guess at how much work or room it needs, so that it may have to be taken again.
     pub fn guesses(&self) -> bool {
-        self.programs.advance.iter().flat_map(Step::flattened).any(|step| match *step {
-            Step::Repeat { count, gate, .. } => gate.is_some() && count.most > Count::MOST_RECORDED,
-            Step::Simulate { earlier_pace, .. } => earlier_pace.is_some_and(|id| self.resources[id].is_in_arena()),
-            _ => false,
-        })
+        let Programs { advance, check, present, .. } = &self.programs;
+        let guesses_room = [advance, check, present].into_iter().flatten().flat_map(Step::flattened).any(|step| {
+            let is_guessed = |reservation: &Reservation| self.resources[reservation.count].is_in_arena();
+            matches!(*step, Step::Pass(pass) if self.passes[pass].reservations.iter().any(is_guessed))
+        });
+        guesses_room
+            || self.programs.advance.iter().flat_map(Step::flattened).any(|step| match *step {
+                Step::Repeat { count, gate, .. } => gate.is_some() && count.most > Count::MOST_RECORDED,
+                Step::Simulate { earlier_pace, .. } => earlier_pace.is_some_and(|id| self.resources[id].is_in_arena()),
+                _ => false,
+            })
     }
 
     /// Whether its simulations are sure to go just as those of `other` do.
@@ -168,8 +176,21 @@ pub struct Output {
     pub resource: ResourceId,
     /// How many of each texel's numbers belong to it.
     pub channels: usize,
-    /// Its shape as an array: (z, y, x), then components unless there is only one.
+    /// If it lies on points, the resource that holds how many are alive.
+    pub points: Option<ResourceId>,
+    /// Its shape as an array: (z, y, x), then components unless there is only one. For points, the first is 0.
     pub shape: Vec<usize>,
     /// Whether it lies on faces, so that the last entries along each axis hold one component only.
     pub is_on_faces: bool,
+}
+
+impl Output {
+    /// Its shape in a frame in which it comes to this many numbers.
+    pub fn shape_of(&self, numbers: usize) -> Vec<usize> {
+        let mut shape = self.shape.clone();
+        if self.points.is_some() {
+            shape[0] = numbers / self.channels;
+        }
+        shape
+    }
 }

@@ -95,8 +95,23 @@ pub struct Pass {
     pub clears: bool,
     /// The value that it sets if it has had to end a user's loop.
     pub overrun_flag: Option<ResourceId>,
+    /// The points that it counts, and that there must be room for before the next pass.
+    pub reservations: Vec<Reservation>,
     /// About how many texels it reads, at worst.
     pub work: u64,
+}
+
+/// A claim on the textures of a population.
+#[derive(Clone, Debug)]
+pub struct Reservation {
+    /// As [`Resource::population`](super::Resource::population) has it.
+    pub population: usize,
+    /// One value: how many points there are.
+    pub count: ResourceId,
+    /// The path of the node that makes them.
+    pub node: String,
+    /// The nodes whose points are among them.
+    pub sources: Vec<String>,
 }
 
 /// One result of a pass.

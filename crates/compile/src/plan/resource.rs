@@ -14,6 +14,8 @@ pub struct Resource {
     pub format: Format,
     /// What it lies in.
     pub storage: Storage,
+    /// The points that it is for, if any. A runtime adds rows to all of a population's textures at once, as it needs them.
+    pub population: Option<usize>,
 }
 
 /// What a resource lies in. In a buffer, x varies fastest and nothing is padded.
@@ -31,14 +33,20 @@ pub enum Storage {
 
 impl Resource {
     /// A row of entries.
-    pub(crate) fn list(length: u32, format: Format, storage: Storage) -> Self {
-        Self { size: [length, 1, 1], is_3d: false, format, storage }
+    pub fn list(length: u32, format: Format, storage: Storage) -> Self {
+        Self { size: [length, 1, 1], is_3d: false, format, storage, population: None }
     }
 
     /// The same entries, kept in another way.
     #[must_use]
     pub fn stored_as(self, storage: Storage) -> Self {
         Self { storage, ..self }
+    }
+
+    /// The same with this many rows.
+    #[must_use]
+    pub fn with_rows(self, rows: u32) -> Self {
+        Self { size: [self.size[0], rows, self.size[2]], ..self }
     }
 
     /// It as a device sees it, with one entry to a texel.

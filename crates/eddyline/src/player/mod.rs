@@ -181,7 +181,8 @@ impl Player {
     pub fn array(&mut self, name: &str) -> Result<Array, Error> {
         let output = self.rendered(name, Some(Encoding::Floats))?;
         let values = self.runtime.capture(output).and_then(|capture| self.runtime.floats(capture));
-        Ok(Array { values: values.map_err(Error::new)?, shape: self.runtime.plan().outputs[output].shape.clone() })
+        let values = values.map_err(Error::new)?;
+        Ok(Array { shape: self.runtime.plan().outputs[output].shape_of(values.len()), values })
     }
 
     /// This frame of an output, left on the device for your own passes to sample or copy.

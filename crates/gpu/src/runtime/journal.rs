@@ -21,7 +21,13 @@ const MOST_ENTRIES: usize = 32;
 #[derive(Clone)]
 pub struct Capture {
     pub(super) output: usize,
-    pub(super) transfer: Arc<Mutex<Option<Result<Transfer, Error>>>>,
+    pub(super) transfer: Arc<Mutex<Option<Result<Captured, Error>>>>,
+}
+
+pub(super) struct Captured {
+    pub entries: Transfer,
+    /// How many of those are live points, if it lies on points.
+    pub count: Option<Transfer>,
 }
 
 #[derive(Default)]
@@ -46,6 +52,8 @@ pub(super) struct Forecast {
     /// The steps before the one that is being recorded, and whether that may guess.
     pub steps: u64,
     pub is_trusted: bool,
+    /// Whether what is being recorded may take it that there is room for its points.
+    pub guesses_room: bool,
     /// Whether the next may not, since a guess has lately been wrong.
     pub is_doubted: bool,
 }
@@ -53,7 +61,7 @@ pub(super) struct Forecast {
 struct Entry {
     deed: Deed,
     questions: Vec<(Question, Transfer)>,
-    /// The state before it, if it is a step that has guessed.
+    /// The state before it, if it is a step that may have to be taken again.
     before: Option<Vec<Store>>,
 }
 
@@ -78,6 +86,12 @@ pub(super) enum Question {
     Runs {
         gate: usize,
     },
+    /// How many points did one of a pass's reservations come to, and did they fit in the room that there was?
+    Points {
+        pass: usize,
+        index: usize,
+        capacity: u32,
+    },
     /// Did a pass have to end a user's loop?
     Overrun {
         pass: usize,
@@ -90,7 +104,7 @@ pub(super) enum Question {
 }
 
 impl Capture {
-    pub(super) fn put(&self, transfer: Option<Result<Transfer, Error>>) -> Option<Result<Transfer, Error>> {
+    pub(super) fn put(&self, transfer: Option<Result<Captured, Error>>) -> Option<Result<Captured, Error>> {
         std::mem::replace(&mut self.transfer.lock().unwrap_or_else(PoisonError::into_inner), transfer)
     }
 }
@@ -123,6 +137,7 @@ impl Runtime {
     }
 
     fn record(&mut self, deed: Deed) -> Result<(), Error> {
+        self.forecast.guesses_room = false;
         let (mut before, plan) = (None, self.plan.clone());
         self.journal.asked.clear();
         self.journal.unasked.clear();
@@ -136,12 +151,16 @@ impl Runtime {
                 let is_barred =
                     std::mem::take(&mut self.forecast.is_doubted) || !self.journal.may_have_overrun.is_empty();
                 let may_guess = !is_barred && !self.is_watched() && plan.guesses();
-                before = may_guess.then(|| self.set_state_aside()).transpose()?;
+                let is_unsure = self.journal.entries.iter().any(|entry| {
+                    entry.questions.iter().any(|(question, _)| matches!(question, Question::Points { .. }))
+                });
+                before = (may_guess || is_unsure).then(|| self.set_state_aside()).transpose()?;
                 self.gates.iter_mut().for_each(|gates| gates.begin_step());
                 (self.forecast.is_trusted, self.forecast.steps) = (may_guess, *steps);
+                self.forecast.guesses_room = may_guess;
                 let result = self.run(&plan.programs.advance, &clock.stepping(*steps == 0));
                 self.forecast.is_trusted = false;
-                if let Some(before) = before.take_if(|_| result.is_err()) {
+                if let Some(before) = before.take_if(|_| may_guess && result.is_err()) {
                     // Its own guess may be why.
                     self.put_back(before)?;
                     self.forecast.is_doubted = true;
@@ -152,18 +171,19 @@ impl Runtime {
             }
             Deed::Check(clock) => self.check(clock)?,
             Deed::Present(clock) => {
+                self.forecast.guesses_room = !std::mem::take(&mut self.forecast.is_doubted) && !self.is_watched();
                 self.run(&plan.programs.present, clock)?;
                 self.ask_about_overruns(clock.frame);
                 plan.outputs.iter().try_for_each(|output| self.play(&[output.resource], clock))?;
             }
             Deed::Capture(capture) => {
-                let transfer = self.start_reading(plan.outputs[capture.output].resource)?;
-                capture.put(Some(Ok(transfer)));
+                let output = &plan.outputs[capture.output];
+                let count = output.points.map(|count| self.start_reading(count)).transpose()?;
+                capture.put(Some(Ok(Captured { entries: self.start_reading(output.resource)?, count })));
             }
-            Deed::Lend(output) => {
-                self.dispatcher.copy(&self.stores[plan.outputs[*output].resource], &self.lent[output])?;
-            }
+            Deed::Lend(output) => self.copy_to_lent(*output)?,
         }
+        self.forecast.guesses_room = false;
         std::mem::take(&mut self.journal.unasked).into_iter().try_for_each(|question| self.ask(question))?;
         self.dispatcher.recorder.submit()?;
         let questions = std::mem::take(&mut self.journal.asked);
@@ -205,7 +225,7 @@ impl Runtime {
                 self.plan.passes[pass].overrun_flag.expect("only a pass with an overrun flag is asked")
             }
             Question::Assertion { index, .. } => self.plan.assertions[index].resource,
-            Question::Pace { .. } => unreachable!("a pace is asked for as its simulation ends"),
+            Question::Pace { .. } | Question::Points { .. } => unreachable!("these are asked as soon as they can be"),
         };
         self.ask_of(resource, question)
     }
@@ -217,6 +237,11 @@ impl Runtime {
     }
 
     fn set_state_aside(&mut self) -> Result<Vec<Store>, Error> {
+        let has_room = |copies: &Vec<Store>| {
+            let mut pairs = self.plan.states.iter().zip(copies);
+            pairs.all(|(state, copy)| copy.planned.size == self.stores[state.resource].planned.size)
+        };
+        self.journal.spare_states.retain(has_room);
         let copies = self.journal.spare_states.pop().map_or_else(|| self.room_for_state(), Ok)?;
         let mut pairs = self.plan.states.iter().zip(&copies);
         pairs.try_for_each(|(state, copy)| self.dispatcher.copy(&self.stores[state.resource], copy))?;
@@ -252,6 +277,11 @@ impl Runtime {
                     self.forecast.runs.insert(gate, answer[0] as u32);
                     was_wrong |= answer[1] > 0.0;
                 }
+                // Whatever was counted after a wrong guess means nothing.
+                Question::Points { pass, index, capacity } if !was_wrong => {
+                    was_wrong = answer[0].is_nan() || answer[0] > capacity as f32;
+                    self.keep_ahead(self.plan.passes[pass].reservations[index].population, answer[0])?;
+                }
                 Question::Overrun { pass, frame } if answer[0] != 0.0 => {
                     let pass = &self.plan.passes[pass];
                     failure.get_or_insert(Error::Endless { node: pass.name.clone(), fused: pass.others(), frame });
@@ -260,17 +290,18 @@ impl Runtime {
                     let assertion = self.plan.assertions[index].clone().into();
                     failure.get_or_insert(Error::Assertion { assertion, excess: answer[0], frame });
                 }
-                Question::Overrun { .. } | Question::Assertion { .. } => {}
+                Question::Points { .. } | Question::Overrun { .. } | Question::Assertion { .. } => {}
             }
         }
-        let Some(before) = before else { return failure.map_or(Ok(false), Err) };
         if !was_wrong {
-            self.journal.spare_states.push(before);
+            self.journal.spare_states.extend(before);
             return failure.map_or(Ok(false), Err);
         }
         self.dispatcher.recorder.counts.waits += 1;
+        // A frame that was presented left the state as the next step found it.
+        let before = before.or_else(|| self.journal.entries.iter_mut().find_map(|entry| entry.before.take()));
         self.discard()?;
-        self.put_back(before)?;
+        before.map_or(Ok(()), |before| self.put_back(before))?;
         for deed in [&deed].into_iter().chain(later) {
             self.forecast.is_doubted = true;
             self.record(deed.clone())?;

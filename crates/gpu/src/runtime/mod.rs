@@ -1,6 +1,7 @@
 //! The runtime: a plan's clock, state and resources on one device.
 
 mod journal;
+mod populations;
 mod repeats;
 mod state;
 mod substeps;
@@ -20,7 +21,7 @@ use crate::stopwatch::{Spent, Stopwatch};
 use crate::store::Store;
 use crate::{Error, Gpu};
 pub use journal::Capture;
-use journal::{Deed, Forecast, Journal};
+use journal::{Captured, Deed, Forecast, Journal};
 use repeats::Repeat;
 pub use state::{Checkpoint, Snapshot};
 use substeps::Simulation;
@@ -122,7 +123,7 @@ impl Runtime {
 
     /// The bytes that its device's budget has left beside it.
     pub fn spare_memory(&self) -> u64 {
-        self.gpu.target.memory_budget.saturating_sub(self.plan.memory_bytes())
+        self.gpu.target.memory_budget.saturating_sub(self.memory_bytes())
     }
 
     /// Takes the state one step nearer to a frame, and says whether it is now there. An earlier frame
@@ -177,26 +178,36 @@ impl Runtime {
 
     /// Copies an output of the frame that was last rendered to a texture that stays its own, and submits the work.
     pub fn lend(&mut self, output: usize) -> Result<wgpu::Texture, Error> {
-        if !self.lent.contains_key(&output) {
-            let planned = self.plan.resources[self.plan.outputs[output].resource];
-            self.lent.insert(output, self.gpu.allocate(planned.bytes(), || Store::for_others(&self.gpu, planned))?);
-        }
         self.carry_out(Deed::Lend(output)).map(|()| self.lent[&output].view().texture().clone())
     }
 
-    /// Waits for a capture, and gives its numbers.
+    fn copy_to_lent(&mut self, output: usize) -> Result<(), Error> {
+        let store = &self.stores[self.plan.outputs[output].resource];
+        if self.lent.get(&output).is_none_or(|lent| lent.planned.size != store.planned.size) {
+            let lent = self.gpu.allocate(store.planned.bytes(), || Store::for_others(&self.gpu, store.planned))?;
+            self.lent.insert(output, lent);
+        }
+        self.dispatcher.copy(store, &self.lent[&output])
+    }
+
+    /// Waits for a capture, and gives its numbers. Of points, those are the live ones'.
     pub fn floats(&mut self, capture: Capture) -> Result<Vec<f32>, Error> {
-        let (channels, transfer) = (self.plan.outputs[capture.output].channels, self.fetch(&capture)?);
-        self.readback.floats(&self.gpu, transfer, channels)
+        let (channels, Captured { entries, count }) =
+            (self.plan.outputs[capture.output].channels, self.fetch(&capture)?);
+        let mut floats = self.readback.floats(&self.gpu, entries, channels)?;
+        if let Some(count) = count {
+            floats.truncate(self.readback.floats(&self.gpu, count, 1)?[0] as usize * channels);
+        }
+        Ok(floats)
     }
 
     /// Waits for a capture, and gives its texels as they are stored.
     pub fn bytes(&mut self, capture: Capture) -> Result<Vec<u8>, Error> {
-        let transfer = self.fetch(&capture)?;
-        self.readback.bytes(&self.gpu, transfer)
+        let entries = self.fetch(&capture)?.entries;
+        self.readback.bytes(&self.gpu, entries)
     }
 
-    fn fetch(&mut self, capture: &Capture) -> Result<Transfer, Error> {
+    fn fetch(&mut self, capture: &Capture) -> Result<Captured, Error> {
         self.settle_for(capture)?;
         capture.put(None).expect("a capture is fetched once")
     }
@@ -264,7 +275,8 @@ impl Runtime {
         let store = |id: ResourceId| &self.stores[self.current[id]];
         pass.writes().filter(|_| pass.clears).try_for_each(|id| self.dispatcher.clear(store(id)))?;
         let (pipeline, uniforms) = (&self.pipelines[index], uniforms(pass, clock)?);
-        self.dispatcher.run(Run { account: Some(index), pass, pipeline, uniforms, store: &store })
+        self.dispatcher.run(Run { account: Some(index), pass, pipeline, uniforms, store: &store })?;
+        self.reserve(index, clock.frame)
     }
 
     fn copy(&mut self, from: ResourceId, to: ResourceId) -> Result<(), Error> {
@@ -291,7 +303,7 @@ impl Runtime {
     fn search(&mut self, index: usize, clock: &Clock) -> Result<(), Error> {
         let plan = self.plan.clone();
         for (part, written) in plan.passes[index].parts.iter().filter_map(|part| Some((part, part.writes?))) {
-            let resource = plan.resources[written];
+            let resource = self.stores[written].planned;
             let (Format::F32(channels) | Format::F16(channels)) = resource.format else { continue };
             let values = self.read(written, channels)?;
             let Some(at) = values.iter().position(|value| !value.is_finite()) else { continue };
@@ -301,7 +313,7 @@ impl Runtime {
                 node: part.name.clone(),
                 fused: part.fused.clone(),
                 value: values[at],
-                cell: cell[..2 + usize::from(resource.is_3d)].into(),
+                cell: resource.population.map_or(cell[..2 + usize::from(resource.is_3d)].into(), |_| vec![entry]),
                 frame: clock.frame,
             });
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_compile::{Plan, State, Storage};
+use eddyline_compile::{Plan, Resource, State, Storage};
 
 use super::Runtime;
 use crate::Error;
@@ -27,7 +27,7 @@ impl Checkpoint {
 pub struct Snapshot {
     /// The steps taken, which is what sets the clock.
     pub steps: u64,
-    /// For each of the plan's states, every channel of its entries, with x varying fastest.
+    /// For each of the plan's states, every channel of its entries, with x varying fastest. Points fill whole rows.
     pub states: Vec<Vec<f32>>,
 }
 
@@ -52,7 +52,7 @@ impl Runtime {
     }
 
     pub(super) fn room_for_state(&self) -> Result<Vec<Store>, Error> {
-        let planned = self.plan.states.iter().map(|state| self.plan.resources[state.resource]);
+        let planned = self.plan.states.iter().map(|state| self.stores[state.resource].planned);
         let bytes = planned.clone().map(|planned| planned.bytes()).sum();
         self.gpu.allocate(bytes, || planned.map(|planned| Store::new(&self.gpu, planned)).collect())
     }
@@ -75,7 +75,14 @@ impl Runtime {
     pub fn resume(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         // A write lands ahead of all the work that is not yet submitted, so this goes first.
         self.take_over(std::iter::empty(), snapshot.steps)?;
-        for (state, values) in self.plan.states.iter().zip(&snapshot.states) {
+        let plan = self.plan.clone();
+        for (state, values) in plan.states.iter().zip(&snapshot.states) {
+            let planned = plan.resources[state.resource];
+            let rows = values.len() as u64 / (planned.with_rows(1).entries() * planned.format.channels() as u64);
+            planned.population.map_or(Ok(()), |population| self.grow(population, rows as u32))?;
+        }
+        self.dispatcher.recorder.submit()?;
+        for (state, values) in plan.states.iter().zip(&snapshot.states) {
             let store = &self.stores[state.resource];
             store.fill(&self.gpu, values, store.planned.format.channels());
         }
@@ -110,11 +117,13 @@ impl Runtime {
         if self.steps.take().is_none() {
             self.start()?;
         }
+        let plan = self.plan.clone();
         for (theirs, from) in states {
-            let Some(ours) = self.plan.states.iter().find(|ours| ours.name == theirs.name) else { continue };
-            let to = &self.stores[ours.resource];
-            if to.planned == from.planned.stored_as(to.planned.storage) {
-                self.dispatcher.copy_in(from, to)?;
+            let Some(ours) = plan.states.iter().find(|ours| ours.name == theirs.name) else { continue };
+            if fits(from.planned, plan.resources[ours.resource]) {
+                let population = plan.resources[ours.resource].population;
+                population.map_or(Ok(()), |population| self.grow(population, from.planned.size[1]))?;
+                self.dispatcher.copy_in(from, &self.stores[ours.resource])?;
             }
         }
         self.steps = Some(steps);
@@ -153,5 +162,13 @@ impl Runtime {
             self.steps = Some(steps);
         }
         Ok(true)
+    }
+}
+
+/// Whether one plan's state can be another's. Points can be however many rows they have.
+fn fits(from: Resource, to: Resource) -> bool {
+    match (from.population, to.population) {
+        (Some(_), Some(_)) => from.format == to.format,
+        _ => from.stored_as(to.storage) == to,
     }
 }

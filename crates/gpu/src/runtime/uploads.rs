@@ -1,7 +1,5 @@
 //! Fills the textures that come from outside a plan: once, or for a clip, as each frame is read.
 
-use std::borrow::Cow;
-
 use eddyline_compile::{Clock, Contents, Motion, ResourceId};
 
 use super::Runtime;
@@ -91,24 +89,17 @@ impl Runtime {
             {
                 let rows = (scene.poses)(&motion).map_err(Error::Clip)?;
                 scene.shown = Some(motion);
-                self.fill(number, rows)?;
+                self.fill(number, &rows)?;
             }
         }
         Ok(())
     }
 
     /// A write lands before the whole of the next submission, so what has been recorded goes first.
-    fn fill<'a>(&mut self, index: usize, values: impl Into<Cow<'a, [f32]>>) -> Result<(), Error> {
+    fn fill(&mut self, index: usize, values: &[f32]) -> Result<(), Error> {
         self.dispatcher.recorder.submit()?;
         let upload = &self.plan.uploads[index];
-        // A list leaves the end of its texture unused.
-        let texture = &self.stores[upload.resource];
-        let mut values = values.into();
-        let length = texture.planned.entries() as usize * upload.channels;
-        if values.len() < length {
-            values.to_mut().resize(length, 0.0);
-        }
-        texture.fill(&self.gpu, &values, upload.channels);
+        self.stores[upload.resource].fill(&self.gpu, values, upload.channels);
         self.dispatcher.recorder.submit().map(drop)
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use crate::file::{self, ChangedDefault};
-use crate::{Construct, Document, FORMAT, Graph, Manifest, Node, Placed, Port, PortType, Source};
+use crate::{Construct, Document, FORMAT, Graph, Manifest, Node, Placed, Port, PortType, Read, Source};
 
 const NEW_CONSTRUCTS: [Construct; 4] = [Construct::Formula, Construct::Record, Construct::List, Construct::Parameters];
 
@@ -118,11 +118,12 @@ fn changes_of(node: &Node, counts: &dyn Fn(&str) -> bool) -> Vec<&'static Change
 }
 
 impl Manifest {
-    /// In format 1, a node varied with position if its WGSL had these words, as that of a `Code` input may.
+    /// In format 1, a node varied with position if its WGSL had these words, as that of a `Code` input may, or if it loaded cells.
     pub(crate) fn migrate(&mut self, wgsl: &str, is_built_in: &dyn Fn(&str) -> bool) {
         if std::mem::replace(&mut self.format, FORMAT) == 1 {
             let takes_code = self.inputs.values().any(|port| port.ty == PortType::Code);
-            self.positional |= takes_code || wgsl.contains("cell.position");
+            let loads = self.inputs.values().any(|port| port.takes_wires() && port.reads.contains(&Read::Load));
+            self.positional |= takes_code || loads || wgsl.contains("cell.position");
             let defaults = self.inputs.values_mut().filter_map(|port| port.item.default.as_mut());
             defaults.for_each(|default| default.item.each_node(&mut |node| pin(node, is_built_in)));
         }

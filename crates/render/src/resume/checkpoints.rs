@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use eddyline_compile::Plan;
+use eddyline_compile::{Plan, Resource};
 use eddyline_gpu::{Runtime, Snapshot};
 use eddyline_graph::{Diagnostic, FrameIndex, FrameRange};
 use eddyline_io::{Bundle, Label, Pattern, Share, digest, write_bundle};
@@ -14,6 +14,7 @@ use crate::schedule::Schedule;
 use crate::{Error, built_in};
 
 /// Each state has a part: every channel of its texture as a little-endian f32, with x varying fastest.
+/// Points have as many whole rows as they had then.
 /// Version 1 has only the fields with no default.
 #[derive(Clone, Serialize, Deserialize)]
 struct Header {
@@ -134,8 +135,13 @@ impl Checkpoints {
         let parts = bundle.parts().map_err(unusable)?;
         let states = plan.states.iter().zip(places).map(|(state, place)| {
             let resource = plan.resources[state.resource];
-            let count = resource.entries() as usize * resource.format.channels();
-            let part = parts.get(place).filter(|part| part.len() == count * size_of::<f32>());
+            let bytes =
+                |resource: Resource| resource.entries() as usize * resource.format.channels() * size_of::<f32>();
+            let fits = |length: usize| match resource.population {
+                Some(_) => length.is_multiple_of(bytes(resource.with_rows(1))),
+                None => length == bytes(resource),
+            };
+            let part = parts.get(place).filter(|part| fits(part.len()));
             part.map(|part| bytemuck::pod_collect_to_vec(part))
                 .ok_or_else(|| stale(&self.pattern.at(frame), &format!("its `{}` has another size", state.name), ""))
         });

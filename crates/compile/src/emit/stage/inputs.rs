@@ -7,6 +7,7 @@ use crate::Contents;
 use crate::emit::elements::{converted, from_numbers, from_texel, trimmed};
 use crate::emit::interface::{Accessor, Interface};
 use crate::emit::views::{Tools, Views};
+use crate::infer::needs_splat;
 use crate::typed::{Bound, Call, Field};
 use crate::types::{Domain, Grid};
 
@@ -33,8 +34,9 @@ impl<'c> Writer<'_, '_, 'c> {
             return as_input(&value, field, interface, port);
         }
         let read = match (field.ty.layout(), field.ty.is_on_faces(), self.root.ty.is_on_faces()) {
+            (None, ..) if field.ty.points().is_some() => "fetch(cell.index)",
             (None, ..) => "fetch(vec3i(0))",
-            (Some(layout), ..) if layout.grid != self.root.points().grid() => "at_position(cell.position)",
+            (Some(layout), ..) if layout.grid != self.root.walked().grid() => "at_position(cell.position)",
             (_, false, false) => "fetch(cell.index)",
             (_, true, false) => "at_centre(cell.index)",
             (_, true, true) if call.primitive.manifest.per_component => "at_own_face(cell.index, cell.face)",
@@ -68,6 +70,7 @@ impl<'c> Writer<'_, '_, 'c> {
             }
             (Accessor::Ramp, _) => self.ramp(&format!("{}{name}", interface.prefix), bound),
             (Accessor::OnFaces, _) => field.is_some_and(|field| field.ty.is_on_faces()).to_string(),
+            (Accessor::OnPoints, _) => field.is_some_and(|field| field.ty.points().is_some()).to_string(),
             (Accessor::Grid, _) => self.uniforms.grid(field.map_or(Grid::SINGLE, |field| field.ty.grid())),
             (Accessor::Levels, _) => {
                 let code_bits = header.and_then(|header| header.picture_bits).filter(|&bits| bits < 32);
@@ -82,8 +85,11 @@ impl<'c> Writer<'_, '_, 'c> {
                 let (function, inlined) = self.function((field.id, interface.axes))?;
                 let suffix = accessor.suffix();
                 *cost += inlined * call.primitive.wgsl.text.matches(&format!("{name}_{suffix}")).count();
-                let point =
-                    if accessor == Accessor::Near { "cell.position + vec3f(offset) * cell.size" } else { "position" };
+                let point = match accessor {
+                    Accessor::Near => "cell.position + vec3f(offset) * cell.size",
+                    Accessor::Load => "vec3f()",
+                    _ => "position",
+                };
                 let point = trimmed(point, Element::Vector, interface.axes);
                 let cell = match accessor {
                     Accessor::Over => format!("Cell(cell_around({point}).index, {point}, size, CENTRE)"),
@@ -98,8 +104,14 @@ impl<'c> Writer<'_, '_, 'c> {
                 self.stored("near_centre(cell.index, offset)", field, interface, port)
             }
             (Accessor::Near, Some(field)) => self.stored("at_index(cell.index + offset)", field, interface, port),
+            (Accessor::At | Accessor::Over, Some(field)) if field.ty.points().is_some() => {
+                return Err(self.root.origin.blame(needs_splat().about(format_args!("`{name}`")), None));
+            }
             (Accessor::At | Accessor::Over, Some(field)) => {
                 self.stored("at_position(position)", field, interface, port)
+            }
+            (Accessor::Load, Some(field)) if field.ty.points().is_some() => {
+                self.stored("fetch(index)", field, interface, port)
             }
             (Accessor::Load, Some(field)) => self.stored("at_index(index)", field, interface, port),
         })

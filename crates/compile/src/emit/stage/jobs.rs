@@ -9,6 +9,7 @@ use crate::emit::elements::to_texel;
 use crate::form::Walk;
 use crate::namespace::prefixed;
 use crate::order::LIST_HEADER;
+use crate::points::{BLOCK, MOST};
 use crate::schedule::{Part, Slot};
 use crate::typed::Bound;
 use crate::types::Grid;
@@ -95,7 +96,13 @@ impl Writer<'_, '_, '_> {
         self.uniforms.node = self.root.origin.path();
         self.declare(used, &interface)?;
         self.join(used, &interface)?;
-        let count = self.uniforms.add_size("count", self.bindings.resource(partials).size);
+        let count = match self.root.walked().set().map(|set| self.stored[&self.context.typed.sets[set].count]) {
+            Some(live) => {
+                self.code += &self.bindings.load(live, "live", "vec3i(1)", &mut self.uniforms);
+                format!("vec3i(i32(ceil(min(live(vec3i()).x, {MOST}.0) / {BLOCK}.0)), 1, 1)")
+            }
+            None => self.uniforms.add_size("count", self.bindings.resource(partials).size),
+        };
         Ok(format!(
             "{}{}fn extent() -> vec3i {{ return {count}; }}\n\
              fn work(place: vec3i) {{ {prefix}take(cell_of(vec3i(), CENTRE), {prefix}as_taken(partial(place)), true); }}\n\

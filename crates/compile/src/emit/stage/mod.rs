@@ -69,9 +69,17 @@ pub(super) fn write<'a>(
         has_users_loops: false,
         code: String::new(),
     };
-    let points = if let Job::Resolve(_) = parts[0].job { root.ty.grid() } else { root.points().grid() };
+    let walked = if let Job::Resolve(_) = parts[0].job { &root.ty } else { root.walked() };
+    let (points, cells) = (
+        walked.grid(),
+        if walked.points().is_some() {
+            include_str!("../wgsl/points.wgsl")
+        } else {
+            include_str!("../wgsl/cells.wgsl")
+        },
+    );
     let (grid, space) = (writer.uniforms.grid(points), if points.axes == 2 { "X + Y" } else { "X + Y + Z" });
-    let head = format!("const SPACE = {space};\nfn output_grid() -> Grid {{ return {grid}; }}\n\n");
+    let head = format!("const SPACE = {space};\nfn output_grid() -> Grid {{ return {grid}; }}\n\n{cells}");
     let job = match (parts[0].job, form.walk) {
         (Job::Cells, Walk::Whole { block, .. }) => writer.whole_kernel(block)?,
         (Job::Cells, _) => writer.cells()?,
@@ -166,9 +174,8 @@ impl<'a> Writer<'a, '_, '_> {
         let modules = calls.flat_map(|id| &self.call(id).primitive.manifest.uses).map(|name| &name.item).collect();
         let is_own_work = |part: &&Part| part.job == Job::Cells;
         let fused = self.parts.iter().map(|part| Some(part).filter(is_own_work).map(|part| self.fused_in(part.value)));
-        let cells = include_str!("../wgsl/cells.wgsl");
         Written {
-            code: [&self.uniforms.grid_code, head, cells, "\n", &self.views.code, &self.code, job].concat(),
+            code: [&self.uniforms.grid_code, head, "\n", &self.views.code, &self.code, job].concat(),
             modules,
             fused: fused.map(Option::unwrap_or_default).collect(),
             reduces: self.parts.iter().any(|part| self.value(part.value).is_reduction()),

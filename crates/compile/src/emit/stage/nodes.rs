@@ -11,6 +11,7 @@ use super::{Writer, too_large};
 use crate::emit::elements::{converted, from_texel, to_texel, trimmed, wgsl_type};
 use crate::emit::interface::Interface;
 use crate::emit::views::sides_of;
+use crate::implicit::PLACE;
 use crate::namespace::{prefixed, with_in_each_loop};
 use crate::typed::{Bound, Value, ValueId};
 
@@ -37,7 +38,7 @@ pub(super) struct Instance {
 
 impl<'a> Writer<'a, '_, '_> {
     pub(super) fn inner_axes(&self, (id, axes): Use) -> usize {
-        self.call(id).axes(self.value(id).points().layout().map_or(axes, |layout| layout.grid.axes))
+        self.call(id).axes(self.value(id).walked().axes().unwrap_or(axes))
     }
 
     pub(super) fn interface<'p>(&self, used: Use, prefix: &'p str) -> Interface<'p>
@@ -125,7 +126,10 @@ impl<'a> Writer<'a, '_, '_> {
                 format!("{}(probed({mask}))", wgsl_type(value.ty.element))
             }
             Some((name, port, bound)) => {
-                let (lines, inlined) = self.lines(self.inlined(used, self.members(used, &interface)))?;
+                let (lines, inlined) = self.lines(self.inlined(
+                    used,
+                    self.members(used, &interface).into_iter().chain(call.ports().filter(|(name, ..)| *name == PLACE)),
+                ))?;
                 let (result, ty) = (self.value_of(used, &interface, None), wgsl_type(value.ty.element));
                 self.code += &format!(
                     "fn {prefix}masked(cell: Cell, mask: f32) -> {ty} {{\n    \
@@ -182,7 +186,12 @@ impl<'a> Writer<'a, '_, '_> {
 
     fn value_of(&mut self, used: Use, interface: &Interface<'_>, reduced: Option<&str>) -> String {
         let inputs = self.inputs(used, interface, reduced);
-        trimmed(&format!("{}value(cell, {inputs})", interface.prefix), interface.output, used.1)
+        let call = self.call(used.0);
+        let cell = match call.ports().find(|(name, ..)| *name == PLACE) {
+            Some((name, port, bound)) => format!("cell_around({})", self.own_cell(interface, call, name, port, bound)),
+            None => "cell".into(),
+        };
+        trimmed(&format!("{}value({cell}, {inputs})", interface.prefix), interface.output, used.1)
     }
 
     /// Writes the functions by which a reduction takes in a cell or a partial result, and gathers a workgroup's.

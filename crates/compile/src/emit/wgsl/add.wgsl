@@ -16,7 +16,10 @@ fn add_number(word: i32, number: f32) {
     let words = select(unsigned, negated(unsigned), number < 0.0);
     if any(words != vec2u(0u)) {
         let before = atomicAdd(&SUMS[word], words.x);
-        atomicAdd(&SUMS[word + 1], words.y + u32(before + words.x < before));
+        let high = words.y + u32(before + words.x < before);
+        if high != 0u {
+            atomicAdd(&SUMS[word + 1], high);
+        }
     }
 }
 

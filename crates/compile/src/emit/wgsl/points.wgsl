@@ -1,0 +1,11 @@
+// The points that this pass goes over. Whatever is worked out for one has its number, wherever that is read.
+var<private> own_point: vec3i;
+
+fn cell_of(index: vec3i, face: i32) -> Cell {
+    own_point = index;
+    return cell_around(vec3f());
+}
+
+fn cell_around(position: vec3f) -> Cell {
+    return Cell(own_point, position, output_grid().cell_size, CENTRE);
+}
