@@ -63,6 +63,9 @@ pub enum ErrorKind {
     /// A simulation needs more steps to reach a frame than the `most` that it may take.
     #[non_exhaustive]
     TooManySteps { node: String, frame: f64, most: u32 },
+    /// A node has more points than the `most` that there is room for.
+    #[non_exhaustive]
+    TooManyPoints { node: String, frame: f64, most: u32 },
     /// There is no Vulkan, Metal or DirectX 12 driver, or the device is on another backend.
     NoDriver,
     /// No adapter has this name. Those that there are, are `known`.
@@ -156,6 +159,7 @@ impl ErrorKind {
             Error::Endless { node, frame, .. } => Self::EndlessLoop { node, frame },
             Error::NotFinite { node, frame, .. } | Error::Nan { node, frame, .. } => Self::NotFinite { node, frame },
             Error::TooManySteps { node, frame, most, .. } => Self::TooManySteps { node, frame, most },
+            Error::TooManyPoints { node, frame, most, .. } => Self::TooManyPoints { node, frame, most },
             Error::Assertion { frame, excess, .. } => Self::Assertion { node: String::new(), frame, excess },
             Error::Device(_) | Error::NoTimestamps => Self::Device,
         }
