@@ -2,9 +2,10 @@
 
 use eddyline_graph::{Asset, Diagnostics, GridRule, PortType};
 
+use crate::attributes::by_positions;
 use crate::expanded::{Argument, Call, Statement};
 use crate::upload::Cue;
-use crate::{Playback, Request, VolumeImport, cull, expand};
+use crate::{Playback, Request, VolumeImport, cloud, cull, expand};
 
 /// A video or a sequence of more than one frame, as one node plays it.
 #[derive(Clone, Debug)]
@@ -23,7 +24,7 @@ pub struct Clip {
 
 /// The clips that the wanted outputs need. What is wrong with the graph is left for compiling to report.
 pub fn footage(request: &Request<'_>) -> Vec<Clip> {
-    let expanded = cull::cull(expand::expand(request, &mut Diagnostics::default()), false);
+    let expanded = cull::cull(by_positions(expand::expand(request, &mut Diagnostics::default())), false);
     let (mut bodies, mut clips) = (vec![&expanded.statements], Vec::new());
     while let Some(statements) = bodies.pop() {
         for statement in statements {
@@ -49,6 +50,7 @@ fn clip(call: &Call, request: &Request<'_>) -> Option<Clip> {
     };
     let (Argument::Text(_, asset), PortType::File) = (&argument("file")?.item, &ports["file"].ty) else { return None };
     let header = match call.primitive.manifest.output.grid {
+        GridRule::Attribute => request.clouds.header(asset, cloud::named_by(call)).ok()?.clip,
         GridRule::Volume => (request.volume)(asset, &VolumeImport::named_by(call)).ok()?.clip,
         _ => (request.header)(asset, None).ok()?.clip,
     };

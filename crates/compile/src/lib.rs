@@ -7,6 +7,8 @@
 
 mod allocate;
 mod anticipate;
+mod attributes;
+mod cloud;
 mod code;
 mod cost;
 mod cull;
@@ -45,6 +47,8 @@ mod volume;
 
 use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 
+pub use attributes::{attributes, with_attributes};
+pub use cloud::{AttributeHeader, Clouds};
 pub use code::{Code, built_in_code};
 pub use eddyline_graph::{Clock, FrameIndex, Live, Pointer};
 pub use emit::copy;
@@ -85,9 +89,12 @@ pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {
 }
 
 /// Reports everything that is wrong. A group, whose parameters need no defaults, is checked as far
-/// as it can be without them. No file can hold a record or a list, so such an output is only expanded.
+/// as it can be without them. No file can hold a list, or a record but of points, so such an output is only expanded.
 pub fn check(request: &Request<'_>) -> Result<(), Diagnostics> {
-    let outputs = expand::plain_outputs(request);
+    let mut outputs = expand::plain_outputs(request);
+    if outputs.len() < request.outputs.len() {
+        outputs = expand::plain_outputs(&Request { outputs: &with_attributes(request), ..*request });
+    }
     let request = &Request { outputs: &outputs, ..*request };
     match request.unset_parameters().next() {
         Some(_) => analyse(request, Diagnostics::default()).map(drop),

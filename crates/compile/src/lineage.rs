@@ -154,6 +154,10 @@ impl Tracer<'_> {
             Contents::Volume { asset, import, playback, .. } => {
                 format!("{import:?} of file {} {playback:?}", self.assets.insert_full(asset.clone()).0)
             }
+            Contents::Attribute { asset, header, is_z_up, playback } => {
+                format!("{:?} {is_z_up} of file {} {playback:?}", header.name, self.assets.insert_full(asset.clone()).0)
+            }
+            Contents::Counts { counts, playback } => format!("{counts:?} {playback:?}"),
             Contents::Rows(rows) => format!("{rows:?}"),
             Contents::Scene { selection, header, staging } => {
                 let file = self.assets.insert_full(selection.asset.clone()).0;

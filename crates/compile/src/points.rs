@@ -34,6 +34,8 @@ pub(crate) struct Set {
 pub(crate) enum Room {
     /// It always has this many points.
     Fixed(u32),
+    /// Its count changes, but is known never to pass this.
+    AtMost(u32),
     /// It has no more than this other set, or than those that a loop has handed on.
     Within(SetId),
     /// The runtime sees to it, by the count.
@@ -62,7 +64,7 @@ pub(crate) fn populations(typed: &Typed) -> Vec<Population> {
     }
     let (numbers, mut rows) = (joined.into_labeling(), vec![1; typed.sets.len()]);
     for (set, &number) in typed.sets.iter().zip(&numbers) {
-        if let Room::Fixed(count) = set.room {
+        if let Room::Fixed(count) | Room::AtMost(count) = set.room {
             rows[number] = count.div_ceil(ROW).max(rows[number]);
         }
     }

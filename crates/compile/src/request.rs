@@ -43,6 +43,8 @@ pub struct Request<'a> {
     pub scenes: &'a dyn crate::Scenes,
     /// Looks into a VDB file, or a sequence of them.
     pub volume: &'a dyn Fn(&Asset, &VolumeImport) -> Result<VolumeHeader, String>,
+    /// Looks into a file of points, or a sequence of them.
+    pub clouds: &'a dyn crate::Clouds,
     /// The adapter to compile for.
     pub target: &'a Target,
     /// How an editor wants it, if one is asking.

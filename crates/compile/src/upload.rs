@@ -6,7 +6,8 @@ use std::sync::Arc;
 use eddyline_graph::{Asset, Clock, Settings};
 
 use crate::{
-    ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging, VolumeHeader, VolumeImport,
+    AttributeHeader, ClipHeader, FileHeader, MeshHeader, ResourceId, SceneHeader, Selection, Staging, VolumeHeader,
+    VolumeImport,
 };
 
 /// A texture that no pass writes.
@@ -45,6 +46,24 @@ pub enum Contents {
         /// Which of its frames shows when, if it has several.
         playback: Option<Playback>,
     },
+    /// One attribute of a file's points.
+    Attribute {
+        /// The file, or a pattern for a sequence of them.
+        asset: Asset,
+        /// Which attribute, and how many points have it.
+        header: AttributeHeader,
+        /// Whether it is a vector whose z is to become y.
+        is_z_up: bool,
+        /// Which of its frames shows when, if it has several.
+        playback: Option<Playback>,
+    },
+    /// How many points a sequence has now.
+    Counts {
+        /// How many it has in each of its frames.
+        counts: Arc<[u32]>,
+        /// Which of those shows when.
+        playback: Playback,
+    },
     /// A row for each triangle, of the rows that its corners start at. Then, perhaps after a gap, four for
     /// each vertex: its position and u; its normal and v; and the gradients of u and of v along the surface.
     Mesh {
@@ -72,15 +91,22 @@ impl Contents {
         match self {
             Self::File { asset, .. }
             | Self::Volume { asset, .. }
+            | Self::Attribute { asset, .. }
             | Self::Mesh { asset, .. }
             | Self::Scene { selection: Selection { asset, .. }, .. } => Some(asset),
-            Self::Rows(_) => None,
+            Self::Counts { .. } | Self::Rows(_) => None,
         }
     }
 
     /// How it changes from frame to frame, if it does.
     pub fn playback(&self) -> Option<&Playback> {
-        if let Self::File { playback, .. } | Self::Volume { playback, .. } = self { playback.as_ref() } else { None }
+        match self {
+            Self::File { playback, .. } | Self::Volume { playback, .. } | Self::Attribute { playback, .. } => {
+                playback.as_ref()
+            }
+            Self::Counts { playback, .. } => Some(playback),
+            Self::Mesh { .. } | Self::Scene { .. } | Self::Rows(_) => None,
+        }
     }
 }
 
@@ -91,6 +117,8 @@ impl fmt::Display for Contents {
             | Self::Mesh { asset, .. }
             | Self::Scene { selection: Selection { asset, .. }, .. } => asset.fmt(f),
             Self::Volume { asset, import, .. } => write!(f, "{} of {asset}", import.grid),
+            Self::Attribute { asset, header, .. } => write!(f, "{} of {asset}", header.name),
+            Self::Counts { counts, .. } => write!(f, "the counts of {} files of points", counts.len()),
             Self::Rows(rows) => write!(f, "a list of {} rows", rows.len()),
         }
     }

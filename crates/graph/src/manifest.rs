@@ -142,6 +142,8 @@ pub enum GridRule {
     File,
     /// That of the VDB grid which the inputs `file` and `grid` name, placed by `up`, `scale` and `offset` if it has them.
     Volume,
+    /// The points of the file in the input `file`, whose attribute the input `name` picks if it has one. That sets its element.
+    Attribute,
     /// This input's grid with ⌈n/`factor`⌉ cells of `factor` times the size. Without that input, it is 2.
     Coarsened(String),
     /// This input's grid with each cell cut into `factor` along each axis.
@@ -198,6 +200,9 @@ impl Manifest {
         };
         match &self.output.element {
             ElementRule::Data(name) => need(name, "an integer", |ty| *ty == PortType::Integer),
+            ElementRule::Chosen(name) if self.output.grid == GridRule::Attribute => {
+                need(name, "a choice", |ty| matches!(ty, PortType::Choice(_)));
+            }
             ElementRule::Chosen(name) => need(
                 name,
                 "a choice of elements",
@@ -208,7 +213,7 @@ impl Manifest {
         match &self.output.grid {
             GridRule::Inputs | GridRule::Everywhere => {}
             GridRule::New => need("size", "a size", |ty| *ty == PortType::Size),
-            GridRule::File => need("file", "a file", |ty| *ty == PortType::File),
+            GridRule::File | GridRule::Attribute => need("file", "a file", |ty| *ty == PortType::File),
             GridRule::Volume => {
                 need("file", "a file", |ty| *ty == PortType::File);
                 need("grid", "text", |ty| *ty == PortType::Text);
@@ -251,11 +256,11 @@ impl Manifest {
                 let error = Diagnostic::new("WGSL can't read a record or a list").at(port.place.as_ref());
                 errors.push(error.help("take it in a group, and give its fields to this node"));
             }
-            let reads_a_file = matches!(self.output.grid, GridRule::File | GridRule::Volume);
+            let reads_a_file = matches!(self.output.grid, GridRule::File | GridRule::Volume | GridRule::Attribute);
             if port.ty == PortType::File && (name != "file" || !reads_a_file) {
                 errors.push(
                     Diagnostic::new(
-                        "a file input must be called `file`, and the output's grid must be `File` or `Volume`",
+                        "a file input must be called `file`, and the output's grid must be `File`, `Volume` or `Attribute`",
                     )
                     .at(port.place.as_ref()),
                 );

@@ -40,6 +40,17 @@ pub enum Error {
         layers: Vec<String>,
     },
 
+    /// A file of points has no attribute of the name that is wanted.
+    #[error("cannot read {path}: it has no attribute `{wanted}`; {}", describe_attributes(.attributes))]
+    NoAttribute {
+        /// The file, or an embedded source's name.
+        path: PathBuf,
+        /// The name.
+        wanted: String,
+        /// Those that it has.
+        attributes: Vec<String>,
+    },
+
     /// The file is cut short, or breaks its format's rules.
     #[error("cannot read {path}: the file is damaged ({detail})")]
     Damaged {
@@ -144,6 +155,7 @@ impl Error {
         let (Self::Read { path, .. }
         | Self::Unsupported { path, .. }
         | Self::NoLayer { path, .. }
+        | Self::NoAttribute { path, .. }
         | Self::Damaged { path, .. }
         | Self::TooLarge { path, .. }
         | Self::UnknownExtension { path }
@@ -197,6 +209,10 @@ fn describe_layers(layers: &[String]) -> String {
     } else {
         format!("choose from `{}`", layers.join("`, `"))
     }
+}
+
+fn describe_attributes(attributes: &[String]) -> String {
+    if attributes.is_empty() { "it has none".into() } else { format!("choose from `{}`", attributes.join("`, `")) }
 }
 
 fn describe_extension(path: &Path) -> String {

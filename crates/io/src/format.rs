@@ -29,12 +29,14 @@ pub enum Format {
     Gltf,
     /// A NumPy array of float32.
     Npy,
-    /// A table with a row for each frame.
+    /// A table with a row for each frame, or for each point.
     Csv,
+    /// Points with attributes.
+    Ply,
 }
 
 impl Format {
-    pub(crate) const EXTENSIONS: [(&str, Self); 14] = [
+    pub(crate) const EXTENSIONS: [(&str, Self); 15] = [
         ("png", Self::Png),
         ("tga", Self::Tga),
         ("jpg", Self::Jpeg),
@@ -49,6 +51,7 @@ impl Format {
         ("glb", Self::Gltf),
         ("npy", Self::Npy),
         ("csv", Self::Csv),
+        ("ply", Self::Ply),
     ];
 
     /// The format that the path's extension names, in any letter case.
@@ -85,7 +88,7 @@ impl Format {
             Self::Png => &[Depth::Eight, Depth::Sixteen],
             Self::Mov => &[Depth::Sixteen],
             Self::Exr | Self::Vdb => &[Depth::Half, Depth::Float],
-            Self::Gltf | Self::Npy | Self::Csv => &[Depth::Float],
+            Self::Gltf | Self::Npy | Self::Csv | Self::Ply => &[Depth::Float],
         }
     }
 

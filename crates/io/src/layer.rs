@@ -236,7 +236,7 @@ fn converted(colour: [f32; 4], matrix: Option<Mat3>) -> [f32; 4] {
 }
 
 /// The compiler's `display.wgsl` does the same for 8 bits.
-fn colour_codes(colour: [f32; 4], kind: Alpha, levels: f32) -> [f32; 4] {
+pub(crate) fn colour_codes(colour: [f32; 4], kind: Alpha, levels: f32) -> [f32; 4] {
     let [red, green, blue, opacity] = colour.map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 });
     let brightest = red.max(green).max(blue);
     let (alpha, divisor) = match kind {

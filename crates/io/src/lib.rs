@@ -22,6 +22,7 @@ mod openexr;
 mod palette;
 mod pattern;
 mod picture;
+mod points;
 mod raster;
 mod real_path;
 mod recorded;
@@ -51,6 +52,9 @@ pub use mesh::{Baked, Mesh, Part, Vertex, write_gltf};
 pub use npy::write_npy;
 pub use pattern::Pattern;
 pub use picture::Picture;
+pub use points::{
+    Attribute, PointTable, PointsHeader, check_attributes, read_attribute, read_points_header, write_points,
+};
 pub use raster::Raster;
 pub use real_path::real_path;
 pub use recorded::Recorded;

@@ -14,9 +14,9 @@ use crate::{Array, Error};
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// NumPy's own limit on a header's length.
-const MAX_HEADER_BYTES: usize = 10_000;
-/// A plain array's header opens two brackets. The parser's cost explodes with their nesting.
-const MAX_HEADER_BRACKETS: usize = 6;
+pub(crate) const MAX_HEADER_BYTES: usize = 10_000;
+/// How deep brackets nest round the shape of a field. The parser's cost explodes with their nesting.
+const MAX_HEADER_DEPTH: usize = 4;
 /// NumPy's own limit on an array's rank.
 const MAX_RANK: usize = 64;
 const READABLE: &str = "float16, float32, float64, integers or booleans";
@@ -58,14 +58,19 @@ pub(crate) struct StoredArray<'a> {
 
 impl<'a> StoredArray<'a> {
     pub fn open(path: &'a Path, mut bytes: Box<dyn Bytes + 'a>) -> Result<Self, Error> {
-        let header = parse_header(path, &mut bytes)?;
+        let array = Self::after(path, parse_header(path, &mut bytes)?, bytes)?;
+        if array.shape.contains(&0) {
+            let found = format!("holds an empty array of shape {:?}", array.shape);
+            return Err(Error::unsupported(path, found, "one with at least one value"));
+        }
+        Ok(array)
+    }
+
+    /// The array that follows a header. It may be empty.
+    pub fn after(path: &'a Path, header: NpyHeader, mut bytes: Box<dyn Bytes + 'a>) -> Result<Self, Error> {
         let convert = converter(&header.dtype()).map_err(|found| Error::unsupported(path, found, READABLE))?;
         let shape: Vec<usize> =
             (header.shape().iter()).map(|&length| usize::try_from(length).unwrap_or(usize::MAX)).collect();
-        if shape.contains(&0) {
-            let found = format!("holds an empty array of shape {shape:?}");
-            return Err(Error::unsupported(path, found, "one with at least one value"));
-        }
         let needed = (count(&shape).zip(header.dtype().num_bytes()))
             .and_then(|(count, size)| count.checked_mul(size))
             .ok_or_else(|| Error::too_large(path, &shape))?;
@@ -98,7 +103,7 @@ impl<'a> StoredArray<'a> {
     }
 }
 
-fn parse_header(path: &Path, bytes: &mut impl Bytes) -> Result<NpyHeader, Error> {
+pub(crate) fn parse_header(path: &Path, bytes: &mut impl Bytes) -> Result<NpyHeader, Error> {
     let unreadable = |cause| Error::read(path, cause);
     // `npyz` trusts the header's stated length and nesting, so those are looked at first.
     let length = header_length(bytes).map_err(unreadable)?;
@@ -108,7 +113,7 @@ fn parse_header(path: &Path, bytes: &mut impl Bytes) -> Result<NpyHeader, Error>
     let mut text = vec![0; length];
     bytes.read_exact(&mut text).map_err(unreadable)?;
     let text = String::from_utf8_lossy(&text);
-    if text.matches(['(', '[', '{']).count() > MAX_HEADER_BRACKETS {
+    if depth(&text) > MAX_HEADER_DEPTH {
         return Err(Error::unsupported(path, STRUCTURED, READABLE));
     }
     // `npyz` has no name for this type, and would call the header malformed.
@@ -117,6 +122,23 @@ fn parse_header(path: &Path, bytes: &mut impl Bytes) -> Result<NpyHeader, Error>
     }
     bytes.rewind().map_err(unreadable)?;
     NpyHeader::from_reader(bytes).map_err(|_| Error::damaged(path, "its header is malformed"))
+}
+
+/// How deep a header's brackets may nest. One that closes inside a name doesn't count, nor does any after a mark that
+/// makes names harder to tell.
+fn depth(text: &str) -> usize {
+    let (mut depth, mut deepest, mut is_quoted, mut is_plain) = (0_usize, 0, false, true);
+    for character in text.chars() {
+        match character {
+            '\'' => is_quoted = !is_quoted,
+            '"' | '\\' => is_plain = false,
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' if is_plain && !is_quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// The length follows the magic and the version: two bytes in version 1, and four after that.
@@ -129,7 +151,7 @@ fn header_length(bytes: &mut impl Read) -> io::Result<usize> {
     Ok(u32::from_le_bytes(length) as usize)
 }
 
-fn bytes_left(bytes: &mut impl Seek) -> io::Result<u64> {
+pub(crate) fn bytes_left(bytes: &mut impl Seek) -> io::Result<u64> {
     let here = bytes.stream_position()?;
     let end = bytes.seek(SeekFrom::End(0))?;
     bytes.seek(SeekFrom::Start(here))?;

@@ -39,7 +39,7 @@ impl Bench {
     /// Times the frames after the first of `frames`, which warms up.
     pub fn run(effect: &Effect, frames: FrameRange, gpu: &Gpu, target: &Target) -> Result<Self, Error> {
         let began = Instant::now();
-        let wanted: Vec<_> = effect.all_outputs().into_iter().take(1).collect();
+        let wanted = effect.with_attributes(&Vec::from_iter(effect.all_outputs().into_iter().take(1)));
         let plan = Arc::new(effect.compile(&wanted, target)?);
         let planning = began.elapsed();
         let (mut runtime, _) = assets::start(gpu, plan.clone())?;

@@ -75,6 +75,8 @@ pub(crate) struct File {
     pub outputs: Vec<String>,
     pub pattern: Pattern,
     pub format: Format,
+    /// Whether it is a mesh that plays all the frames of some points.
+    pub is_animation: bool,
 }
 
 impl File {
@@ -98,7 +100,18 @@ impl File {
             ([], None) => return Err(Diagnostic::new("the graph has no outputs").into()),
             (names, _) => names.into(),
         };
-        Ok(Self { outputs, pattern: Pattern::new(path), format })
+        Ok(Self { outputs, pattern: Pattern::new(path), format, is_animation: false })
+    }
+
+    /// The same with each record of points as its attributes, if its format holds those.
+    pub fn with_attributes(self, effect: &Effect) -> Self {
+        if !matches!(self.format, Format::Ply | Format::Csv | Format::Npy | Format::Gltf) {
+            return self;
+        }
+        let attributes = effect.attributes(&self.wanted(Encoding::Floats));
+        let spread = |name: String| attributes.get(&name).cloned().unwrap_or(vec![name]);
+        let is_animation = self.format == Format::Gltf && !attributes.is_empty();
+        Self { outputs: self.outputs.into_iter().flat_map(spread).collect(), is_animation, ..self }
     }
 
     pub fn wanted(&self, encoding: Encoding) -> Vec<Wanted> {
@@ -106,7 +119,7 @@ impl File {
     }
 
     pub fn holds_one_frame(&self) -> bool {
-        !self.pattern.is_numbered() && !self.format.is_movie() && self.format != Format::Csv
+        !self.pattern.is_numbered() && !self.format.is_movie() && self.format != Format::Csv && !self.is_animation
     }
 
     /// Whether it becomes a sheet when one is asked for.

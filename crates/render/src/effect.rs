@@ -114,6 +114,16 @@ impl Effect {
         self.graph.outputs.keys().map(|name| Wanted { name: name.clone(), encoding: Encoding::Floats }).collect()
     }
 
+    /// Those of some outputs that are a record of points or their `position`, each with the outputs that it stands for.
+    pub fn attributes(&self, outputs: &[Wanted]) -> IndexMap<String, Vec<String>> {
+        eddyline_compile::attributes(&self.request(outputs, &Target::default()))
+    }
+
+    /// Some outputs, with each record of points as its attributes.
+    pub fn with_attributes(&self, outputs: &[Wanted]) -> Vec<Wanted> {
+        eddyline_compile::with_attributes(&self.request(outputs, &Target::default()))
+    }
+
     /// Reports everything that is wrong with it.
     pub fn check(&self, target: &Target) -> Result<(), Diagnostics> {
         let outputs = &self.graph.outputs;
@@ -215,6 +225,7 @@ impl Effect {
             mesh: &assets::mesh_header,
             scenes: &assets::SceneFiles,
             volume: &assets::volume_header,
+            clouds: &assets::CloudFiles,
             target,
             preview: None,
         }

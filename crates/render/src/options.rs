@@ -56,8 +56,11 @@ pub(crate) fn sift(
 }
 
 fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: FrameRange) -> Option<&'static str> {
-    let any = |test: &dyn Fn(Format) -> bool| files.iter().any(|file| test(file.format));
-    let has_bits = |bits| any(&|format| encoder::depths(format, options).iter().any(|depth| depth.bits() == bits));
+    let any = |test: &dyn Fn(Format) -> bool| files.iter().any(|file| !file.is_animation && test(file.format));
+    let has_bits = |bits| {
+        let formats = files.iter().map(|file| if file.is_animation { Format::Exr } else { file.format });
+        formats.flat_map(|format| encoder::depths(format, options)).any(|depth| depth.bits() == bits)
+    };
     let is_wide = |file: &File| {
         encoder::gamut(file.format, options) != Gamut::Rec709 && (options.sheet.is_none() || !file.can_be_sheet())
     };

@@ -128,7 +128,7 @@ impl<'a> Expander<'a, '_> {
             (Argument::Numbers(expression), _) if expression.is_live() => {
                 self.assumptions.push(Assumption::Fits(expression.clone(), port.clone().into()));
             }
-            (Argument::Record(fields), _) if port.takes_wires() => {
+            (Argument::Record(fields), _) if port.takes_wires() || port.ty == PortType::Text => {
                 let fitted = fields.iter().map(|(name, field)| {
                     let fitted = self.fit(field.clone(), port, scope, origin);
                     Ok((name.clone(), fitted.map_err(|error| error.about(format_args!("its field `{name}`")))?))

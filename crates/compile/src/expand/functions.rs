@@ -5,6 +5,7 @@ use std::ops::Range;
 use eddyline_graph::{Asset, Diagnostic, Expr, Placed, formula};
 
 use super::Expander;
+use super::arguments::NO_FILE;
 use super::formulas::Context;
 use crate::expanded::Argument;
 use crate::live::Assumption;
@@ -118,6 +119,12 @@ impl<'a> Expander<'a, '_> {
                 scene.follow(node.trim(), name == "camera_of", self.request).map(Argument::record)
             }
             ("node_of" | "camera_of", ..) => Err(Diagnostic::new(format!("`{name}` takes a scene and a name"))),
+            ("attributes_of", [Argument::Text(_, asset)], _) => {
+                let names = self.request.clouds.attributes(asset).map_err(|why| asset.refusal(why))?;
+                let field = |name: String| (name.clone(), Argument::Text(name, NO_FILE));
+                Argument::record(names.into_iter().map(field).collect()).within_limits()
+            }
+            ("attributes_of", ..) => Err(Diagnostic::new(format!("`{name}` takes a file of points"))),
             ("wired" | "count" | "sum" | "without", all, _) => {
                 Err(Diagnostic::new(format!("`{name}` takes 1 argument, not {}", all.len())))
             }

@@ -26,6 +26,7 @@ use crate::live::Assumption;
 use crate::origin::Origin;
 use crate::{Request, Runs, Wanted};
 pub(crate) use arguments::{fit, literal};
+pub(crate) use records::POSITION;
 use scope::{Outputs, Scope};
 
 /// The most values that a graph may expand to.

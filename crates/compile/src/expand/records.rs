@@ -14,14 +14,14 @@ use crate::origin::Origin;
 const MOST_PARTS: usize = 10_000;
 const DEEPEST: usize = 8;
 /// The field that says where a record's points are.
-pub(super) const POSITION: &str = "position";
+pub(crate) const POSITION: &str = "position";
 
 impl Argument {
     pub(super) fn record(fields: IndexMap<String, Self>) -> Self {
         Self::Record(fields.into())
     }
 
-    pub(super) fn fields(&self) -> Option<&IndexMap<String, Self>> {
+    pub(crate) fn fields(&self) -> Option<&IndexMap<String, Self>> {
         if let Self::Record(fields) = self { Some(fields) } else { None }
     }
 
@@ -136,7 +136,7 @@ impl Argument {
         }
     }
 
-    fn within_limits(self) -> Result<Self, Diagnostic> {
+    pub(super) fn within_limits(self) -> Result<Self, Diagnostic> {
         let (mut level, mut parts) = (self.parts(), 0);
         for _ in 0..DEEPEST {
             parts += level.len();

@@ -85,9 +85,10 @@ impl Inferrer<'_> {
         let generic_inputs = inputs.iter().filter(|(_, port, _)| port.ty == PortType::Any && !port.reads.is_empty());
         let generic =
             join_elements(generic_inputs.map(|(.., bound)| bound)).map_err(|error| call.origin.blame(error, None))?;
-        let element = output_element(&inputs, generic)?;
+        let mut element = output_element(&inputs, generic)?;
         match manifest.output.grid {
             GridRule::File => self.open_file(&mut inputs, element)?,
+            GridRule::Attribute => element = self.open_attribute(&mut inputs)?,
             GridRule::Volume => self.open_volume(&mut inputs, element)?,
             _ => {}
         }

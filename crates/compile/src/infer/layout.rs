@@ -22,7 +22,7 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> 
     };
     let found = match &rule.grid {
         GridRule::Reduced(_) => return Ok(Domain::Single),
-        GridRule::Points | GridRule::Counted(_) => unreachable!("these have no grid to find"),
+        GridRule::Points | GridRule::Attribute | GridRule::Counted(_) => unreachable!("these have no grid to find"),
         GridRule::Inputs | GridRule::Everywhere => first_local_grid(inputs, element),
         GridRule::Of(name) => of(name).ok().or_else(|| first_local_grid(inputs, element)),
         GridRule::File | GridRule::Volume => Some(of("file")?),

@@ -2,6 +2,7 @@
 //! pyramids, whose depth follows from the size of a grid.
 
 mod call;
+mod cloud;
 mod file;
 mod layout;
 mod list;

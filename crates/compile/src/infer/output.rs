@@ -6,6 +6,7 @@ use eddyline_graph::{Diagnostic, Element, Location, Placed, Role};
 
 use super::Inferrer;
 use super::call::choice_index;
+use crate::expand::POSITION;
 use crate::expanded::{self, Argument, LoopKind};
 use crate::origin::Origin;
 use crate::typed::{Bound, Call, Field, Op, Output};
@@ -19,8 +20,12 @@ impl Inferrer<'_> {
             Argument::Wire(_) | Argument::Numbers(_) | Argument::Broken => {}
             Argument::Unset(reason) => return Err(Diagnostic::new(*reason)),
             Argument::Record(fields) => {
-                let example =
-                    fields.keys().next().map(|field| format!("ask for one field, as `{}.{field}`", output.origin.name));
+                let or_whole =
+                    if fields.contains_key(POSITION) { ", or write points to a .ply, .csv or .npy file" } else { "" };
+                let example = fields
+                    .keys()
+                    .next()
+                    .map(|field| format!("ask for one field, as `{}.{field}`{or_whole}", output.origin.name));
                 return Err(Diagnostic {
                     help: example,
                     ..Diagnostic::new(format!("it is {}", argument.description()))
@@ -32,6 +37,7 @@ impl Inferrer<'_> {
             let is_explained = !self.errors.0.is_empty() || self.lacks_parameters;
             return if is_explained { Ok(()) } else { Err(Diagnostic::new("it never runs, so it has no value")) };
         };
+        let bound = self.at_own_points(argument, bound, &output.origin)?;
         // A group checked on its own may well hand on a function.
         if self.lacks_parameters && matches!(&bound, Bound::Field(field) if field.ty.is_gridless()) {
             return Ok(());
@@ -62,6 +68,21 @@ impl Inferrer<'_> {
         let complaint = output.complaint.clone();
         self.typed.outputs.push(Output { value: field.id, encoding, role, is_assertion, complaint, origin });
         Ok(())
+    }
+
+    /// A function in a record of points is written as it is at them.
+    fn at_own_points(&mut self, argument: &Argument, bound: Bound, origin: &Arc<Origin>) -> Result<Bound, Diagnostic> {
+        let (&Argument::Wire(id), Some(Domain::Function)) = (argument, bound.field().map(|field| &field.ty.domain))
+        else {
+            return Ok(bound);
+        };
+        let Some(points) = self.positions[id].as_ref().and_then(|position| position.ty.points()) else {
+            return Ok(bound);
+        };
+        self.position = self.positions[id].clone();
+        let sampled = self.at_points(bound, points, origin);
+        self.position = None;
+        sampled
     }
 
     fn picture(&mut self, field: Field, encoding: Encoding, origin: &Arc<Origin>) -> Result<Field, Diagnostic> {

@@ -35,10 +35,7 @@ impl Inferrer<'_> {
 
     /// The one set that always has this many points. It lies in no loop, since any may share it.
     pub(super) fn fixed_points(&mut self, count: f64, origin: &Arc<Origin>) -> Result<SetId, Diagnostic> {
-        let most = points::MOST.min(self.request.target.longest_side[0].saturating_mul(points::ROW));
-        if count.floor() > f64::from(most) {
-            return Err(Diagnostic::new(format!("{count} points are over the limit of {most}")));
-        }
+        self.check_count(count)?;
         let room = Room::Fixed(count as u32);
         if let Some(known) = self.typed.sets.iter().position(|set| set.room == room) {
             return Ok(known);
@@ -49,11 +46,20 @@ impl Inferrer<'_> {
         Ok(set)
     }
 
+    pub(super) fn check_count(&self, count: f64) -> Result<(), Diagnostic> {
+        let most = points::MOST.min(self.request.target.longest_side[0].saturating_mul(points::ROW));
+        if count.floor() > f64::from(most) {
+            return Err(Diagnostic::new(format!("{count} points are over the limit of {most}")));
+        }
+        Ok(())
+    }
+
     /// The points that a node's result lies on, if it lies on any.
     pub(super) fn points_of(&mut self, inputs: &Inputs<'_>) -> Result<Option<Points>, Diagnostic> {
         let named = |name: &str| Some(&inputs.get(name)?.field()?.ty);
         let found = match &inputs.manifest.output.grid {
             GridRule::Points => return self.counted_out(inputs).map(Some),
+            GridRule::Attribute => named("file"),
             GridRule::Of(name) if named(name).and_then(FieldType::axes).is_some() => named(name),
             GridRule::Inputs | GridRule::Everywhere | GridRule::Of(_) => {
                 let local = inputs.iter().filter(|(_, port, _)| is_local(port));

@@ -174,7 +174,7 @@ impl Player {
         Ok(Picture { width, height, rgba: rgba.map_err(Error::new)? })
     }
 
-    /// Waits for this frame of an [`Output::numbers`].
+    /// Waits for this frame of an [`Output::numbers`]. An attribute has a row for each point that is alive.
     ///
     /// # Errors
     /// If it has no such numbers, and as for [`seek`](Self::seek).
@@ -191,9 +191,13 @@ impl Player {
     /// texture, unless a value that was [set](Self::set) has changed its size or format, so a bind group can be kept.
     ///
     /// # Errors
-    /// If it has no such output, and as for [`seek`](Self::seek).
+    /// If it has no such output or that lies on points, and as for [`seek`](Self::seek).
     pub fn texture(&mut self, name: &str) -> Result<wgpu::Texture, Error> {
         let output = self.rendered(name, None)?;
+        if self.runtime.plan().outputs[output].points.is_some() {
+            let help = "read it with `Player::array`, or play a picture of the points";
+            return Err(Error::saying(format!("`{name}` lies on points, whose count a texture can't give"), help));
+        }
         self.runtime.lend(output).map_err(Error::new)
     }
 

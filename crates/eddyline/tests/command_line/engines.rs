@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
+use crate::point_files::MARCH;
 use crate::shell::{Shell, assert_mentions};
 
 const ASSETS: &str = r#"(
@@ -43,7 +44,8 @@ const KINDS: [&str; 8] = [
 /// As much of `UnityCG.cginc` as the shaders use.
 const UNITY: &str = "\
 float4 _Time;
-float4x4 UNITY_MATRIX_V, UNITY_MATRIX_MVP;
+float4x4 UNITY_MATRIX_V, UNITY_MATRIX_P, UNITY_MATRIX_MV, UNITY_MATRIX_MVP, unity_ObjectToWorld;
+float3 UnityObjectToViewPos(float3 position) { return mul(UNITY_MATRIX_MV, float4(position, 1.0)).xyz; }
 float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1.0)); }";
 
 const UNREAL: &str = "\
@@ -54,7 +56,16 @@ const UNREAL: &str = "\
 fn assets() -> Shell {
     let shell = Shell::new();
     shell.write("assets.ron", ASSETS);
+    shell.write("march.ron", MARCH);
     shell
+}
+
+/// A render for each kind of shader.
+fn calls() -> impl Iterator<Item = String> {
+    KINDS
+        .map(|kind| format!("render assets.ron {kind}"))
+        .into_iter()
+        .chain(["render march.ron --frames 0-3 -o x.glb".into()])
 }
 
 fn text(shell: &Shell, name: &str) -> String {
@@ -78,8 +89,8 @@ fn assert_compiles(shell: &Shell, hlsl: &str, stage: &str, entry: &str) {
 #[test]
 fn each_unity_shader_compiles() {
     let shell = assets();
-    for kind in KINDS {
-        shell.run(&format!("render assets.ron --target unity {kind}"));
+    for call in calls() {
+        shell.run(&format!("{call} --target unity"));
         let shader = text(&shell, "x.shader");
         let program = shader.split_once("CGPROGRAM").unwrap().1.split_once("ENDCG").unwrap().0;
         let program = program.replace("#include \"UnityCG.cginc\"", UNITY);
@@ -91,12 +102,13 @@ fn each_unity_shader_compiles() {
 #[test]
 fn each_custom_node_compiles_with_the_inputs_that_it_lists() {
     let shell = assets();
-    for kind in KINDS {
-        shell.run(&format!("render assets.ron --target unreal {kind}"));
+    for call in calls() {
+        shell.run(&format!("{call} --target unreal"));
         let code = text(&shell, "x.hlsl");
         let listed = code.lines().filter_map(|line| Some(line.strip_prefix("//   ")?.split_once(':')?.0));
         let declared = listed.map(|input| match input.strip_prefix("Texture2D ") {
             Some(name) => format!("{input}; SamplerState {name}Sampler;\n"),
+            None if input.ends_with("Offset") => format!("static {input};\n"),
             None => format!("{input};\n"),
         });
         let inputs: String = declared.collect();

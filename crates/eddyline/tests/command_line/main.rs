@@ -8,6 +8,7 @@ mod farms;
 mod faults;
 mod own_files;
 mod pictures;
+mod point_files;
 mod probing;
 mod reference;
 mod rendering;

@@ -9,6 +9,7 @@ mod meshes;
 mod openexr;
 mod outputs;
 mod pictures;
+mod points;
 mod scenes;
 mod sequences;
 mod textures;

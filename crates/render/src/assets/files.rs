@@ -54,7 +54,14 @@ pub(crate) fn header(asset: &Asset, layer: Option<&str>) -> Result<FileHeader, S
     Ok(FileHeader { clip, layer: layer.map(Into::into), ..for_compiler(header.map_err(words)?) })
 }
 
-pub(super) fn sequence_header(&Sequence { first, step, ref paths }: &Sequence) -> ClipHeader {
+/// The files of a sequence and its timing, or else the one file.
+pub(super) fn members(asset: &Asset) -> Result<(Vec<Asset>, Option<ClipHeader>), String> {
+    let sequence = if let Asset::File(path) = asset { Sequence::find(path).map_err(words)? } else { None };
+    let clip = sequence.as_ref().map(sequence_header);
+    Ok((sequence.map_or(vec![asset.clone()], |files| files.paths.into_iter().map(Asset::File).collect()), clip))
+}
+
+fn sequence_header(&Sequence { first, step, ref paths }: &Sequence) -> ClipHeader {
     let frames = paths.len() as u64;
     let starts = (step > 1).then(|| (0..=frames).map(|frame| frame as f64 * step as f64).collect());
     ClipHeader { frames, rate: None, starts, first_number: first }

@@ -1,6 +1,7 @@
-//! Reads the pictures, arrays, clips, volumes, meshes and scenes that a graph names.
+//! Reads the pictures, arrays, clips, volumes, points, meshes and scenes that a graph names.
 
 mod cache;
+mod clouds;
 mod files;
 mod meshes;
 mod scenes;
@@ -10,11 +11,12 @@ mod volumes;
 use std::sync::Arc;
 
 use eddyline_compile::{Contents, Plan};
-use eddyline_gpu::{Gpu, Runtime};
+use eddyline_gpu::{Frame, Frames, Gpu, Runtime};
 use eddyline_graph::Asset;
 use eddyline_io::Source;
 
 use crate::{Error, built_in};
+pub(crate) use clouds::CloudFiles;
 pub(crate) use files::{header, paths, video};
 pub(crate) use meshes::{mesh, mesh_digest, mesh_header};
 pub(crate) use scenes::SceneFiles;
@@ -35,15 +37,18 @@ pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error
             Contents::File { asset, header, is_colour, .. } => {
                 runtime.feed(index, files::frames(asset, header, *is_colour).map_err(|why| asset.refusal(why))?);
             }
-            Contents::Volume { asset, import, header, playback } => {
-                let mut frames = volumes::frames(asset, import, header).map_err(|why| asset.refusal(why))?;
-                if playback.is_some() {
-                    runtime.feed(index, frames);
-                } else {
-                    let still = frames(0).map_err(|why| asset.refusal(why))?;
-                    warnings.extend(still.warning);
-                    runtime.upload(index, &still.values)?;
-                }
+            Contents::Volume { asset, import, header, .. } => {
+                let frames = volumes::frames(asset, import, header);
+                warnings.extend(supply(&mut runtime, index, asset, frames)?);
+            }
+            Contents::Attribute { asset, header, is_z_up, .. } => {
+                let frames = clouds::frames(asset, header, upload.channels, *is_z_up);
+                warnings.extend(supply(&mut runtime, index, asset, frames)?);
+            }
+            Contents::Counts { counts, .. } => {
+                let counts = counts.clone();
+                let count = move |number| Ok(Frame { values: vec![counts[number as usize] as f32], warning: None });
+                runtime.feed(index, Box::new(count));
             }
             Contents::Mesh { asset, header } => {
                 runtime.upload(index, meshes::rows(asset, header).map_err(|why| asset.refusal(why))?.as_flattened())?;
@@ -55,6 +60,23 @@ pub fn start(gpu: &Gpu, plan: Arc<Plan>) -> Result<(Runtime, Vec<String>), Error
         }
     }
     Ok((runtime, warnings))
+}
+
+/// Gives an upload its frames if it plays them, and otherwise the first, with any warning of that.
+fn supply(
+    runtime: &mut Runtime,
+    upload: usize,
+    asset: &Asset,
+    frames: Result<Frames, String>,
+) -> Result<Option<String>, Error> {
+    let mut frames = frames.map_err(|why| asset.refusal(why))?;
+    if runtime.plan().uploads[upload].contents.playback().is_some() {
+        runtime.feed(upload, frames);
+        return Ok(None);
+    }
+    let still = frames(0).map_err(|why| asset.refusal(why))?;
+    runtime.upload(upload, &still.values)?;
+    Ok(still.warning)
 }
 
 fn source(asset: &Asset) -> Result<Source<'_>, String> {

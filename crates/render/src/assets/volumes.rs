@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use eddyline_compile::{ClipHeader, VolumeHeader, VolumeImport};
+use eddyline_compile::{VolumeHeader, VolumeImport};
 use eddyline_gpu::{Frame, Frames};
 use eddyline_graph::Asset;
-use eddyline_io::{Lattice, Placement, Sequence, Vdb, VdbGrid};
+use eddyline_io::{Lattice, Placement, Vdb, VdbGrid};
 
 use super::cache::Cache;
-use super::files::{frame, sequence_header, words};
+use super::files::{frame, members, words};
 use super::{changed, source};
 
 static LISTED: Cache<Arc<Vdb>> = Cache::new();
@@ -24,7 +24,7 @@ struct Listing {
 
 impl Listing {
     fn new(asset: &Asset, import: &VolumeImport) -> Result<Self, String> {
-        let (assets, clip) = files(asset)?;
+        let (assets, clip) = members(asset)?;
         let open = |file: &Asset| LISTED.get(file, || Vdb::open(source(file)?).map(Arc::new).map_err(words));
         let listed: Vec<_> = assets.iter().map(open).collect::<Result<_, _>>()?;
         let (name, placement) = (&import.grid, placement(import));
@@ -67,12 +67,6 @@ pub(super) fn frames(asset: &Asset, import: &VolumeImport, planned: &VolumeHeade
             Ok(Frame { values: background.repeat(lattice.size.iter().product()), warning: Some(warning) })
         }
     }))
-}
-
-fn files(asset: &Asset) -> Result<(Vec<Asset>, Option<ClipHeader>), String> {
-    let sequence = if let Asset::File(path) = asset { Sequence::find(path).map_err(words)? } else { None };
-    let clip = sequence.as_ref().map(sequence_header);
-    Ok((sequence.map_or(vec![asset.clone()], |files| files.paths.into_iter().map(Asset::File).collect()), clip))
 }
 
 fn placement(&VolumeImport { is_z_up, scale, offset, has_vectors, .. }: &VolumeImport) -> Placement {

@@ -3,14 +3,15 @@
 use eddyline_flipbook::{Role, Texture};
 use serde_json::{Map, Value, json};
 
-use super::Game;
+use super::{Asset, Game};
 
 /// The settings of each file, by its name.
-pub(super) fn settings(game: Game, textures: &[Texture], longest_side: usize) -> Map<String, Value> {
+pub(super) fn settings<A: Asset>(game: Game, asset: &A) -> Map<String, Value> {
+    let (textures, longest_side) = (asset.textures(), asset.longest_side());
     let of_file = |texture: &Texture| {
         // An engine sees only an EXR's first layer.
         let seen: Vec<_> = textures.iter().filter(|one| one.file == texture.file && one.layer.is_none()).collect();
-        let needs = Needs::of(&seen);
+        let needs = Needs::of(&seen, A::IS_TABLE);
         let settings = match game {
             Game::Unity => needs.in_unity(longest_side),
             Game::Unreal => needs.in_unreal(),
@@ -37,22 +38,25 @@ struct Needs {
     is_normal_map: bool,
     /// Block compression keeps no more than 8 bits, or else no alpha.
     is_deep: bool,
+    /// Engines keep floats as halves unless they are told not to, which is too coarse for positions.
+    is_fine: bool,
 }
 
 impl Needs {
-    fn of(textures: &[&Texture]) -> Self {
+    fn of(textures: &[&Texture], is_table: bool) -> Self {
         let any = |test: fn(&Texture) -> bool| textures.iter().any(|texture| test(texture));
         Self {
             is_srgb: any(|texture| texture.srgb),
-            is_exact: any(|texture| matches!(texture.role, Role::Motion | Role::Flow)),
+            is_exact: is_table || any(|texture| matches!(texture.role, Role::Motion | Role::Flow)),
             is_normal_map: matches!(textures, [Texture { role: Role::Normal, is_float: false, .. }]),
             is_deep: any(|texture| texture.bits > 8),
+            is_fine: is_table && any(|texture| texture.bits == 32),
         }
     }
 
     /// Properties of `TextureImporter`.
     fn in_unity(&self, longest_side: usize) -> Value {
-        json!({
+        let mut settings = json!({
             "textureType": if self.is_normal_map { "NormalMap" } else { "Default" },
             "sRGBTexture": self.is_srgb,
             "alphaSource": "FromInput",
@@ -63,13 +67,18 @@ impl Needs {
             "filterMode": "Bilinear",
             "npotScale": "None",
             "maxTextureSize": longest_side.next_power_of_two().clamp(32, 16384),
-        })
+        });
+        if self.is_fine {
+            settings["platformSettings"] = json!({"overridden": true, "format": "RGBAFloat"});
+        }
+        settings
     }
 
     /// Editor properties of `unreal.Texture2D`, and the sampler type that a material then needs.
     fn in_unreal(&self) -> Value {
         let compression = match self {
             Self { is_normal_map: true, .. } => "TC_NORMALMAP",
+            Self { is_fine: true, .. } => "TC_HDR_F32",
             Self { is_deep: true, is_srgb: false, .. } => "TC_HDR",
             Self { is_exact: true, .. } => "TC_VECTOR_DISPLACEMENTMAP",
             _ => "TC_BC7",

@@ -3,6 +3,7 @@
 mod flipbook;
 mod flow_map;
 mod import;
+mod points;
 mod template;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use eddyline_flipbook::Texture;
 use eddyline_graph::{Engine, ExportOptions};
 use eddyline_io::{Draft, SEAL};
 pub(crate) use flow_map::{equip_flow_maps, flow_map_equipment};
+pub(crate) use points::{PointAnimation, equip_points, player_path};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -28,6 +30,9 @@ pub(crate) enum Game {
 
 /// Textures that are played together.
 pub(crate) trait Asset: Serialize {
+    /// Whether its texels are looked up one by one, as numbers, and are no picture.
+    const IS_TABLE: bool = false;
+
     fn textures(&self) -> &[Texture];
     /// The longest side of any of them, in texels.
     fn longest_side(&self) -> usize;
@@ -76,7 +81,7 @@ impl Game {
             + &format!("\n// A render replaces this file only while it is unedited. {SEAL}\n");
 
         let name = shader_path.file_name().unwrap_or_default().to_string_lossy();
-        let import = import::settings(self, asset.textures(), asset.longest_side());
+        let import = import::settings(self, asset);
         let vfx_graph = import::vfx_graph(self, asset.textures());
         let manifest = Equipped { asset, target: self, shader: &name, import, vfx_graph };
         Ok([Draft::of_sealed_text(&shader_path, &shader)?, manifest_draft(path, &manifest)?])

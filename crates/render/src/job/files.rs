@@ -38,6 +38,7 @@ impl Job<'_> {
 
     fn with_asked(&self, companions: impl IntoIterator<Item = PathBuf>) -> Vec<Pattern> {
         let asked = self.sinks.iter().flat_map(|sink| sink.files()).map(|file| file.pattern.clone());
+        let asked = asked.chain(self.sinks.iter().flat_map(|sink| sink.textures()));
         asked.chain(companions.into_iter().map(|path| Pattern::new(&path))).collect()
     }
 

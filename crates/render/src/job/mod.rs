@@ -70,7 +70,7 @@ impl<'a> Job<'a> {
         let own = effect.destinations_for(&options);
         let destinations = if destinations.is_empty() { &own } else { destinations };
         let files = destinations.iter().map(|destination| File::new(destination, &effect.graph));
-        let files: Vec<_> = files.collect::<Result<_, _>>()?;
+        let files: Vec<_> = files.map(|file| Ok(file?.with_attributes(effect))).collect::<Result<_, Error>>()?;
 
         let is_one_frame = options.sheet.is_none() && files.iter().all(File::holds_one_frame);
         let frames = frames.unwrap_or_else(|| {
@@ -126,6 +126,7 @@ impl<'a> Job<'a> {
         let target = Target { fuses: target.fuses && !self.manner.finds_nans, ..target.clone() };
         let plan = effect.compile(&wanted, &target)?;
         effect.check_footage(&wanted, &plan, self.frames())?;
+        self.order.looped.iter().try_for_each(|_| Loop::check_outputs(&plan))?;
         self.check_overwrites(&plan)?;
         let mut opened = Vec::<Opened>::new();
         for sink in &self.sinks {

@@ -42,6 +42,16 @@ impl Loop {
         Ok(Self { first: frames.first(), period, overlap: length })
     }
 
+    /// Refuses outputs whose two runs can't be blended.
+    pub fn check_outputs(plan: &Plan) -> Result<(), Error> {
+        let Some(output) = plan.outputs.iter().find(|output| output.points.is_some()) else { return Ok(()) };
+        let error = Diagnostic::new(format!(
+            "a loop blends two runs, but `{}` lies on points, which differ in each",
+            output.name
+        ));
+        Err(Error::option("loop", error.help("loop a picture of the points, or write them with --loop none")))
+    }
+
     /// The frames that differ from those of a plain render.
     pub fn overlap(self) -> Range<FrameIndex> {
         self.first..self.first + self.overlap

@@ -1,8 +1,9 @@
-//! NumPy arrays, one for each frame.
+//! NumPy arrays, one for each frame. Several attributes of points make a structured one.
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
 use eddyline_graph::Diagnostic;
 
+use super::points::{self, Cloud};
 use super::{Frame, Open, Order, Sink};
 use crate::Error;
 use crate::destination::File;
@@ -12,10 +13,6 @@ pub(super) struct Arrays(File);
 
 impl Arrays {
     pub fn new(file: File, order: &Order) -> Result<Self, Diagnostic> {
-        if file.outputs.len() > 1 {
-            let error = Diagnostic::new(format!("{} can hold only one output", file.pattern));
-            return Err(error.help("give each output a -o of its own"));
-        }
         file.check_numbered(order.frames).map(|()| Self(file))
     }
 }
@@ -29,8 +26,15 @@ impl Sink for Arrays {
         self.0.wanted(Encoding::Floats)
     }
 
-    fn open(&self, _: &[Output], _: &Plan) -> Result<Box<dyn Open>, Error> {
-        Ok(Box::new(self.clone()))
+    fn open(&self, outputs: &[Output], _: &Plan) -> Result<Box<dyn Open>, Error> {
+        match outputs {
+            [_] => Ok(Box::new(self.clone())),
+            _ if Cloud::suits(outputs) => points::open(&self.0, outputs, None),
+            _ => {
+                let error = Diagnostic::new(format!("{} can hold only one output", self.0.pattern));
+                Err(error.help("give each output a -o of its own").into())
+            }
+        }
     }
 }
 

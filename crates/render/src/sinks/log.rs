@@ -1,8 +1,9 @@
-//! A table with a row for each frame. A grid gives its least, mean and most.
+//! A table with a row for each frame. A grid gives its least, mean and most, and an attribute its count too.
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
 use eddyline_io::{Array, Pattern, Table};
 
+use super::points::{self, Cloud};
 use super::{Frame, Open, Sink};
 use crate::destination::File;
 use crate::{Error, Report};
@@ -29,6 +30,9 @@ impl Sink for Log {
     }
 
     fn open(&self, outputs: &[Output], _: &Plan) -> Result<Box<dyn Open>, Error> {
+        if outputs[0].points.is_some() && Cloud::suits(outputs) {
+            return points::open(&self.0, outputs, None);
+        }
         Ok(Box::new(Rows { pattern: self.0.pattern.clone(), outputs: outputs.into(), table: None }))
     }
 }
@@ -67,24 +71,26 @@ impl Open for Rows {
 
 fn columns(output: &Output) -> Vec<String> {
     let components = if output.channels == 1 { &[""] } else { &COMPONENTS[..output.channels] };
-    let statistics: &[&str] = if is_grid(output) { &STATISTICS } else { &[""] };
+    let statistics: &[&str] = if has_many(output) { &STATISTICS } else { &[""] };
     let named = |component| statistics.iter().map(move |statistic| format!("{}{component}{statistic}", output.name));
-    components.iter().flat_map(named).collect()
+    let count = output.points.map(|_| format!("{}.count", output.name));
+    count.into_iter().chain(components.iter().flat_map(named)).collect()
 }
 
 fn entries(output: &Output, array: &Array) -> Vec<String> {
     let statistics = |channel| {
         let texels = || array.values.iter().copied().skip(channel).step_by(output.channels).enumerate();
         let values = || texels().filter(|&(texel, _)| !is_padding(output, texel, channel)).map(|(_, value)| value);
-        if values().any(f32::is_nan) {
+        if array.values.is_empty() || values().any(f32::is_nan) {
             return [f32::NAN; 3];
         }
         let mean = values().map(f64::from).sum::<f64>() / values().count() as f64;
         [values().fold(f32::INFINITY, f32::min), mean as f32, values().fold(f32::NEG_INFINITY, f32::max)]
     };
     let numbers =
-        if is_grid(output) { (0..output.channels).flat_map(statistics).collect() } else { array.values.clone() };
-    numbers.iter().map(|number| format!("{number:?}")).collect()
+        if has_many(output) { (0..output.channels).flat_map(statistics).collect() } else { array.values.clone() };
+    let count = output.points.map(|_| array.shape[0].to_string());
+    count.into_iter().chain(numbers.iter().map(|number| format!("{number:?}"))).collect()
 }
 
 /// On faces, the last texels along each axis have a face across that axis only.
@@ -94,6 +100,6 @@ fn is_padding(output: &Output, texel: usize, channel: usize) -> bool {
     output.is_on_faces && is_last.enumerate().any(|(axis, is_last)| is_last && axis != channel)
 }
 
-fn is_grid(output: &Output) -> bool {
-    output.shape.len() >= 2
+fn has_many(output: &Output) -> bool {
+    output.space.is_some() || output.points.is_some()
 }

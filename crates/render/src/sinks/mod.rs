@@ -1,10 +1,12 @@
 //! Sinks turn frames into files. Each kind has a module, and [`choose`] picks between them.
 
+mod animation;
 mod array;
 mod log;
 mod measured;
 mod mesh;
 mod movie;
+mod points;
 mod sheet;
 mod sound;
 mod still;
@@ -18,7 +20,7 @@ use std::sync::atomic::AtomicBool;
 
 use eddyline_compile::{Output, Plan, Target, Wanted, readable_bytes};
 use eddyline_graph::{Cause, Diagnostic, ExportOptions, FrameIndex, FrameRange};
-use eddyline_io::Format;
+use eddyline_io::{Format, Pattern};
 pub use sheet::load_flipbook;
 
 use crate::destination::File;
@@ -43,6 +45,11 @@ pub(crate) trait Sink: Debug + Send + Sync {
 
     /// Any that it adds, such as a manifest.
     fn companions(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Any pictures that it adds, which hold no seal of their own.
+    fn textures(&self) -> Vec<Pattern> {
         Vec::new()
     }
 
@@ -116,6 +123,8 @@ pub(crate) fn choose(mut files: Vec<File>, order: &Order, effect: &Effect) -> Re
             Format::Png | Format::Tga | Format::Jpeg | Format::Exr => Box::new(still::Stills::new(file, order)?),
             Format::Gif | Format::Mp4 | Format::Mov | Format::Webm => Box::new(movie::Movie::new(file, order, effect)?),
             Format::Vdb => Box::new(volume::Volumes::new(file, order)?),
+            Format::Ply => Box::new(points::Plys::new(file, order)?),
+            Format::Gltf if file.is_animation => Box::new(animation::Animation::new(file, order)?),
             Format::Gltf => Box::new(mesh::Meshes::new(file, order)?),
         })
     };

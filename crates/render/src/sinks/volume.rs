@@ -112,6 +112,10 @@ struct Grid {
 impl Grid {
     fn of(output: &Output) -> Result<Self, Diagnostic> {
         let name = &output.name;
+        if output.points.is_some() {
+            let error = Diagnostic::new(format!("a volume holds 3D grids, and `{name}` lies on points"));
+            return Err(error.help("write it to a .ply, .csv or .npy file, or put it on a grid with `splat`"));
+        }
         let Some(space) = output.space.filter(|space| space.axes == 3) else {
             let found = if output.space.is_some() { "a 2D grid" } else { "one value" };
             let error = Diagnostic::new(format!("a volume holds 3D grids, and `{name}` is {found}"));

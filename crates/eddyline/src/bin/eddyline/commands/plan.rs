@@ -33,7 +33,7 @@ pub fn run(Arguments { graph, json, wgsl, adapter, setup }: &Arguments) -> Resul
         Some(name) => device::open(Some(name))?.target(),
         None => Target::default(),
     };
-    let plan = effect.compile(&effect.all_outputs(), &setup.adjust(target))?;
+    let plan = effect.compile(&effect.with_attributes(&effect.all_outputs()), &setup.adjust(target))?;
     match (json, wgsl) {
         (true, _) => terminal::print_json(describe(&plan)),
         (_, true) => plan.kernels.iter().enumerate().try_for_each(|(index, kernel)| {
