@@ -1,6 +1,7 @@
 //! Points: the domain, and the nodes that work on it.
 
 mod domain;
+mod draw;
 mod growth;
 mod sets;
 
