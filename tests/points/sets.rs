@@ -41,3 +41,12 @@ fn a_grid_is_picked_from_along_x_then_y_then_z() {
     let found = Run::new(&effect_of(nodes, &["pick(cells, points(point_count(cells)))"])).first(0);
     assert_eq!(found.values, Vec::from_iter((0..60).map(|cell| cell as f32)));
 }
+
+#[test]
+fn state_keeps_its_own_count_when_the_points_that_it_started_on_change() {
+    let nodes = r#""now": Formula("points(frame + 1) + 10 * frame"),
+        "first": simulation(state: {"p": (initial: From("now"), next: Formula("first.p + 1"))}),
+        "last": simulation(state: {"p": (initial: From("now"), next: From("now"))})"#;
+    let found = Run::new(&effect_of(nodes, &["first", "last"])).frame(3);
+    assert_eq!([&found[0].values[..], &found[1].values], [&[3.0][..], &[20.0, 21.0, 22.0]]);
+}

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 
 use petgraph::unionfind::UnionFind;
 
+use crate::Contents;
+use crate::expanded::LoopKind;
 use crate::typed::{Op, Typed, ValueId};
 
 pub(crate) type SetId = usize;
@@ -69,6 +71,34 @@ pub(crate) fn populations(typed: &Typed) -> Vec<Population> {
         }
     }
     numbers.into_iter().map(|number| Population { number, rows: rows[number] }).collect()
+}
+
+/// Whether a set may have another count in another frame.
+pub(crate) fn varies_with_time(typed: &Typed, set: SetId) -> bool {
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![typed.sets[set].count]);
+    while let Some(id) = pending.pop() {
+        let value = &typed.values[id];
+        let varies = match &value.op {
+            _ if !seen.insert(id) => false,
+            Op::Upload { contents: Contents::Scene { staging, .. }, .. } => {
+                staging.0.iter().any(|part| part.uses().time)
+            }
+            Op::Upload { contents, .. } => contents.playback().is_some(),
+            &(Op::Carried(looped) | Op::Result(looped)) => {
+                pending.extend(typed.loops[looped].reads());
+                typed.loops[looped].kind == LoopKind::Simulation
+            }
+            Op::Call(call) => {
+                pending
+                    .extend(value.reads().map(|(_, field)| field.id).chain(typed.sets_of(value).map(|set| set.count)));
+                call.uses().time
+            }
+        };
+        if varies {
+            return true;
+        }
+    }
+    false
 }
 
 /// The nodes whose points add to a set's count. Each is named only as far as its path differs from the set's own.

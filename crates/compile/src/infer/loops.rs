@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use eddyline_graph::{Diagnostic, Element, Placed};
+use indexmap::IndexSet;
 
 use super::call::join_elements;
 use super::renewal::{Cohort, Renewal, cohort, moved};
@@ -10,6 +11,7 @@ use super::trials::Tried;
 use super::{Inferrer, needs_grid};
 use crate::expanded::{self, Argument, LoopKind, Pyramid, SeenLevel};
 use crate::origin::Origin;
+use crate::points::varies_with_time;
 use crate::typed::{Bound, Carry, Field, Loop, Op};
 use crate::types::{Domain, FieldType, Layout};
 
@@ -43,7 +45,12 @@ impl Inferrer<'_> {
 
     /// Types the body and the results. Gives the type of each `next` before it was converted.
     pub(super) fn run(&mut self, looped: &expanded::Loop, initials: Vec<Option<Field>>) -> Vec<Option<FieldType>> {
-        let (mark, mut renewed) = (self.mark(), Vec::new());
+        // A simulation's state keeps the count that it was given, whatever becomes of those points.
+        let cohorts =
+            looped.body.carries.iter().zip(&initials).filter_map(|(carry, initial)| cohort(carry, initial.as_ref()));
+        let cohorts: IndexSet<_> = cohorts.filter(|_| looped.kind == LoopKind::Simulation).collect();
+        let mut renewed = Vec::from_iter(cohorts.into_iter().filter(|&(_, set)| varies_with_time(&self.typed, set)));
+        let mark = self.mark();
         loop {
             let given = self.run_renewing(looped, initials.clone(), &renewed);
             let known = renewed.len();

@@ -1,7 +1,7 @@
 //! Carries points round a loop in which they are born and die.
 //!
-//! State is first typed on the points that it starts on. If its `next` lies on others, it is typed again on points of
-//! its own, whose count the loop carries beside it.
+//! State is first typed on the points that it starts on. If its `next` lies on others, or their count changes with time,
+//! it is typed on points of its own, whose count the loop carries beside it.
 
 use std::sync::Arc;
 
