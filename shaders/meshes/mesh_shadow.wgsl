@@ -13,7 +13,7 @@ fn is_blocked(sections: Sections, probe: Probe, reach: f32) -> bool {
         for (var triangle = triangles.x; triangle < triangles.y; triangle++) {
             let row = sections.first_triangle + 3 * triangle;
             let distance = meet_triangle(probe, scene_row(row).xyz, scene_row(row + 1).xyz, scene_row(row + 2).xyz).x;
-            blocked = blocked || (distance > 0.0 && distance < reach);
+            blocked = blocked || (distance > 0.0 && distance < reach && mask_at(probe.origin + distance * probe.direction) >= 0.5);
         }
         node = select(i32(low.w), node + 1, is_crossed);
     }

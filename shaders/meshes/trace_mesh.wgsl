@@ -11,7 +11,9 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
         for (var triangle = triangles.x; triangle < triangles.y; triangle++) {
             let row = sections.first_triangle + 3 * triangle;
             let found = meet_triangle(probe, scene_row(row).xyz, scene_row(row + 1).xyz, scene_row(row + 2).xyz);
-            hit = select(hit, vec4f(found.x, f32(triangle + 1), found.yz), found.x > 0.0 && found.x < hit.x);
+            if found.x > 0.0 && found.x < hit.x && mask_at(probe.origin + found.x * probe.direction) >= 0.5 {
+                hit = vec4f(found.x, f32(triangle + 1), found.yz);
+            }
         }
         node = select(i32(low.w), node + 1, is_crossed);
     }

@@ -68,6 +68,15 @@ fn a_mesh_shades_the_smoke_under_it() {
 }
 
 #[test]
+fn what_a_mask_cuts_from_a_mesh_hides_nothing_and_casts_no_shadow() {
+    let settings = format!(
+        r#"density: From("box"), ground: (0.2, 0.2, 0.2), {NOON}, meshes: prop(colour: (0.5, 0.5, 0.5), gloss: 0,
+        scene: scene(file: "shelf.obj", position: (0.6, 0, 0)), mask: Formula("position.x < 0.5"))"#
+    );
+    assert_halves(&render(&settings, &["linear"])[0], 0, [0.5, 0.2].map(|albedo| albedo * 2.0 / PI), 0.003);
+}
+
+#[test]
 fn a_catcher_gives_the_share_of_the_light_that_the_smoke_lets_through() {
     let settings = format!(
         r#"density: Formula("fog * (position.y > 0.75)"), thickness: 4, whiteness: 0, shadows: 1, floor: "holdout", {NOON},
