@@ -2,7 +2,9 @@
 
 mod domain;
 mod draw;
+mod gas;
 mod growth;
+mod places;
 mod sets;
 
 use eddyline_render::Effect;

@@ -7,7 +7,8 @@ use crate::harness::{Folder, Run};
 
 const BURST: &str = "rate: 0, burst: 8000, speed: 0";
 /// Two triangles that face along z. The first is red and has an area of 1/2, and the second is blue with 3/2.
-const TRIANGLES: &str = "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nv 2 0 0 0 0 1\nv 5 0 0 0 0 1\nv 2 1 0 0 0 1\nf 1 2 3\nf 4 5 6\n";
+const TRIANGLES: &str =
+    "v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nv 2 0 0 0 0 1\nv 5 0 0 0 0 1\nv 2 1 0 0 0 1\nf 1 2 3\nf 4 5 6\n";
 const OCTAHEDRON: &str = "v 1 0 0\nv -1 0 0\nv 0 1 0\nv 0 -1 0\nv 0 0 1\nv 0 0 -1\n\
     f 1 3 5\nf 3 2 5\nf 2 4 5\nf 4 1 5\nf 3 1 6\nf 2 3 6\nf 4 2 6\nf 1 4 6\n";
 
