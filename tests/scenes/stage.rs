@@ -70,8 +70,10 @@ fn a_mesh_shades_the_smoke_under_it() {
 #[test]
 fn what_a_mask_cuts_from_a_mesh_hides_nothing_and_casts_no_shadow() {
     let settings = format!(
-        r#"density: From("box"), ground: (0.2, 0.2, 0.2), {NOON}, meshes: prop(colour: (0.5, 0.5, 0.5), gloss: 0,
-        scene: scene(file: "shelf.obj", position: (0.6, 0, 0)), mask: Formula("position.x < 0.5"))"#
+        r#"density: From("box"), transparent: true, {NOON}, meshes: [
+            prop(scene: scene(file: "shelf.obj", position: (0.6, -0.25, 0)), colour: (0.2, 0.2, 0.2), gloss: 0),
+            prop(scene: scene(file: "shelf.obj", position: (0.6, 0, 0)), colour: (0.5, 0.5, 0.5), gloss: 0,
+                mask: Formula("position.x < 0.5"))]"#
     );
     assert_halves(&render(&settings, &["linear"])[0], 0, [0.5, 0.2].map(|albedo| albedo * 2.0 / PI), 0.003);
 }
