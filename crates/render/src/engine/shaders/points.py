@@ -1,4 +1,4 @@
-"""Adds an object that plays the points beside this file. Written by eddyline, for Blender 4.2 or later.
+"""Adds an object that plays the points beside this file. Written by eddyline, for Blender 5.
 
 Open it in the Text Editor and run it. The points start at the scene's first frame.
 """
