@@ -220,7 +220,7 @@ impl Manifest {
             }
             GridRule::Points => need("count", "a scalar", |ty| *ty == PortType::Scalar),
             GridRule::Of(name) | GridRule::Coarsened(name) | GridRule::Counted(name) => {
-                need(name, "a field", PortType::takes_wires)
+                need(name, "a field", PortType::takes_wires);
             }
             GridRule::Reduced(name) => need(name, "of type Any", |ty| *ty == PortType::Any),
             GridRule::Refined(name) => {

@@ -156,7 +156,7 @@ impl Inferrer<'_> {
                 return Err(needs_splat());
             }
             (Some(Domain::Points(_)), _) => {
-                field.iter().filter(|_| reads(Read::Cell)).try_for_each(|field| check_set(field, reader))?
+                field.iter().filter(|_| reads(Read::Cell)).try_for_each(|field| check_set(field, reader))?;
             }
             (_, None) => return Ok(None),
             (Some(Domain::Grid(_) | Domain::Function), Some(points))

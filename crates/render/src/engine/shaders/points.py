@@ -54,7 +54,9 @@ def player():
         return add(tree, "ShaderNodeVectorMath", enumerate(operands), operation=operation)[0]
 
     pace = MANIFEST["fps"] * scene.render.fps_base / scene.render.fps
-    played = math("MULTIPLY", math("SUBTRACT", add(tree, "GeometryNodeInputSceneTime")["Frame"], scene.frame_start), pace)
+    played = math(
+        "MULTIPLY", math("SUBTRACT", add(tree, "GeometryNodeInputSceneTime")["Frame"], scene.frame_start), pace
+    )
     place = add(tree, "ShaderNodeClamp", {"Value": played, "Max": last})[0]
     slot, frame, share = add(tree, "GeometryNodeInputIndex")[0], math("FLOOR", place), math("FRACT", place)
     u = math("DIVIDE", math("ADD", math("MODULO", slot, width), 0.5), width)
@@ -69,7 +71,10 @@ def player():
     def read(texture):
         image = bpy.data.images.load(str(SCRIPT.parent / texture["file"]))
         image.colorspace_settings.is_data, image.alpha_mode = True, "CHANNEL_PACKED"
-        a, b = (add(tree, "GeometryNodeImageTexture", {"Image": image, "Vector": at}, interpolation="Closest") for at in texels)
+        a, b = (
+            add(tree, "GeometryNodeImageTexture", {"Image": image, "Vector": at}, interpolation="Closest")
+            for at in texels
+        )
         three = vector("MULTIPLY_ADD", vector("SUBTRACT", b["Color"], a["Color"]), share, a["Color"])
         return three, math("MULTIPLY_ADD", math("SUBTRACT", b["Alpha"], a["Alpha"]), share, a["Alpha"])
 
@@ -80,8 +85,14 @@ def player():
     for name, value in ("colour", colour), ("clear", math("SUBTRACT", 1, alpha)):
         inputs = {"Geometry": points, "Name": name, "Value": value}
         points = add(tree, "GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT_VECTOR")[0]
-    points = add(tree, "GeometryNodeDeleteGeometry", {"Geometry": points, "Selection": math("LESS_THAN", radius, 1e-12)})[0]
-    add(tree, "NodeGroupOutput", {0: add(tree, "GeometryNodeSetMaterial", {"Geometry": points, "Material": material()})[0]})
+    points = add(
+        tree, "GeometryNodeDeleteGeometry", {"Geometry": points, "Selection": math("LESS_THAN", radius, 1e-12)}
+    )[0]
+    add(
+        tree,
+        "NodeGroupOutput",
+        {0: add(tree, "GeometryNodeSetMaterial", {"Geometry": points, "Material": material()})[0]},
+    )
     return tree
 
 
