@@ -28,7 +28,7 @@ pub fn attributes(request: &Request<'_>) -> IndexMap<String, Vec<String>> {
     }
     let mut expanded = cull::cull(anticipate::anticipate(by_positions(expanded)), false);
     let positions = std::mem::take(&mut expanded.outputs);
-    let (_, fields) = infer::infer(&expanded, request, &mut errors);
+    let fields = infer::infer(&expanded, request, &mut errors).1.fields;
     // A broken position is taken to be of points, so that what broke it is reported.
     let is_of_points = |position: &Argument| match *position {
         Argument::Wire(id) => fields[id].as_ref().map_or(!errors.0.is_empty(), |field| field.ty.points().is_some()),

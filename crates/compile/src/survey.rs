@@ -6,6 +6,7 @@ use std::sync::Arc;
 use eddyline_graph::{Diagnostic, Diagnostics, Element, Wire};
 
 use crate::expanded::{Argument, Expanded, LoopKind, NamedValues, Output};
+use crate::infer::Inferred;
 use crate::origin::Origin;
 use crate::typed::{Field, Typed};
 use crate::types::{Domain, Grid, converts};
@@ -46,6 +47,8 @@ pub struct Signal {
     pub space: Option<Space>,
     /// The axes of its points, if it lies on points.
     pub points: Option<usize>,
+    /// Whether it knows where those points are.
+    pub is_placed: bool,
     /// Whether it differs from place to place.
     pub varies: bool,
     /// Whether it lies on faces.
@@ -79,11 +82,17 @@ impl Signal {
         converts(self.element, element, self.space.map(|space| space.axes).or(self.points))
     }
 
-    fn of(Field { id, ty }: &Field, typed: &Typed) -> Self {
+    /// Whether it is a function of position, with neither a grid nor points.
+    pub fn is_function(&self) -> bool {
+        self.varies && self.space.is_none() && self.points.is_none()
+    }
+
+    fn of(Field { id, ty }: &Field, position: Option<&Field>, typed: &Typed) -> Self {
         Self {
             element: ty.element,
             space: ty.layout().map(|layout| layout.grid.into()),
             points: ty.points().map(|points| points.axes),
+            is_placed: position.is_some_and(|position| position.ty.set() == ty.set()),
             varies: matches!(ty.domain, Domain::Function | Domain::Grid(_) | Domain::Points(_)),
             is_on_faces: ty.is_on_faces(),
             is_repeated: typed.enclosing(typed.values[*id].within).any(|id| typed.loops[id].kind == LoopKind::Repeat),
@@ -107,11 +116,12 @@ impl Content {
         matches!(self, Self::Record(_) | Self::List(_))
     }
 
-    fn of(argument: &Argument, fields: &[Option<Field>], typed: &Typed) -> Self {
-        let part = |part| Self::of(part, fields, typed);
+    fn of(argument: &Argument, inferred: &Inferred, typed: &Typed) -> Self {
+        let part = |part| Self::of(part, inferred, typed);
         match argument {
             Argument::Wire(id) => {
-                fields[*id].as_ref().map_or(Self::Other, |field| Self::Field(Signal::of(field, typed)))
+                let signal = |field| Signal::of(field, inferred.positions[*id].as_ref(), typed);
+                inferred.fields[*id].as_ref().map(signal).map_or(Self::Other, Self::Field)
             }
             Argument::Numbers(numbers) => {
                 let element = match numbers.width() {
@@ -123,6 +133,7 @@ impl Content {
                     element,
                     space: None,
                     points: None,
+                    is_placed: false,
                     varies: false,
                     is_on_faces: false,
                     is_repeated: false,
@@ -165,7 +176,7 @@ pub fn survey(request: &Request<'_>) -> Survey {
     let mut expanded = expand::expand(request, &mut errors);
     let (nodes, mut runs) = (std::mem::take(&mut expanded.nodes), std::mem::take(&mut expanded.runs));
     let mut unneeded = Diagnostics::default();
-    let (mut typed, fields) = infer::infer(&expanded, request, &mut unneeded);
+    let (mut typed, inferred) = infer::infer(&expanded, request, &mut unneeded);
     validate::validate(&typed, request.library, &mut errors);
     runs.append(&mut typed.levels);
 
@@ -176,7 +187,7 @@ pub fn survey(request: &Request<'_>) -> Survey {
         errors.0.extend(faults_that_count(expanded, &nodes, request).0.into_iter().filter(is_inside));
     }
     let contents = |outputs: &NamedValues| {
-        outputs.iter().map(|(name, argument)| (name.clone(), Content::of(argument, &fields, &typed))).collect()
+        outputs.iter().map(|(name, argument)| (name.clone(), Content::of(argument, &inferred, &typed))).collect()
     };
     Survey { outputs: nodes.iter().map(|(origin, outputs)| (origin.path(), contents(outputs))).collect(), runs, errors }
 }

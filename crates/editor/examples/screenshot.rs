@@ -4,6 +4,8 @@
 //!
 //! The subject is a graph's file, a built-in graph or a group's kind, and the nodes are the groups to enter from there.
 //! `--nodes FOLDER` adds kinds, `--arrange` lays it out afresh, `--run` makes thumbnails, and `--panels` shows them all.
+//! `--size 1536x900` sets the window's size, whose width is a multiple of 64. `--do 'Right*18 900,400 V'` then presses
+//! keys, some many times, and clicks at places.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,12 +18,12 @@ use egui::mutex::RwLock;
 use egui::{Event, Key, Modifiers, Pos2, Rect, vec2};
 use egui_wgpu::{Renderer, ScreenDescriptor};
 
-const SIZE: wgpu::Extent3d = wgpu::Extent3d { width: 1920, height: 1080, depth_or_array_layers: 1 };
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 type Failure = Box<dyn std::error::Error>;
 
 struct Window {
+    size: wgpu::Extent3d,
     context: egui::Context,
     editor: Editor,
     device: wgpu::Device,
@@ -31,7 +33,7 @@ struct Window {
 
 impl Window {
     fn frame(&mut self, events: Vec<Event>) -> Vec<egui::epaint::ClippedShape> {
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(SIZE.width as f32, SIZE.height as f32)));
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(self.size.width as f32, self.size.height as f32)));
         let input = egui::RawInput { screen_rect, events, predicted_dt: 0.5, ..Default::default() };
         let mut output = self.context.run_ui(input, |ui| self.editor.show(ui));
         for (id, deltas) in &output.textures_delta.set {
@@ -41,13 +43,32 @@ impl Window {
         output.shapes
     }
 
-    fn press(&mut self, key: Key, modifiers: Modifiers) {
-        self.frame(
-            [true, false]
-                .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
-                .into(),
-        );
+    fn press(&mut self, key: Key, modifiers: Modifiers, times: usize) {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        (0..times).for_each(|_| _ = self.frame([true, false].map(event).into()));
         self.settle();
+    }
+
+    fn click(&mut self, pos: Pos2) {
+        let (button, modifiers) = (egui::PointerButton::Primary, Modifiers::NONE);
+        let presses = [true, false].map(|pressed| Event::PointerButton { pos, button, pressed, modifiers });
+        [Event::PointerMoved(pos)].into_iter().chain(presses).for_each(|event| _ = self.frame(vec![event]));
+        self.settle();
+    }
+
+    /// One word of `--do`.
+    fn act(&mut self, word: &str) -> Result<(), Failure> {
+        if let Some((x, y)) = word.split_once(',') {
+            self.click(Pos2::new(x.parse()?, y.parse()?));
+        } else {
+            let (name, times) = word.split_once('*').unwrap_or((word, "1"));
+            self.press(
+                Key::from_name(name).ok_or(format!("there is no key `{name}`"))?,
+                Modifiers::NONE,
+                times.parse()?,
+            );
+        }
+        Ok(())
     }
 
     fn settle(&mut self) {
@@ -63,7 +84,7 @@ impl Window {
         let (meshes, mut renderer) = (self.context.tessellate(shapes, 1.0), self.renderer.write());
         let target = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: SIZE,
+            size: self.size,
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -73,11 +94,11 @@ impl Window {
         });
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: u64::from(4 * SIZE.width * SIZE.height),
+            size: u64::from(4 * self.size.width * self.size.height),
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let screen = ScreenDescriptor { size_in_pixels: [SIZE.width, SIZE.height], pixels_per_point: 1.0 };
+        let screen = ScreenDescriptor { size_in_pixels: [self.size.width, self.size.height], pixels_per_point: 1.0 };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         renderer.update_buffers(&self.device, &self.queue, &mut encoder, &meshes, &screen);
         let (view, clear) = (&target.create_view(&Default::default()), wgpu::LoadOp::Clear(wgpu::Color::BLACK));
@@ -85,11 +106,11 @@ impl Window {
         let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         renderer.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &meshes, &screen);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE.width), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * self.size.width), ..Default::default() };
         encoder.copy_texture_to_buffer(
             target.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            SIZE,
+            self.size,
         );
         let (sender, mapped) = std::sync::mpsc::channel();
         encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
@@ -115,10 +136,17 @@ fn open(subject: &str, folders: &[PathBuf]) -> Result<(Effect, Option<String>), 
 }
 
 fn run(mut arguments: Vec<String>) -> Result<(), Failure> {
-    let mut folders = Vec::new();
-    while let Some(index) = arguments.windows(2).position(|pair| pair[0] == "--nodes") {
-        folders.extend(arguments.drain(index..index + 2).skip(1).map(PathBuf::from));
-    }
+    let [folders, sizes, actions] = ["--nodes", "--size", "--do"].map(|option| {
+        let next = || {
+            let index = arguments.windows(2).position(|pair| pair[0] == option)?;
+            arguments.drain(index..index + 2).nth(1)
+        };
+        Vec::from_iter(std::iter::from_fn(next))
+    });
+    let folders: Vec<_> = folders.into_iter().map(PathBuf::from).collect();
+    let (width, height) =
+        sizes.last().map_or("1920x1080", String::as_str).split_once('x').ok_or("expected --size WxH")?;
+    let (width, height) = (width.parse()?, height.parse()?);
     let [arranges, runs, has_panels] =
         ["--arrange", "--run", "--panels"].map(|flag| arguments.extract_if(.., |word| word == flag).count() > 0);
     let [out, subject, nodes @ ..] = &arguments[..] else {
@@ -134,16 +162,18 @@ fn run(mut arguments: Vec<String>) -> Result<(), Failure> {
     let mut editor =
         Editor::new(&context, Setting { home: home.path().into(), ..Setting::new(gpu, folders) }, Some(effect));
     editor.study(trail.collect(), runs)?;
-    let mut window = Window { context, editor, device, queue, renderer };
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let mut window = Window { size, context, editor, device, queue, renderer };
     window.settle();
     if has_panels {
-        window.press(Key::Space, Modifiers::SHIFT);
+        window.press(Key::Space, Modifiers::SHIFT, 1);
     }
     if arranges {
-        window.press(Key::L, Modifiers::NONE);
+        window.press(Key::L, Modifiers::NONE, 1);
     }
-    window.press(Key::F, Modifiers::NONE);
-    Ok(image::save_buffer(out, &window.pixels()?, SIZE.width, SIZE.height, image::ColorType::Rgba8)?)
+    window.press(Key::F, Modifiers::NONE, 1);
+    actions.iter().flat_map(|words| words.split_whitespace()).try_for_each(|word| window.act(word))?;
+    Ok(image::save_buffer(out, &window.pixels()?, width, height, image::ColorType::Rgba8)?)
 }
 
 fn main() -> std::process::ExitCode {

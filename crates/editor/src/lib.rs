@@ -15,6 +15,7 @@ mod probes;
 mod replay;
 mod session;
 mod start;
+mod table;
 mod textures;
 mod theme;
 mod timeline;

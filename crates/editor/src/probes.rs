@@ -5,22 +5,24 @@ use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use egui_plot::{Line, Plot, VLine};
 
-use crate::live::{Live, signal_at};
+use crate::live::{Live, is_record_of_points, signal_at};
 use crate::theme;
 
 pub fn show(ui: &mut Ui, live: &mut Live) {
     if live.orders.probes.is_empty() {
-        ui.weak("Select a node and press P to plot it, frame by frame: one value as it is, the total of a scalar grid, and the peak of any other.");
+        ui.weak("Select a node and press P to plot it, frame by frame: one value as it is, the total of a scalar grid, the mean of a scalar on points, and the peak of any other. A record of points is counted.");
         ui.weak("Inside a solver, try its residual, its smoke for the mass, or its velocity for the top speed.");
     }
     let report = live.report.clone();
     live.orders.probes.retain(|path| {
         let measure = signal_at(&report.survey, path).map(|signal| match (signal.varies, signal.element) {
-            (true, _) if signal.space.is_none() => "needs a grid",
+            _ if signal.is_function() => "needs a grid",
+            (true, Element::Scalar) if signal.points.is_some() => "mean",
             (false, Element::Scalar) => "",
             (true, Element::Scalar) => "total",
             _ => "peak",
         });
+        let measure = measure.or(report.survey.at(path).is_some_and(is_record_of_points).then_some("count"));
         let values = report.plots.get(path);
         let heading = ui.horizontal(|ui| {
             let is_removed = theme::icon_button(ui, icons::X, "Stop plotting it", false).clicked();

@@ -72,7 +72,7 @@ fn restyle(style: &mut egui::Style) {
 }
 
 /// The colour of the pins and wires that carry an element. Grey if it isn't known.
-fn of_element(element: Option<Element>) -> Color32 {
+pub fn of_element(element: Option<Element>) -> Color32 {
     match element {
         Some(Element::Scalar) => Color32::from_rgb(126, 200, 150),
         Some(Element::Vector) => Color32::from_rgb(110, 160, 255),
@@ -158,6 +158,15 @@ pub fn quoted(text: &str) -> String {
 
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A whole number, with commas between its thousands.
+pub fn thousands(number: u32) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", thousands(number / 1000), number % 1000) }
+}
+
+pub fn points(count: u32) -> String {
+    format!("{} point{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
 /// A number to about four figures.

@@ -7,7 +7,7 @@ use egui::{Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::command::TimeCommand;
-use crate::live::Live;
+use crate::live::{Live, shown_field};
 use crate::session::Session;
 use crate::theme;
 
@@ -40,7 +40,7 @@ impl Timeline {
         (orders.revision, orders.result) = (session.revision, session.result());
         (orders.viewed, orders.is_stand_in) = (session.shown(), session.stand_in.is_some());
         orders.runs = session.runs_for(orders.viewed.iter().chain(&orders.probes));
-        orders.viewed = orders.viewed.as_ref().map(|path| live.report.survey.first_field(path));
+        orders.viewed = orders.viewed.as_ref().map(|path| shown_field(&live.report.survey, path));
     }
 
     pub fn run(command: TimeCommand, session: &Session, live: &mut Live) {

@@ -9,6 +9,7 @@ use crate::inspector::{FileFor, Panel};
 use crate::live::Live;
 use crate::replay::Replay;
 use crate::session::Session;
+use crate::table::Table;
 use crate::timeline::Timeline;
 use crate::viewer::Viewer;
 use crate::{probes, theme};
@@ -18,6 +19,7 @@ pub enum Pane {
     Viewer,
     Sheet,
     Graph,
+    Table,
     Inspector,
     Plots,
     Timeline,
@@ -30,6 +32,7 @@ pub struct Workspace {
     pub timeline: Timeline,
     pub viewer: Viewer,
     pub replay: Replay,
+    table: Table,
     /// A panel to bring forward.
     pub wanted: Option<Pane>,
     /// The panel that the pointer was last in, and whether it has the window to itself.
@@ -44,12 +47,13 @@ pub struct Workspace {
 /// The viewer beside the graph, the timeline under both, and the inspector down the side.
 pub fn usual_panels() -> Tree<Pane> {
     let mut tiles = Tiles::default();
-    let panes = [Pane::Viewer, Pane::Sheet, Pane::Graph, Pane::Inspector, Pane::Plots, Pane::Timeline];
-    let [viewer, sheet, graph, inspector, plots, timeline] = panes.map(|pane| tiles.insert_pane(pane));
+    let panes = [Pane::Viewer, Pane::Sheet, Pane::Graph, Pane::Table, Pane::Inspector, Pane::Plots, Pane::Timeline];
+    let [viewer, sheet, graph, table, inspector, plots, timeline] = panes.map(|pane| tiles.insert_pane(pane));
     let (pictures, side) = (tiles.insert_tab_tile(vec![viewer, sheet]), tiles.insert_tab_tile(vec![inspector, plots]));
+    let middle = tiles.insert_tab_tile(vec![graph, table]);
     let mut split =
         |direction, pair, share| tiles.insert_container(Container::Linear(Linear::new_binary(direction, pair, share)));
-    let top = split(LinearDir::Horizontal, [pictures, graph], 0.4);
+    let top = split(LinearDir::Horizontal, [pictures, middle], 0.4);
     let left = split(LinearDir::Vertical, [top, timeline], 0.9);
     let root = split(LinearDir::Horizontal, [left, side], 0.76);
     Tree::new("panels", root, tiles)
@@ -82,6 +86,7 @@ impl Workspace {
             timeline: Timeline::default(),
             viewer: Viewer::default(),
             replay: Replay::default(),
+            table: Table::default(),
             wanted: None,
             pointed: Pane::Viewer,
             is_enlarged: false,
@@ -92,7 +97,7 @@ impl Workspace {
 
     pub fn show(&mut self, ui: &mut Ui, panels: &mut Tree<Pane>) {
         hold_timeline(&mut panels.tiles);
-        self.viewer.hint = None;
+        (self.viewer.hint, self.live.orders.page) = (None, None);
         if self.is_enlarged {
             self.pane(ui, self.pointed);
         } else {
@@ -100,6 +105,9 @@ impl Workspace {
         }
         if std::mem::replace(&mut self.plotted, self.live.orders.probes.len()) < self.plotted {
             self.wanted = Some(Pane::Plots);
+        }
+        if std::mem::take(&mut self.viewer.wants_table) {
+            self.wanted = Some(Pane::Table);
         }
         if let Some(wanted) = self.wanted.take() {
             self.pointed = wanted;
@@ -122,6 +130,7 @@ impl Workspace {
             }
             Pane::Sheet => self.replay.show(ui, &session.effect),
             Pane::Graph => self.canvas.show(ui, session, live),
+            Pane::Table => self.table.show(ui, live),
             Pane::Timeline => {
                 _ = egui::Frame::new()
                     .inner_margin(egui::vec2(8.0, 0.0))
@@ -148,7 +157,7 @@ impl egui_tiles::Behavior<Pane> for Workspace {
 
     fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
         let pane = tabs.active.and_then(|tile| tiles.get_pane(&tile));
-        if let Some(&pane @ (Pane::Viewer | Pane::Sheet | Pane::Graph)) = pane
+        if let Some(&pane @ (Pane::Viewer | Pane::Sheet | Pane::Graph | Pane::Table)) = pane
             && theme::icon_button(ui, icons::ARROWS_OUT_SIMPLE, "Fill the window (Shift+Space)", false).clicked()
         {
             self.enlarge(pane);

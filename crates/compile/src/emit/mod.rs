@@ -19,6 +19,7 @@ use indexmap::IndexSet;
 
 use crate::allocate::Allocation;
 use crate::fuse::Fusion;
+use crate::points::Room;
 use crate::schedule::Schedule;
 use crate::typed::{self, Op, Typed, Value};
 use crate::{Assertion, Format, Output, Plan, Request, Resource, State, Storage, Timing, Upload};
@@ -92,6 +93,9 @@ pub(crate) fn emit(
             element: ty.element,
             is_on_faces: ty.is_on_faces(),
             is_on_points: ty.points().is_some(),
+            fixed_count: ty
+                .set()
+                .and_then(|set| if let Room::Fixed(count) = typed.sets[set].room { Some(count) } else { None }),
         }
     });
     Ok(Plan {

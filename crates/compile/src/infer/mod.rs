@@ -27,12 +27,13 @@ use crate::{Request, implicit};
 pub(crate) use points::needs_splat;
 use trials::Trials;
 
-/// Gives the typed graph, and what each expanded value came to.
-pub(crate) fn infer(
-    expanded: &Expanded,
-    request: &Request<'_>,
-    errors: &mut Diagnostics,
-) -> (Typed, Vec<Option<Field>>) {
+/// What each expanded value came to, and where its points are.
+pub(crate) struct Inferred {
+    pub fields: Vec<Option<Field>>,
+    pub positions: Vec<Option<Field>>,
+}
+
+pub(crate) fn infer(expanded: &Expanded, request: &Request<'_>, errors: &mut Diagnostics) -> (Typed, Inferred) {
     let mut inferrer = Inferrer {
         request,
         errors,
@@ -54,7 +55,7 @@ pub(crate) fn infer(
         });
         inferrer.errors.keep(result);
     }
-    (inferrer.typed, inferrer.fields)
+    (inferrer.typed, Inferred { fields: inferrer.fields, positions: inferrer.positions })
 }
 
 struct Inferrer<'a> {

@@ -55,6 +55,8 @@ pub struct State {
     pub is_on_faces: bool,
     /// Whether it lies on points.
     pub is_on_points: bool,
+    /// How many there are of those, if that never changes.
+    pub fixed_count: Option<u32>,
     /// What it means.
     pub holds: eddyline_graph::Holds,
 }

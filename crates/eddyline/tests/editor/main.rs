@@ -7,6 +7,7 @@ mod files;
 mod language;
 mod painting;
 mod pictures;
+mod points;
 mod reading;
 mod tutorials;
 mod user;

@@ -13,7 +13,7 @@ use super::scene::{Link, SPARE};
 use super::wiring::{content_of, ends_of, join};
 use super::{Canvas, arrange};
 use crate::command::GraphCommand;
-use crate::live::Live;
+use crate::live::{Live, plotted_field};
 use crate::session::{Session, first_message};
 
 impl Canvas {
@@ -38,7 +38,7 @@ impl Canvas {
                 session.viewed = self.selected_path(session).filter(|path| session.viewed.as_ref() != Some(path));
             }
             GraphCommand::Plot => {
-                let path = self.selected_path(session).map(|path| live.report.survey.first_field(&path));
+                let path = self.selected_path(session).map(|path| plotted_field(&live.report.survey, &path));
                 live.orders.probes.extend(path.filter(|path| !live.orders.probes.contains(path)));
             }
             GraphCommand::Bypass => bypass(session),

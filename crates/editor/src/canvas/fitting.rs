@@ -62,7 +62,15 @@ pub fn gives(name: &str, kind: &Kind, wanted: &PortType, level: &Level<'_>) -> b
         ElementRule::Colour => Element::Colour,
         _ => return true,
     };
-    let signal = Signal { element, space: None, points: None, varies: true, is_on_faces: false, is_repeated: false };
+    let signal = Signal {
+        element,
+        space: None,
+        points: None,
+        is_placed: false,
+        varies: true,
+        is_on_faces: false,
+        is_repeated: false,
+    };
     wanted.element().is_none_or(|wanted| signal.fits(wanted))
 }
 

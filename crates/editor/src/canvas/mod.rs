@@ -3,6 +3,7 @@
 mod actions;
 mod arrange;
 mod card;
+mod counts;
 mod faults;
 mod fitting;
 mod gestures;
@@ -22,7 +23,7 @@ use egui::{Align2, FontId, Pos2, Rect, Ui, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::command::{self, Command, GraphCommand};
-use crate::live::{Live, Report};
+use crate::live::{Live, Report, is_record_of_points, shown_field};
 use crate::picture::Registry;
 use crate::session::{Level, Session};
 use crate::theme;
@@ -117,11 +118,12 @@ impl Canvas {
         brush.painter.rect_filled(self.area, 0.0, theme::CANVAS);
         brush.background();
         let wirings = pins::show(ui, &mut brush, &self.present(), self.salt);
+        live.orders.counted = counts::show(ui, &brush);
         self.paint_gesture(&brush, ui);
         self.hint(&brush, hovered, session);
         self.describe(ui.ctx(), &brush);
 
-        live.orders.thumbnails = self.pictured().map(|path| report.survey.first_field(path)).collect();
+        live.orders.thumbnails = self.pictured().map(|path| shown_field(&report.survey, path)).collect();
         self.wire(&wirings, ui, session, live);
         self.popups(ui, session, live);
     }
@@ -354,22 +356,28 @@ fn breadcrumbs(ui: &mut Ui, session: &mut Session) {
 /// What a wire carries, in words.
 pub fn summarise(content: &Content) -> String {
     match content {
-        Content::Field(signal) | Content::Numbers(signal) => describe(*signal),
+        Content::Field(signal) | Content::Numbers(signal) => describe(*signal, None),
         Content::Record(fields) if fields.is_empty() => "Record with no fields".into(),
         Content::Record(fields) => {
-            format!("Record of {}", Vec::from_iter(fields.iter().map(|(name, _)| &name[..])).join(", "))
+            let what = if is_record_of_points(content) { "Points with" } else { "Record of" };
+            format!("{what} {}", Vec::from_iter(fields.iter().map(|(name, _)| &name[..])).join(", "))
         }
         Content::List(items) => format!("List of {}", theme::counted(items.len(), "item")),
         Content::Other => String::new(),
     }
 }
 
-pub fn describe(signal: Signal) -> String {
+/// `count` is how many points it lies on, if that is known.
+pub fn describe(signal: Signal, count: Option<u32>) -> String {
     let place = match signal.space {
         Some(space) => {
             let sides: Vec<_> = space.resolution[..space.axes].iter().map(u32::to_string).collect();
             format!("on {}{}", sides.join("×"), if signal.is_on_faces { " faces" } else { "" })
         }
+        None if let Some(axes) = signal.points => match count {
+            Some(count) => format!("on {}", theme::points(count)),
+            None => format!("on {axes}D points"),
+        },
         None if signal.varies => "with no grid".into(),
         None => "that is the same everywhere".into(),
     };

@@ -12,7 +12,7 @@ use egui_phosphor::regular as icons;
 
 use super::card::{Card, FORMULA_LINE, FRAME_TYPE, HEADER, InputRow, Shape, THUMBNAIL};
 use super::scene::{Link, Scene};
-use crate::live::Report;
+use crate::live::{Report, points_of, shown_field};
 use crate::picture::Registry;
 use crate::theme;
 
@@ -262,7 +262,7 @@ impl Brush<'_> {
     fn thumbnail(&self, card: &Card, room: Rect) {
         self.painter.rect_filled(room, 3.0 * self.zoom(), theme::DEEPEST);
         let path = card.outputs.first().and_then(|row| row.path.as_deref()).unwrap_or_default();
-        let (content, path) = (self.report.survey.at(path), &self.report.survey.first_field(path));
+        let (content, path) = (self.report.survey.at(path), &shown_field(&self.report.survey, path));
         if let Some((texture, picture)) = self.textures.get(path).zip(self.report.thumbnails.get(path)) {
             let size = Vec2::from(picture.size().map(|side| side as f32));
             let rect = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
@@ -271,6 +271,7 @@ impl Brush<'_> {
             let why = match content {
                 Content::Record(fields) => &theme::counted(fields.len(), "field"),
                 Content::List(items) => &theme::counted(items.len(), "item"),
+                _ if points_of(content).is_some() => "points",
                 _ if content.signal().is_some_and(|signal| !signal.varies) => "one value",
                 _ => "",
             };
@@ -283,6 +284,26 @@ impl Brush<'_> {
         row.colour.unwrap_or_else(|| theme::of_content(row.path.as_ref().and_then(|path| self.report.survey.at(path))))
     }
 
+    pub fn is_on_points(&self, card: usize, output: usize) -> bool {
+        let path = self.scene.cards[card].outputs[output].path.as_ref();
+        path.and_then(|path| points_of(self.report.survey.at(path)?)).is_some()
+    }
+
+    /// Strings beads along a wire, which mark it as one on points.
+    pub fn beads(&self, link: Link) {
+        const SPACING: f32 = 11.0;
+        let [from, to] = self.scene.ends(link).map(|end| self.to_screen * end);
+        let wire = CubicBezierShape::from_points_stroke(
+            curve(from, to, self.zoom()),
+            false,
+            Color32::TRANSPARENT,
+            Stroke::NONE,
+        );
+        let (line, spacing) = (wire.flatten(Some(0.2)), SPACING * self.zoom());
+        let colour = self.output_colour(link.from.0, link.from.1);
+        self.painter.extend(egui::Shape::dotted_line(&line, colour, spacing, 2.4 * self.zoom()));
+    }
+
     pub fn wire(&self, link: Link, stroke: Stroke) {
         let [from, to] = self.scene.ends(link).map(|end| self.to_screen * end);
         let shape =
@@ -292,7 +313,7 @@ impl Brush<'_> {
         self.painter.line((0..=pieces).map(|piece| shape.sample(piece as f32 / pieces as f32)).collect(), stroke);
     }
 
-    fn font(&self, size: f32) -> FontId {
+    pub fn font(&self, size: f32) -> FontId {
         FontId::proportional(((2.0 * size * self.zoom()).round() / 2.0).max(1.0))
     }
 

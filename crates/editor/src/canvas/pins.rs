@@ -40,7 +40,10 @@ pub fn show(ui: &mut Ui, brush: &mut Brush<'_>, present: &[bool], salt: u64) -> 
         .enumerate()
         .for_each(|(index, card)| _ = snarl.insert_node(brush.to_screen * card.rect.min, index));
     (0..present.len()).filter(|&index| !present[index]).for_each(|index| _ = snarl.remove_node(NodeId(index)));
-    for Link { from, to, .. } in scene.links.iter().filter(|link| present[link.from.0] && present[link.to.0]) {
+    for &link @ Link { from, to, .. } in scene.links.iter().filter(|link| present[link.from.0] && present[link.to.0]) {
+        if brush.is_on_points(from.0, from.1) {
+            brush.beads(link);
+        }
         snarl.connect(OutPinId { node: NodeId(from.0), output: from.1 }, InPinId { node: NodeId(to.0), input: to.1 });
     }
     let style = SnarlStyle {
@@ -85,8 +88,14 @@ impl Viewer<'_, '_> {
         self.events.extend(self.brush.scene.links.iter().copied().filter(is_cut).map(Wiring::Disconnect));
     }
 
-    fn pin(&self, at: Pos2, colour: Color32, is_wired: bool) -> Pin {
-        Pin { at: self.brush.to_screen * at, zoom: self.brush.zoom(), colour, is_wired }
+    /// The pin at an end of a wire from this output.
+    fn wired(&self, at: Pos2, OutPinId { node: NodeId(card), output }: OutPinId) -> Pin {
+        let look = if self.brush.is_on_points(card, output) { Look::Diamond } else { Look::Disc };
+        self.pin(at, self.brush.output_colour(card, output), look)
+    }
+
+    fn pin(&self, at: Pos2, colour: Color32, look: Look) -> Pin {
+        Pin { at: self.brush.to_screen * at, zoom: self.brush.zoom(), colour, look }
     }
 }
 
@@ -110,14 +119,16 @@ impl SnarlViewer<usize> for Viewer<'_, '_> {
     fn show_input(&mut self, pin: &InPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
         self.paint_once(pin.id.node.0, ui);
         let card = &self.brush.scene.cards[pin.id.node.0];
-        let brought = pin.remotes.first().map(|from| self.brush.output_colour(from.node.0, from.output));
-        self.pin(card.input_pin(pin.id.input), brought.unwrap_or(card.inputs[pin.id.input].colour), brought.is_some())
+        match (card.input_pin(pin.id.input), pin.remotes.first()) {
+            (at, Some(&from)) => self.wired(at, from),
+            (at, None) => self.pin(at, card.inputs[pin.id.input].colour, Look::Ring),
+        }
     }
 
     fn show_output(&mut self, pin: &OutPin, ui: &mut Ui, _: &mut Snarl<usize>) -> impl SnarlPin + 'static {
         let OutPinId { node: NodeId(card), output } = pin.id;
         self.paint_once(card, ui);
-        self.pin(self.brush.scene.cards[card].output_pin(output), self.brush.output_colour(card, output), true)
+        self.wired(self.brush.scene.cards[card].output_pin(output), pin.id)
     }
 
     fn connect(&mut self, from: &OutPin, to: &InPin, _: &mut Snarl<usize>) {
@@ -146,7 +157,15 @@ struct Pin {
     at: Pos2,
     zoom: f32,
     colour: Color32,
-    is_wired: bool,
+    look: Look,
+}
+
+enum Look {
+    /// An input with no wire.
+    Ring,
+    Disc,
+    /// What lies on points.
+    Diamond,
 }
 
 impl SnarlPin for Pin {
@@ -156,13 +175,15 @@ impl SnarlPin for Pin {
 
     fn draw(self, _: &SnarlStyle, _: &egui::Style, rect: Rect, painter: &Painter) -> PinWireInfo {
         let radius = 0.25 * rect.width();
-        let (fill, outline) = if self.is_wired { (self.colour, theme::DEEPEST) } else { (theme::CARD, self.colour) };
-        painter.circle(
-            self.at,
-            if self.is_wired { radius } else { 0.75 * radius },
-            fill,
-            Stroke::new(1.3 * self.zoom, outline),
-        );
+        let outline = |colour| Stroke::new(1.3 * self.zoom, colour);
+        match self.look {
+            Look::Ring => painter.circle(self.at, 0.75 * radius, theme::CARD, outline(self.colour)),
+            Look::Disc => painter.circle(self.at, radius, self.colour, outline(theme::DEEPEST)),
+            Look::Diamond => {
+                let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| self.at + 1.55 * radius * way);
+                painter.add(egui::Shape::convex_polygon(corners.into(), self.colour, outline(theme::DEEPEST)))
+            }
+        };
         PinWireInfo { color: self.colour.gamma_multiply(0.8), style: WireStyle::Bezier3 }
     }
 }

@@ -68,7 +68,7 @@ pub fn connect(plug: &Plug, socket: &Socket, session: &mut Session, live: &Live)
         return session.complain(format!("`{name}` takes {wanted}, and this is {}", summarise(content).to_lowercase()));
     }
     let signal = content_of(plug, session, live).and_then(Content::signal);
-    let needs_grid = signal.is_some_and(|signal| signal.varies && signal.space.is_none());
+    let needs_grid = signal.is_some_and(|signal| signal.is_function());
     if let (Socket::Output(output), true) = (socket, needs_grid && session.trail.is_empty()) {
         return connect_through_grid(plug, output, session);
     }

@@ -21,6 +21,8 @@ pub struct Draft {
     pub options: BTreeMap<&'static str, String>,
     /// What `--vary` would be given, with `;` between lists. A graph doesn't keep it.
     pub varied: String,
+    /// The graph's outputs that are records of points.
+    pub points: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -44,7 +46,7 @@ fn whole(path: &Path) -> PathBuf {
 
 /// Whether every frame of the graph is the same, as a flow map's are.
 fn never_changes(effect: &Effect, target: &Target) -> bool {
-    let plan = effect.compile(&effect.all_outputs(), target);
+    let plan = effect.compile(&effect.with_attributes(&effect.all_outputs()), target);
     plan.is_ok_and(|plan| !plan.has_state() && plan.programs.present.is_empty())
 }
 
@@ -60,15 +62,29 @@ impl Draft {
             File { outputs: unnamed.chain(outputs).collect(), name }
         };
         let mut files: Vec<_> = destinations.into_iter().map(file).collect();
+        let points: Vec<_> = session.effect.attributes(&session.effect.all_outputs()).into_keys().collect();
+        for file in files.iter_mut().filter(|file| document.export.files.is_empty() && file.has_any(&points)) {
+            file.name = Path::new(&file.name).with_extension("ply").display().to_string();
+        }
         if document.export == Export::default() && never_changes(&session.effect, target) {
             files.iter_mut().for_each(File::drop_number);
         }
         let given = |name| Some((name, document.export.options.get(name)?));
         let options: BTreeMap<_, _> = ExportOptions::ALL.iter().filter_map(|option| given(option.name)).collect();
-        let is_one_frame = !options.contains_key("sheet") && files.iter().all(File::holds_one_frame);
+        let is_one_frame = !options.contains_key("sheet")
+            && files
+                .iter()
+                .all(|file| !file.is_numbered() && file.format().is_some() && !file.holds_all_frames(&points));
         let frames = timeline::range(session);
         let frames = if is_one_frame { FrameRange::single(frames.first()) } else { frames };
-        Self { folder: folder.display().to_string(), files, frames: frames.to_string(), options, varied: String::new() }
+        Self {
+            folder: folder.display().to_string(),
+            files,
+            frames: frames.to_string(),
+            options,
+            varied: String::new(),
+            points,
+        }
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -84,7 +100,7 @@ impl Draft {
         let (is_sheet, is_long) = (self.is_sheet(), self.frame_count().is_some_and(|count| count > 1));
         for file in &mut self.files {
             let Some(format) = file.format() else { continue };
-            let holds_all = format.is_movie() || format == Format::Csv || (is_sheet && format.is_still());
+            let holds_all = file.holds_all_frames(&self.points) || (is_sheet && format.is_still());
             let (stem, extension) = file.parts();
             match (file.is_numbered(), holds_all) {
                 (true, true) => file.drop_number(),
@@ -166,8 +182,17 @@ impl File {
         Pattern::new(Path::new(&self.name)).is_numbered()
     }
 
-    fn holds_one_frame(&self) -> bool {
-        !self.is_numbered() && self.format().is_some_and(|format| !format.is_movie() && format != Format::Csv)
+    fn has_any(&self, outputs: &[String]) -> bool {
+        self.outputs.iter().any(|name| outputs.contains(name))
+    }
+
+    /// Whether it is a mesh that plays one of these records of points.
+    pub fn is_animation(&self, points: &[String]) -> bool {
+        self.format() == Some(Format::Gltf) && self.has_any(points)
+    }
+
+    fn holds_all_frames(&self, points: &[String]) -> bool {
+        self.is_animation(points) || self.format().is_some_and(|format| format.is_movie() || format == Format::Csv)
     }
 }
 

@@ -8,13 +8,14 @@ use egui_phosphor::regular as icons;
 
 use super::Choosing;
 use super::draft::{Draft, File};
+use crate::canvas::summarise;
 use crate::inspector::widgets::{self, line_of_text};
-use crate::live::signal_at;
+use crate::live::points_of;
 use crate::session::{Level, Session};
 use crate::theme;
 
 /// Each format's name, and its extension.
-const FORMATS: [(Format, &str, &str); 12] = [
+const FORMATS: [(Format, &str, &str); 13] = [
     (Format::Png, "PNG", "png"),
     (Format::Tga, "TGA", "tga"),
     (Format::Jpeg, "JPEG", "jpg"),
@@ -25,6 +26,7 @@ const FORMATS: [(Format, &str, &str); 12] = [
     (Format::Webm, "VP9", "webm"),
     (Format::Vdb, "OpenVDB", "vdb"),
     (Format::Gltf, "glTF", "glb"),
+    (Format::Ply, "PLY", "ply"),
     (Format::Npy, "NumPy", "npy"),
     (Format::Csv, "CSV", "csv"),
 ];
@@ -33,26 +35,34 @@ const FORMATS: [(Format, &str, &str); 12] = [
 pub struct Output {
     pub name: String,
     pub role: Role,
+    /// Its type, or that of its positions if it is a record of points.
     signal: Option<Signal>,
+    summary: String,
 }
 
 /// The graph's outputs. A sheet can work out `motion` from its pictures if the graph has none.
 pub fn outputs(session: &Session, survey: &Survey, draft: &Draft) -> Vec<Output> {
     let top = Level::at(&session.effect, &[]);
-    let own = top.resolved.outputs.iter().map(|(name, output)| {
-        let signal = top.path_of_output(name).and_then(|path| signal_at(survey, &path));
-        let role = output.role.unwrap_or(match signal.map(|signal| signal.element) {
-            Some(Element::Colour) | None => Role::Colour,
-            Some(Element::Vector) => Role::Flow,
+    let own = top.resolved.outputs.iter().filter_map(|(name, output)| {
+        let content = top.path_of_output(name).and_then(|path| survey.at(&path));
+        let signal = content.and_then(|content| content.signal().or(points_of(content)));
+        let role = output.role.unwrap_or(match signal {
+            Some(Signal { points: Some(_), .. }) => Role::Data,
+            Some(Signal { element: Element::Colour, .. }) | None => Role::Colour,
+            Some(Signal { element: Element::Vector, .. }) => Role::Flow,
             Some(_) => Role::Data,
         });
-        Output { name: name.clone(), role, signal }
+        let fits_a_file = role != Role::Assertion && (signal.is_some() || !content.is_some_and(Content::is_compound));
+        fits_a_file.then(|| Output {
+            name: name.clone(),
+            role,
+            signal,
+            summary: content.map(summarise).unwrap_or_default(),
+        })
     });
     let lacks_motion = draft.is_sheet() && !top.resolved.outputs.contains_key("motion");
-    let motion = lacks_motion.then(|| Output { name: "motion".into(), role: Role::Motion, signal: None });
-    let is_compound =
-        |name: &str| top.path_of_output(name).and_then(|path| survey.at(&path)).is_some_and(Content::is_compound);
-    own.filter(|output| output.role != Role::Assertion && !is_compound(&output.name)).chain(motion).collect()
+    let motion = || Output { name: "motion".into(), role: Role::Motion, signal: None, summary: String::new() };
+    own.chain(lacks_motion.then(motion)).collect()
 }
 
 impl Output {
@@ -86,7 +96,7 @@ pub fn show(ui: &mut Ui, draft: &mut Draft, outputs: &[Output]) -> Option<Choosi
     let list = |ui: &mut Ui| spare.iter().filter(|output| ui.button(&output.name).clicked()).last();
     let added = ui.add_enabled_ui(!spare.is_empty(), |ui| ui.menu_button("Add a file", list).inner.flatten()).inner;
     if let Some(output) = added {
-        draft.files.push(file_for(output, &draft.files[0]));
+        draft.files.push(file_for(output, draft));
     }
     if is_reformatted || added.is_some() {
         draft.renumber();
@@ -95,10 +105,13 @@ pub fn show(ui: &mut Ui, draft: &mut Draft, outputs: &[Output]) -> Option<Choosi
 }
 
 /// Named after the first file, and in its format where that suits.
-pub fn file_for(output: &Output, first: &File) -> File {
+pub fn file_for(output: &Output, draft: &Draft) -> File {
+    let first = &draft.files[0];
     let (stem, extension) = first.parts();
     let extension = match first.format() {
         _ if output.is_volume() => "vdb",
+        _ if draft.points.contains(&output.name) => "ply",
+        _ if output.signal.is_some_and(|signal| signal.points.is_some()) => "npy",
         _ if output.signal.is_some_and(|signal| !signal.varies) => "csv",
         Some(format) if format.is_still() && format.has_alpha() => extension,
         _ => "png",
@@ -110,7 +123,7 @@ pub fn file_for(output: &Output, first: &File) -> File {
 fn choose_outputs(ui: &mut Ui, number: usize, file: &mut File, outputs: &[Output]) {
     let combo = ComboBox::from_id_salt("outputs").selected_text(file.outputs.join(", ")).height(400.0).truncate();
     let list = |ui: &mut Ui| {
-        for Output { name, signal, .. } in outputs {
+        for Output { name, summary, .. } in outputs {
             ui.horizontal(|ui| {
                 let mut is_in = file.outputs.contains(name);
                 let tick = ui.checkbox(&mut is_in, "").on_hover_text("Share the file: as channels, layers or grids");
@@ -124,7 +137,7 @@ fn choose_outputs(ui: &mut Ui, number: usize, file: &mut File, outputs: &[Output
                     file.outputs = vec![name.clone()];
                     ui.close();
                 }
-                ui.label(RichText::new(signal.map(crate::canvas::describe).unwrap_or_default()).size(11.0).weak());
+                ui.label(RichText::new(summary).size(11.0).weak());
             });
         }
     };

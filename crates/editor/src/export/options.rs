@@ -6,7 +6,7 @@ use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 
 use super::Choosing;
-use super::draft::{Draft, Fault};
+use super::draft::{Draft, Fault, File};
 use super::files::{Output, file_for};
 use crate::inspector::widgets::{self, line_of_text};
 use crate::theme;
@@ -50,8 +50,9 @@ const SHEET: [Row; 7] = [
 ];
 
 fn applies(name: &str, draft: &Draft, outputs: &[Output]) -> bool {
+    let is_animation = |file: &File| file.is_animation(&draft.points);
     let any = |fits: fn(Format) -> bool, roles: &[Role]| {
-        let mut files = draft.files.iter().filter(|file| file.format().is_some_and(fits));
+        let mut files = draft.files.iter().filter(|file| file.format().is_some_and(fits) && !is_animation(file));
         let has_role =
             |name: &String| outputs.iter().any(|output| output.name == *name && roles.contains(&output.role));
         files.any(|file| roles.is_empty() || file.outputs.iter().any(has_role))
@@ -60,7 +61,7 @@ fn applies(name: &str, draft: &Draft, outputs: &[Output]) -> bool {
     match name {
         "target" => true,
         "loop" => draft.frame_count() != Some(1),
-        "bits" => any(|format| format.depths().len() > 1, &[]),
+        "bits" => any(|format| format.depths().len() > 1, &[]) || draft.files.iter().any(is_animation),
         "colour_space" if draft.is_sheet() => any(|format| format.is_movie() && is_tagged(format), &[Role::Colour]),
         "colour_space" => any(is_tagged, &[Role::Colour]),
         "premultiplied" => any(|format| format.has_alpha() && format != Format::Exr, &[Role::Colour, Role::SixWayA]),
@@ -131,7 +132,7 @@ fn motion(ui: &mut Ui, draft: &mut Draft, outputs: &[Output]) {
     let (label, help) = ("Motion vectors", "Let an engine blend the cells along their motion");
     let has_others = draft.files.iter().flat_map(|file| &file.outputs).any(|output| *output != motion.name);
     match widgets::row(ui, label, help, is_on, |ui| switch(ui, label, is_on)).0 {
-        Some(true) => draft.files.push(file_for(motion, &draft.files[0])),
+        Some(true) => draft.files.push(file_for(motion, draft)),
         Some(false) if has_others => draft.files.retain_mut(|file| {
             file.outputs.retain(|output| *output != motion.name);
             !file.outputs.is_empty()

@@ -8,6 +8,7 @@ use egui_phosphor::regular as icons;
 
 use super::{Panel, widgets};
 use crate::canvas::summarise;
+use crate::live::plotted_field;
 use crate::session::Level;
 use crate::theme;
 
@@ -37,7 +38,7 @@ impl Panel<'_> {
 
     /// A row for a value, and under it those of its fields.
     fn value(&mut self, ui: &mut Ui, label: &str, path: &str, survey: &Survey, more: impl FnOnce(&mut Self, &mut Ui)) {
-        let (content, shown) = (survey.at(path), survey.first_field(path));
+        let (content, shown) = (survey.at(path), plotted_field(survey, path));
         let summary = content.map(summarise).unwrap_or_default();
         widgets::row(ui, &theme::title(label), &summary, false, |ui| {
             let is_viewed = self.session.viewed.as_deref() == Some(path);

@@ -3,10 +3,12 @@
 use eddyline_compile::{Signal, Space, Survey};
 use eddyline_graph::{Asset, Document, Element, Node, Source};
 
+use super::dots;
+
 /// The longest side of a picture whose size is ours to choose.
 const VIEW_SIDE: f64 = 512.0;
 const THUMBNAIL_SIDE: f64 = 96.0;
-const VIEWED: &str = r#"Param("viewed")"#;
+pub(super) const VIEWED: &str = r#"Param("viewed")"#;
 
 /// How a 3D grid is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +34,7 @@ pub fn signal_at(survey: &Survey, path: &str) -> Option<Signal> {
 
 /// For the viewer. A value with no grid is shown over `around`.
 pub fn view(signal: Signal, volume: VolumeView, around: Space) -> Option<Node> {
-    let Some(space) = signal.space else { return signal.varies.then(|| rasterised(around, VIEW_SIDE)) };
+    let Some(space) = signal.space else { return signal.is_function().then(|| rasterised(around, VIEW_SIDE)) };
     let [azimuth, elevation] = volume.orbit;
     match (space.axes, volume.is_slice) {
         (2, _) => signal
@@ -87,7 +89,8 @@ pub fn flowing(signal: Signal, around: Space) -> Option<Node> {
     let (flow, texture) = (on_grid(VIEWED, space, VIEW_SIDE), on_grid(&pattern, space, VIEW_SIDE));
     // A flow map's speeds reach 1, and a simulation's are brought down to that.
     let peak = format!(r#"maximum(a: 1, b: reduce(field: length(field: {flow}), operation: "maximum"))"#);
-    (signal.element == Element::Vector && signal.space.is_none_or(|space| space.axes == 2)).then(|| {
+    let is_flat = signal.points.is_none() && signal.space.is_none_or(|space| space.axes == 2);
+    (signal.element == Element::Vector && is_flat).then(|| {
         node(&format!(
             r#"pack(x: component(field: {flow}), y: component(field: {flow}, axis: "y"), channels: 3, z: flow_cycle(
                 image: {texture}, flow: divide(a: {flow}, b: {peak}), period: 1, strength: 0.05))"#
@@ -96,22 +99,28 @@ pub fn flowing(signal: Signal, around: Space) -> Option<Node> {
 }
 
 pub fn thumbnail(signal: Signal, around: Space) -> Option<Node> {
+    if signal.points.is_some() {
+        return dots::has_places(signal).then(|| dots::thumbnail(signal));
+    }
     let Some(space) = signal.space else { return signal.varies.then(|| rasterised(around, THUMBNAIL_SIDE)) };
     let kind = if space.axes == 2 { "stretch" } else { "slice" };
     Some(node(&format!("{kind}(field: {VIEWED}, size: {:?})", fitted(space, THUMBNAIL_SIDE))))
 }
 
-/// One value as it is, the total of a scalar grid, and the peak of any other.
+/// One value as it is, the total of a scalar grid, the mean of a scalar on points, and the peak of any other.
 pub fn probe(signal: Signal) -> Option<Node> {
     let amount = magnitude(signal.element);
     match (signal.varies, signal.element) {
         (false, Element::Scalar) => None,
+        (true, Element::Scalar) if signal.points.is_some() => {
+            Some(node(&format!("divide(a: reduce(field: {VIEWED}), b: point_count(field: {VIEWED}))")))
+        }
         (true, Element::Scalar) => Some(node(&format!("integral(field: {VIEWED})"))),
         _ => Some(node(&format!(r#"reduce(field: {amount}, operation: "maximum")"#))),
     }
 }
 
-fn magnitude(element: Element) -> String {
+pub(super) fn magnitude(element: Element) -> String {
     match element {
         Element::Scalar => format!("absolute(field: {VIEWED})"),
         Element::Vector | Element::Axial => format!("length(field: {VIEWED})"),
@@ -135,7 +144,7 @@ fn fitted(space: Space, side: f64) -> (u32, u32) {
     (cells(width), cells(height))
 }
 
-fn node(text: &str) -> Node {
+pub(super) fn node(text: &str) -> Node {
     document(&format!(r#"nodes: {{"lens": {text}}}"#)).graph.nodes.pop().expect("it has one node").1.item
 }
 

@@ -2,21 +2,29 @@
 //!
 //! The window states what it wants as [`Orders`], and reads the latest [`Report`]. Neither waits.
 
+mod attributes;
+mod dots;
+mod follower;
 mod lens;
+mod sight;
 mod simulator;
 mod worker;
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use eddyline_compile::{FrameIndex, Pointer, Runs, Space, Survey};
 use eddyline_gpu::Gpu;
-use eddyline_graph::{Asset, Diagnostics};
+use eddyline_graph::{Asset, Diagnostics, Element};
 use eddyline_render::Effect;
 
 use crate::picture::Picture;
+pub use attributes::{Attributes, is_record_of_points, plotted_field, points_of, shown_field};
+pub use dots::PAGE;
 pub use lens::{VolumeView, picture_space, signal_at};
+pub use sight::{PointsView, Sight};
 pub use worker::upstream;
 
 /// What the window wants.
@@ -31,6 +39,9 @@ pub struct Orders {
     /// The zones that are looked into, and at which run.
     pub runs: Runs,
     pub volume: VolumeView,
+    pub points: PointsView,
+    /// The number of the first of the viewed points to list, while the table is in sight.
+    pub page: Option<u32>,
     /// What to show behind the viewed value, if that is a picture.
     pub plate: Option<Asset>,
     /// Whether a flat vector is shown with a texture running along it.
@@ -38,6 +49,8 @@ pub struct Orders {
     /// Whether the viewed value stands in for the result, while it is drawn on.
     pub is_stand_in: bool,
     pub thumbnails: Vec<String>,
+    /// The paths of the wires whose points are to be counted.
+    pub counted: Vec<String>,
     pub probes: Vec<String>,
     pub is_timed: bool,
     pub is_playing: bool,
@@ -63,7 +76,13 @@ pub struct Report {
     /// What to say in place of a picture, if the viewed value has none.
     pub placeholder: Option<&'static str>,
     pub picture: Option<Arc<Picture>>,
+    /// If the picture is of points: how they are seen, and how many there are.
+    pub sight: Option<Sight>,
+    pub count: Option<u32>,
+    pub page: Option<Arc<Page>>,
     pub thumbnails: HashMap<String, Arc<Picture>>,
+    /// The points on each wire that has been counted.
+    pub counts: HashMap<String, u32>,
     /// The frame that is being made or shown.
     pub frame: FrameIndex,
     /// What is being waited for, and how far along it is.
@@ -87,6 +106,26 @@ pub struct Report {
     sought: u64,
     /// How many times a fault has stopped play.
     faults: u64,
+}
+
+/// The values of a run of points, at one frame.
+#[derive(Debug)]
+pub struct Page {
+    /// The numbers of those that it lists.
+    pub rows: Range<u32>,
+    /// How many there are in all.
+    pub count: u32,
+    pub columns: Vec<Column>,
+}
+
+/// One attribute of the points on a page.
+#[derive(Debug)]
+pub struct Column {
+    pub name: String,
+    pub element: Element,
+    /// How many of the numbers each point has.
+    pub width: usize,
+    pub values: Vec<f32>,
 }
 
 /// What one pass takes in a frame.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use eddyline_compile::{FrameIndex, Plan};
+use eddyline_compile::{FrameIndex, Plan, State};
 use eddyline_gpu::{Checkpoint, Gpu, Runtime};
 use eddyline_render::Error;
 
@@ -31,10 +31,7 @@ impl Simulator {
     pub fn change(&mut self, gpu: &Gpu, plan: Arc<Plan>, goes_on: bool) -> Result<bool, Error> {
         let old = self.runtime.plan();
         let is_same = plan.steps_like(old);
-        let is_kept = |new: &eddyline_compile::State| {
-            old.states.iter().any(|old| (&old.name, old.space) == (&new.name, new.space))
-        };
-        let goes_on = is_same || (goes_on && plan.timing == old.timing && plan.states.iter().any(is_kept));
+        let goes_on = is_same || (goes_on && can_go_on(old, &plan));
         replace_plan(&mut self.runtime, gpu, plan, goes_on)?;
         if !is_same {
             self.checkpoints.clear();
@@ -81,9 +78,31 @@ impl Simulator {
         self.runtime.steps()?.checked_sub(self.runtime.plan().timing.steps_to(0))
     }
 
+    /// The names of the states that a plan has, and it hasn't.
+    pub fn lacks(&self, plan: &Plan) -> Vec<String> {
+        let has = |name: &String| self.runtime.plan().states.iter().any(|state| state.name == *name);
+        plan.states.iter().map(|state| &state.name).filter(|name| !has(name)).cloned().collect()
+    }
+
     pub fn cached(&self) -> Vec<FrameIndex> {
         self.checkpoints.keys().copied().collect()
     }
+}
+
+/// Whether one plan can take up some of another's state. Points must keep all of their attributes, or none would mean anything.
+fn can_go_on(old: &Plan, new: &Plan) -> bool {
+    let is_kept = |state: &State| {
+        let form = |plan: &Plan, state: &State| {
+            let format = state.is_on_points.then_some(plan.resources[state.resource].format);
+            (state.space, state.fixed_count, format)
+        };
+        old.states.iter().any(|was| was.name == state.name && form(old, was) == form(new, state))
+    };
+    let simulation = |state: &State| state.name.rsplit_once('/').map(|(path, _)| path.to_owned());
+    let had_points =
+        |state: &State| old.states.iter().any(|was| was.is_on_points && simulation(was) == simulation(state));
+    let is_torn = |state: &State| state.is_on_points && !is_kept(state) && had_points(state);
+    new.timing == old.timing && new.states.iter().any(is_kept) && !new.states.iter().any(is_torn)
 }
 
 /// Reuses the runtime's textures if it can.

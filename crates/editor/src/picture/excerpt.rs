@@ -9,7 +9,7 @@ use egui::{Color32, ColorImage};
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages};
 
-use super::{Picture, Pipelines};
+use super::{Form, Picture, Pipelines};
 
 /// How soon the window looks again for an excerpt, if nothing else wakes it.
 const PATIENCE: Duration = Duration::from_millis(40);
@@ -80,7 +80,10 @@ impl Reader {
     pub fn read(&mut self, context: &egui::Context, picture: &Arc<Picture>, cells: Cells) -> Option<&Excerpt> {
         if !self.picture.as_ref().is_some_and(|read| Arc::ptr_eq(read, picture)) {
             // An edit may bring another picture of the same thing, and the overlays mustn't blink then.
-            let is_alike = self.picture.as_ref().is_some_and(|read| read.form == picture.form);
+            let is_alike = self
+                .picture
+                .as_ref()
+                .is_some_and(|read| Form { space: picture.form.space, ..read.form } == picture.form);
             let latest = self.latest.take().filter(|_| is_alike);
             *self = Self { picture: Some(picture.clone()), latest, ..Self::default() };
         }

@@ -18,7 +18,7 @@ pub use pipelines::Pipelines;
 pub use registry::{Registry, draw_with};
 
 /// Evenly spaced: cool below zero, dark at it, and warm above.
-pub const COLOUR_MAP: [Color32; 9] = [
+const COLOUR_MAP: [Color32; 9] = [
     Color32::from_rgb(214, 250, 244),
     Color32::from_rgb(70, 184, 204),
     Color32::from_rgb(28, 110, 176),
@@ -27,6 +27,19 @@ pub const COLOUR_MAP: [Color32; 9] = [
     Color32::from_rgb(78, 24, 96),
     Color32::from_rgb(186, 54, 84),
     Color32::from_rgb(246, 142, 40),
+    Color32::from_rgb(252, 246, 190),
+];
+
+/// The same for dots, which must stand out from the dark even at zero.
+const DOT_MAP: [Color32; 9] = [
+    Color32::from_rgb(214, 250, 244),
+    Color32::from_rgb(100, 214, 214),
+    Color32::from_rgb(50, 164, 214),
+    Color32::from_rgb(66, 120, 200),
+    Color32::from_rgb(104, 100, 140),
+    Color32::from_rgb(168, 78, 170),
+    Color32::from_rgb(230, 84, 104),
+    Color32::from_rgb(250, 160, 54),
     Color32::from_rgb(252, 246, 190),
 ];
 
@@ -44,12 +57,18 @@ pub struct Form {
     pub space: Option<Space>,
     /// Whether it is a flat vector with one more channel, for a texture that runs along it.
     pub is_flowing: bool,
+    /// Whether it is of points. A scalar then has the share of them that aren't finite in y, and their cover in w.
+    pub is_dotted: bool,
 }
 
 impl Form {
     pub fn of(output: &Output, element: Element) -> Self {
         let size = if let [height, width, ..] = output.shape[..] { Some([width as u32, height as u32]) } else { None };
-        Self { size, channels: output.channels, element, space: None, is_flowing: false }
+        Self { size, channels: output.channels, element, space: None, is_flowing: false, is_dotted: false }
+    }
+
+    pub fn colour_map(&self) -> [Color32; 9] {
+        if self.is_dotted { DOT_MAP } else { COLOUR_MAP }
     }
 
     /// Whether it is shown through the colour map.
@@ -117,7 +136,7 @@ impl Picture {
 
     /// The window draws on the same queue. All this is one submission, so it finds the image whole, old or new.
     fn repaint(&self) {
-        let Pipelines { gpu, device, queue, measure, light, map, water, .. } = &*self.pipelines;
+        let Pipelines { gpu, device, queue, measure, light, map, dots, water, .. } = &*self.pipelines;
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut resources =
             vec![(0, BindingResource::TextureView(&self.values)), (1, self.uniforms.as_entire_binding())];
@@ -134,6 +153,7 @@ impl Picture {
         }
         let shade = match self.form {
             form if form.is_light() => light,
+            form if form.is_dotted => dots,
             form if form.is_mapped() => map,
             _ => water,
         };
@@ -151,7 +171,7 @@ impl Picture {
 
 /// The shader's `Form`.
 fn uniforms(form: Form) -> Vec<u8> {
-    let colour_map = COLOUR_MAP.map(Color32::to_normalized_gamma_f32);
+    let colour_map = form.colour_map().map(Color32::to_normalized_gamma_f32);
     let [is_vector, has_alpha] = [Element::Vector, Element::Colour].map(|element| form.element == element);
     let words = [form.channels as u32, is_vector.into(), has_alpha.into(), form.is_flowing.into()];
     [bytemuck::cast_slice(&colour_map), bytemuck::cast_slice::<_, u8>(&words)].concat()

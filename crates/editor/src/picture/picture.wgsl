@@ -109,13 +109,23 @@ fn light(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     return select(NOT_FINITE, alpha * vec4(codes, 1), is_finite(value));
 }
 
-@fragment
-fn map(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let value = value_under(pixel);
+fn mapped(value: vec4f) -> vec4f {
     let along = 4 + 4 * clamp(amount(value) / range().y, -1, 1);
     let below = min(u32(along), 7);
     let colour = mix(form.colour_map[below], form.colour_map[below + 1], along - f32(below));
     return select(NOT_FINITE, colour, is_finite(value));
+}
+
+@fragment
+fn map(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    return mapped(value_under(pixel));
+}
+
+// Points: their mean, the share of them that aren't finite, and in the last channel, their cover.
+@fragment
+fn dots(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    let value = value_under(pixel);
+    return value.w * select(mapped(value), NOT_FINITE, value.y > 0);
 }
 
 // A flow, as water that is bluer where it is faster. The third channel is its ripples.

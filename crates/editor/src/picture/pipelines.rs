@@ -16,6 +16,7 @@ pub struct Pipelines {
     pub(super) gather: ComputePipeline,
     pub(super) light: RenderPipeline,
     pub(super) map: RenderPipeline,
+    pub(super) dots: RenderPipeline,
     pub(super) water: RenderPipeline,
 }
 
@@ -35,7 +36,7 @@ impl Pipelines {
                 cache: None,
             })
         });
-        let [light, map, water] = ["light", "map", "water"].map(Some).map(|entry_point| {
+        let [light, map, dots, water] = ["light", "map", "dots", "water"].map(Some).map(|entry_point| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: entry_point,
                 layout: None,
@@ -58,7 +59,7 @@ impl Pipelines {
                 cache: None,
             })
         });
-        Self { gpu: gpu.clone(), device, queue, measure, gather, light, map, water }
+        Self { gpu: gpu.clone(), device, queue, measure, gather, light, map, dots, water }
     }
 
     pub(super) fn dispatch(

@@ -6,6 +6,7 @@ mod courses;
 mod handles;
 pub mod overlays;
 mod plate;
+mod points;
 mod runs;
 mod subject;
 mod trail;
@@ -50,6 +51,7 @@ pub struct Viewer {
     /// What the pointer can do here, if that is more than usual.
     pub hint: Option<&'static str>,
     pub wants_file: Option<FileFor>,
+    pub wants_table: bool,
 }
 
 impl Default for Viewer {
@@ -68,6 +70,7 @@ impl Default for Viewer {
             is_turning: false,
             hint: None,
             wants_file: None,
+            wants_table: false,
         }
     }
 }
@@ -94,13 +97,22 @@ impl Viewer {
         live.orders.is_flowing = has_brush || !subject.courses.is_empty();
         let Some((picture, rect, response)) = self.picture(ui, live) else { return };
         let painter = ui.painter_at(response.rect);
-        let pointer = response.hover_pos().filter(|at| rect.contains(*at) && !is_orbiting(live));
+        let pointer =
+            response.hover_pos().filter(|at| rect.contains(*at) && (picture.form.is_dotted || !is_orbiting(live)));
         self.readout(ui, &painter, &picture, pointer.map(|at| place_in(rect, at)));
+        if picture.form.is_dotted {
+            self.hint = Some(points::hint(&picture));
+            // A place on the screen is no one place in an orbit's view.
+            if picture.form.space.is_none() {
+                return;
+            }
+        }
 
         // Over a camera's picture, only what has been selected is drawn.
         let world = World::over(&picture, rect, subject.space.or(live.report.domain))
             .filter(|world| live.orders.is_flowing && (world.is_pictured || !session.selection.is_empty()));
-        let can_turn = world.is_none() && picture.form.element == Element::Colour && !is_orbiting(live);
+        let can_turn =
+            world.is_none() && picture.form.element == Element::Colour && !picture.form.is_dotted && !is_orbiting(live);
         let camera = can_turn.then(|| Camera::of(session, live.report.can_stir)).flatten();
         (self.is_painting, self.is_turning) = (has_brush && world.is_some(), camera.is_some());
         if let Some(world) = world {
@@ -124,7 +136,7 @@ impl Viewer {
         let cell = Cells::at(place.unwrap_or_default(), picture.size());
         let Some(excerpt) = self.pointed.read(ui.ctx(), picture, cell) else { return };
         if picture.form.is_mapped() {
-            overlays::legend(ui, painter, excerpt.range);
+            overlays::legend(ui, painter, &picture.form.colour_map(), excerpt.range);
         }
         if place.is_some() {
             overlays::cell(ui, painter, picture, excerpt);
@@ -145,12 +157,18 @@ impl Viewer {
         let (painter, report) = (ui.painter_at(area), live.report.clone());
         painter.rect_filled(area, 0.0, theme::DEEPEST);
         let picture = report.picture.clone().filter(|_| report.placeholder.is_none());
+        points::ask_for_size(area, live);
         let shown = picture.and_then(|picture| {
             let Some(size) = picture.form.size.map(|[width, height]| vec2(width as f32, height as f32)) else {
                 let excerpt = self.pointed.read(ui.ctx(), &picture, Cells::at([0.0; 2], picture.size()))?;
                 overlays::centred(&painter, &overlays::numbers(excerpt.first()), 26.0, theme::BRIGHT);
                 return None;
             };
+            if let Some(sight) = report.sight {
+                let texture = self.registry.set(ui.ctx(), "view", &picture, FilterMode::Linear);
+                let rect = points::show(ui, &response, texture, sight, live);
+                return Some((picture, rect, response));
+            }
             self.navigate(ui, &response);
             let scale = self.zoom * (area.size() / size).min_elem();
             let rect = Rect::from_center_size(area.center() + self.pan, scale * size);
@@ -179,12 +197,9 @@ impl Viewer {
     }
 
     fn navigate(&mut self, ui: &Ui, response: &Response) {
-        if response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary) {
-            self.pan += response.drag_delta();
-        }
+        self.pan += pan_of(response);
         if let Some(at) = response.hover_pos() {
-            let factor = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp());
-            let (zoom, held) = ((self.zoom * factor).clamp(0.1, 256.0), at - response.rect.center());
+            let (zoom, held) = ((self.zoom * zoom_factor(ui)).clamp(0.1, 256.0), at - response.rect.center());
             (self.pan, self.zoom) = (held + (self.pan - held) * zoom / self.zoom, zoom);
         }
         if response.double_clicked() && !self.is_painting {
@@ -198,13 +213,24 @@ impl Viewer {
             ui.spacing_mut().item_spacing.x = 2.0;
             if theme::icon_button(ui, icons::CORNERS_OUT, "Fit the picture (double click)", false).clicked() {
                 (self.zoom, self.pan) = (1.0, Vec2::ZERO);
+                points::fit(live);
+            }
+            if signal.is_some_and(|signal| signal.points.is_some()) {
+                self.wants_table |= theme::icon_button(ui, icons::TABLE, "List their values", false).clicked();
+                points::choose_attribute(ui, session, live);
             }
             if let Some(name) = offer
                 && ui.button(format!("Edit the {}", name.replace('_', " "))).clicked()
             {
                 session.selection = [Part::Parameter(name.into())].into();
             }
-            match live.report.picture.as_ref().map(|picture| picture.form.element) {
+            match live
+                .report
+                .picture
+                .as_ref()
+                .filter(|picture| !picture.form.is_dotted)
+                .map(|picture| picture.form.element)
+            {
                 Some(Element::Colour) => {
                     self.has_checkers ^=
                         theme::icon_button(ui, icons::CHECKERBOARD, "Show transparency", self.has_checkers).clicked();
@@ -253,12 +279,9 @@ impl Viewer {
                     .map(|path| theme::title(&path.replace(['/', '.'], " › ").replace("__", " ")));
                 ui.add_space(4.0);
                 ui.add(egui::Label::new(RichText::new(name.unwrap_or_default()).color(theme::BRIGHT)).truncate());
-                ui.add(
-                    egui::Label::new(
-                        RichText::new(signal.map(crate::canvas::describe).unwrap_or_default()).size(11.0).weak(),
-                    )
-                    .truncate(),
-                );
+                let count = live.report.count.filter(|_| live.report.placeholder.is_none());
+                let about = signal.map(|signal| crate::canvas::describe(signal, count)).unwrap_or_default();
+                ui.add(egui::Label::new(RichText::new(about).size(11.0).weak()).truncate());
             });
         });
     }
@@ -268,6 +291,17 @@ impl Viewer {
 pub fn bar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::Frame::new().fill(theme::PANEL).inner_margin(vec2(6.0, 3.0)).show(ui, |ui| ui.horizontal(contents));
     ui.add_space(-ui.spacing().item_spacing.y);
+}
+
+/// How far a drag has panned in this frame.
+fn pan_of(response: &Response) -> Vec2 {
+    let is_panning = response.dragged_by(PointerButton::Middle) || response.dragged_by(PointerButton::Secondary);
+    if is_panning { response.drag_delta() } else { Vec2::ZERO }
+}
+
+/// How much the wheel or a pinch has magnified in this frame.
+fn zoom_factor(ui: &Ui) -> f32 {
+    ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / 300.0).exp())
 }
 
 fn takes_plate(live: &Live) -> bool {

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Sense, Stroke, Ui
 
 use super::place_in;
 use crate::live::Report;
-use crate::picture::{COLOUR_MAP, Cells, Excerpt, Picture};
+use crate::picture::{Cells, Excerpt, Picture};
 use crate::theme;
 
 pub fn backdrop(painter: &Painter, rect: Rect, has_checkers: bool) {
@@ -68,11 +68,11 @@ pub fn numbers(cell: &[f32]) -> String {
 }
 
 /// The colour map, and what its ends stand for.
-pub fn legend(ui: &Ui, painter: &Painter, (low, high): (f32, f32)) {
+pub fn legend(ui: &Ui, painter: &Painter, colours: &[Color32], (low, high): (f32, f32)) {
     let area = painter.clip_rect().shrink(10.0);
     let bar = Rect::from_min_size(area.right_bottom() - vec2(134.0, 26.0), vec2(130.0, 7.0));
     painter.rect_filled(bar.expand(6.0).with_max_y(area.bottom() + 2.0), 5.0, theme::DEEPEST.gamma_multiply(0.85));
-    let (stops, mut strip) = (&COLOUR_MAP[if low < 0.0 { 0 } else { COLOUR_MAP.len() / 2 }..], Mesh::default());
+    let (stops, mut strip) = (&colours[if low < 0.0 { 0 } else { colours.len() / 2 }..], Mesh::default());
     for (index, &colour) in stops.iter().enumerate() {
         let x = egui::lerp(bar.x_range(), index as f32 / (stops.len() - 1) as f32);
         [bar.top(), bar.bottom()].into_iter().for_each(|y| strip.colored_vertex(pos2(x, y), colour));
@@ -86,7 +86,7 @@ pub fn legend(ui: &Ui, painter: &Painter, (low, high): (f32, f32)) {
     announce(ui, "legend", bar, &format!("Colours from {} to {}", numbers(&[low]), numbers(&[high])));
 }
 
-/// Which cell an excerpt starts with, and its numbers.
+/// Which cell an excerpt starts with, and its numbers; or the value of the dots there.
 pub fn cell(ui: &Ui, painter: &Painter, picture: &Picture, excerpt: &Excerpt) {
     let (form, size, mut cell) = (picture.form, picture.size(), excerpt.cells.first);
     // A running texture has a resolution of its own, which is not the flow's.
@@ -94,14 +94,24 @@ pub fn cell(ui: &Ui, painter: &Painter, picture: &Picture, excerpt: &Excerpt) {
         let place = [0, 1].map(|axis| (cell[axis] as f32 + 0.5) / size[axis] as f32);
         cell = Cells::at(place, [space.resolution[0], space.resolution[1]]).first;
     }
-    let text = format!("{}, {}:   {}", cell[0], cell[1], numbers(excerpt.first()));
+    let text = match excerpt.first() {
+        values if !form.is_dotted => format!("{}, {}:   {}", cell[0], cell[1], numbers(values)),
+        &[mean, faulty, _, cover] if form.is_mapped() && cover > 0.0 => {
+            if faulty > 0.0 {
+                "Not finite".into()
+            } else {
+                numbers(&[mean])
+            }
+        }
+        _ => return,
+    };
     let corner = painter.clip_rect().shrink(10.0).left_bottom();
     announce(ui, "cell", Rect::from_pos(corner), &text);
     chip(painter, corner, Align2::LEFT_BOTTOM, text, theme::TEXT);
 }
 
 /// Tells a screen reader of something that is only painted.
-fn announce(ui: &Ui, name: &str, rect: Rect, text: &str) {
+pub fn announce(ui: &Ui, name: &str, rect: Rect, text: &str) {
     let response = ui.interact(rect, ui.id().with(name), Sense::empty());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }

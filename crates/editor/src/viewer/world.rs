@@ -18,7 +18,8 @@ pub struct World {
 impl World {
     /// The box `space` over a picture that fills `rect`. With none, it is the picture's own.
     pub fn over(picture: &Picture, rect: Rect, space: Option<Space>) -> Option<Self> {
-        let own = picture.form.space.filter(|own| space.is_none_or(|space| lines_up(own, &space)));
+        let own =
+            picture.form.space.filter(|own| picture.form.is_dotted || space.is_none_or(|space| lines_up(own, &space)));
         let Space { origin: [x, y, _], extent: [width, height, _], .. } = own.or(space)?;
         let world = Rect::from_min_size(pos2(x as f32, y as f32), vec2(width as f32, height as f32));
         let front = Rect::from_center_size(rect.center(), world.size() * (rect.size() / world.size()).min_elem());

@@ -3,7 +3,7 @@
 //! A step that may guess goes on with the rows that there are, and asks how many points it made. Rows are then added
 //! ahead of a rising count, and if there were too few, the step is taken again. No result depends on the rows.
 
-use eddyline_compile::{MOST_POINTS, POINTS_IN_ROW, Reservation, Resource};
+use eddyline_compile::{MOST_POINTS, POINTS_IN_ROW, Reservation, Resource, ResourceId};
 
 use super::Runtime;
 use super::journal::Question;
@@ -66,6 +66,11 @@ impl Runtime {
     /// The size of all that it has allocated for its plan.
     pub fn memory_bytes(&self) -> u64 {
         self.plan.memory_with(&Vec::from_iter(self.stores.iter().map(|store| store.planned)))
+    }
+
+    /// The size that one of its plan's resources has grown to.
+    pub fn bytes_of(&self, resource: ResourceId) -> u64 {
+        self.stores[resource].planned.bytes()
     }
 
     /// Gives a population at least this many rows, and keeps what is in them.

@@ -1,21 +1,25 @@
 //! The thread's loop: plan what has changed, step towards the wanted frame, then show it.
 //!
-//! One plan steps the simulations. The viewer, the thumbnails and the probes have plans of their own that
+//! One plan steps the simulations. The viewer, the thumbnails, the probes and so on have plans of their own that
 //! follow its state, so that looking at something never changes the kernels that make the result.
+
+mod points;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, PoisonError};
 use std::time::{Duration, Instant};
 
-use eddyline_compile::{Clock, Content, Encoding, FrameIndex, Plan, Pointer, Preview, Runs, Signal, Space, Wanted};
-use eddyline_gpu::{Gpu, Runtime};
+use eddyline_compile::{Clock, Content, Encoding, FrameIndex, Output, Plan, Pointer, Preview, Signal, Space, Wanted};
+use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Element, Node};
 use eddyline_render::{Effect, Error};
 
-use super::simulator::{Simulator, replace_plan};
-use super::{Cost, Orders, Report, Shared, lens, signal_at};
+use super::follower::{Follower, Look, Planned, compile, read};
+use super::simulator::Simulator;
+use super::{Cost, Orders, Report, Shared, dots, lens, signal_at};
 use crate::picture::{Form, Picture, Pipelines};
 use crate::session::Level;
+use points::Reach;
 
 /// Thumbnails wait this long after an edit, and then take at most one part in `THUMBNAIL_REST` of the time.
 const QUIET: Duration = Duration::from_millis(400);
@@ -38,6 +42,9 @@ pub struct Worker {
     view: Follower,
     thumbnails: Follower,
     probes: Follower,
+    counts: Follower,
+    table: Follower,
+    reach: Reach,
     /// When the next frame is due, and the next thumbnails, if any are.
     frame_due: Option<Instant>,
     thumbnails_due: Option<Instant>,
@@ -46,27 +53,6 @@ pub struct Worker {
     /// Whether this frame has been shown at all. Play goes on from it even if edits never let up.
     was_shown: bool,
     is_stirred: bool,
-}
-
-type Planned = Result<Arc<Plan>, Diagnostics>;
-
-/// A value's path, and what it is seen through.
-#[derive(Clone, PartialEq)]
-struct Look {
-    path: String,
-    signal: Signal,
-    lens: Option<Node>,
-}
-
-#[derive(Default)]
-struct Follower {
-    /// The revision of the graph, the runs of its zones, and what it is to show of that.
-    revision: u64,
-    runs: Runs,
-    looks: Vec<Look>,
-    /// Whether its runtime is for those.
-    is_planned: bool,
-    runtime: Option<Runtime>,
 }
 
 impl Worker {
@@ -85,6 +71,9 @@ impl Worker {
             view: Follower::default(),
             thumbnails: Follower::default(),
             probes: Follower::default(),
+            counts: Follower::default(),
+            table: Follower::default(),
+            reach: Reach::default(),
             frame_due: None,
             thumbnails_due: None,
             thumbnails_rested: Instant::now(),
@@ -130,7 +119,7 @@ impl Worker {
     fn publish(&mut self) {
         if let Some(simulator) = &self.simulator {
             (self.report.cached, self.report.is_live) = (simulator.cached(), simulator.is_live);
-            self.report.memory = simulator.runtime.plan().memory_bytes();
+            self.report.memory = simulator.runtime.memory_bytes();
         }
         self.shared.desk().report = Arc::new(self.report.clone());
         self.context.request_repaint();
@@ -150,13 +139,15 @@ impl Worker {
             self.thumbnails_rested = self.thumbnails_rested.max(Instant::now() + QUIET);
             self.publish();
         }
-        let sight = |orders: &Orders| (orders.viewed.clone(), orders.volume, orders.is_flowing, orders.is_held);
+        let sight = |of: &Orders| (of.viewed.clone(), of.volume, of.points, of.is_flowing, of.is_held);
         let is_seen_anew = is_edited || sight(&old) != sight(&self.orders) || old.plate != self.orders.plate;
         if is_seen_anew {
+            self.reach.follow(&self.orders, &self.report.survey);
             self.report.plate_fault = self.plate_fault(effect);
         }
         let planned = if is_seen_anew && !self.orders.is_held { self.plan(effect, is_edited) } else { Ok(()) };
-        if is_seen_anew || (&old.thumbnails, &old.probes) != (&self.orders.thumbnails, &self.orders.probes) {
+        let has_other_cards = (&old.thumbnails, &old.counted) != (&self.orders.thumbnails, &self.orders.counted);
+        if is_seen_anew || has_other_cards || (&old.probes, old.page) != (&self.orders.probes, self.orders.page) {
             self.aim();
         }
         planned?;
@@ -165,10 +156,10 @@ impl Worker {
             (self.is_stirred, self.was_shown) = (false, false);
             self.simulator.iter_mut().try_for_each(|simulator| simulator.seek(self.report.frame))?;
         }
-        let Orders { pointer, thumbnails, is_playing, looped, .. } = old.clone();
-        self.is_shown &= old == Orders { pointer, thumbnails, is_playing, looped, ..self.orders.clone() };
+        let Orders { pointer, thumbnails, counted, is_playing, looped, .. } = old.clone();
+        self.is_shown &= old == Orders { pointer, thumbnails, counted, is_playing, looped, ..self.orders.clone() };
         self.frame_due = self.orders.is_playing.then(|| self.frame_due.unwrap_or_else(Instant::now));
-        if old.thumbnails != self.orders.thumbnails {
+        if has_other_cards {
             self.thumbnails_due = Some(self.thumbnails_rested.max(Instant::now() + QUIET));
         }
         Ok(())
@@ -176,13 +167,15 @@ impl Worker {
 
     /// Tells each follower what it is to show.
     fn aim(&mut self) {
-        let (Orders { thumbnails, probes, .. }, around) = (&self.orders, self.surroundings());
-        let viewed = Vec::from_iter(self.viewed());
+        let (Orders { thumbnails, probes, counted, .. }, around) = (&self.orders, self.surroundings());
         let thumbnails = thumbnails.iter().filter_map(|path| self.look(path, |signal| lens::thumbnail(signal, around)));
         let thumbnails = thumbnails.filter(|look| look.lens.is_some()).collect();
-        let probes = probes.iter().filter_map(|path| self.look(path, lens::probe));
-        let probes = probes.filter(|look| look.signal.space.is_some() || !look.signal.varies).collect();
-        self.view.aim(&self.orders, viewed);
+        let probes = probes.iter().filter_map(|path| self.look(path, lens::probe).or_else(|| self.count(path)));
+        let probes = probes.filter(|look| !look.signal.is_function()).collect();
+        let counts = counted.iter().filter_map(|path| self.count(path)).collect();
+        self.view.aim(&self.orders, self.viewed());
+        self.counts.aim(&self.orders, counts);
+        self.table.aim(&self.orders, self.columns().into_iter().map(|(_, look)| look).collect());
         self.thumbnails.aim(&self.orders, thumbnails);
         self.probes.aim(&self.orders, probes);
     }
@@ -200,13 +193,15 @@ impl Worker {
         self.report.domain.or(shallowest.map(|(_, space)| space)).unwrap_or(UNIT_SQUARE)
     }
 
-    fn viewed(&self) -> Option<Look> {
+    /// What the viewer needs, of which the first is its picture.
+    fn viewed(&self) -> Vec<Look> {
         let plate = self.orders.plate.as_ref().filter(|_| self.report.plate_fault.is_none());
         let view = |signal| {
             let plated = plate.and_then(|plate| lens::over_plate(signal, plate));
             plated.or_else(|| lens::view(signal, self.orders.volume, self.surroundings()))
         };
-        self.flowing().or_else(|| self.look(self.orders.viewed.as_ref()?, view))
+        let pictured = || self.flowing().or_else(|| self.look(self.orders.viewed.as_ref()?, view));
+        self.dotted().unwrap_or_else(|| Vec::from_iter(pictured()))
     }
 
     fn plate_fault(&self, effect: &Effect) -> Option<String> {
@@ -227,9 +222,9 @@ impl Worker {
             .orders
             .result
             .as_ref()
-            .and_then(|path| self.look(path, |_| None))
-            .filter(|look| look.signal.space.is_some());
-        let (result, viewed) = (Vec::from_iter(result), Vec::from_iter(self.viewed()));
+            .and_then(|path| self.look(path, |_| None).or_else(|| self.count(path)))
+            .filter(|look| look.signal.space.is_some() || look.signal.points.is_some());
+        let (result, viewed) = (Vec::from_iter(result), self.viewed());
         let compile = |looks: &[Look], follows| compile(effect, looks, &self.orders.runs, follows, &self.gpu);
         let mut chosen =
             (!result.is_empty()).then(|| (self.result.get_or_insert_with(|| compile(&result, false)).clone(), &result));
@@ -291,6 +286,7 @@ impl Worker {
         if self.is_shown && self.thumbnails_due.is_some_and(|due| due <= now) {
             self.thumbnails_due = None;
             self.make_thumbnails()?;
+            self.count_points();
             self.thumbnails_rested = Instant::now()
                 + THUMBNAIL_REST * now.elapsed().min(Duration::from_secs(1)) * u32::from(self.orders.is_playing);
             return Ok(());
@@ -325,6 +321,7 @@ impl Worker {
         let reached = simulator.frame();
         if is_there {
             self.show(frame)?;
+            self.tabulate(frame)?;
             if has_stepped {
                 self.report.milliseconds = 1e3 * now.elapsed().as_secs_f32();
             }
@@ -347,6 +344,9 @@ impl Worker {
         match self.report.survey.at(path) {
             Some(Content::Record(_)) => Some("This is a record. View one of its fields, from the inspector."),
             Some(Content::List(_)) => Some("This is a list. View one of its items, inside a repeat over it."),
+            Some(&Content::Field(signal)) if signal.points.is_some() && !dots::has_places(signal) => {
+                Some("These points have no positions. The table has their values.")
+            }
             None | Some(Content::Other) if self.report.errors.0.is_empty() => {
                 Some("This can be shown once it runs, and it and what it reads are whole.")
             }
@@ -356,11 +356,12 @@ impl Worker {
 
     fn show(&mut self, frame: FrameIndex) -> Result<(), Error> {
         let (is_broken, is_flowing) = (!self.report.errors.0.is_empty(), self.orders.is_flowing);
-        let (around, is_slice) = (self.surroundings(), self.orders.volume.is_slice);
+        let (around, is_slice, sight) = (self.surroundings(), self.orders.volume.is_slice, self.sight());
         self.report.placeholder = self.placeholder();
         let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
         let is_flat = |look: &Look| {
-            look.lens.is_some() || look.signal.space.is_some_and(|space| space.axes == 2 && !look.signal.is_on_faces)
+            let is_plain = look.signal.space.is_some_and(|space| space.axes == 2 && !look.signal.is_on_faces);
+            is_plain || (look.lens.is_some() && look.signal.points.is_none())
         };
         let viewed = &self.view.looks;
         let is_its_own =
@@ -372,20 +373,33 @@ impl Worker {
             let Some(followed) = self.view.follow(effect, simulator, frame, &self.gpu)? else { return Ok(()) };
             followed
         };
-        let [Look { signal, .. }] = looks else { return Ok(()) };
+        let Some(&Look { signal, .. }) = looks.first() else { return Ok(()) };
+        // A frame that fails is not shown.
+        runtime.finish()?;
+        let mut count = None;
+        if signal.points.is_some() {
+            if sight.is_none() {
+                return Ok(());
+            }
+            let measures = read(runtime, 1..looks.len())?;
+            if self.reach.take_in(&measures) {
+                self.aim();
+                return self.show(frame);
+            }
+            count = Some(measures[0][0] as u32);
+        }
         let is_volume = signal.space.is_some_and(|space| space.axes == 3);
         let element = if is_volume && !is_slice { Element::Colour } else { signal.element };
         let is_straight = !is_volume || (is_slice && self.orders.volume.across == 2);
         let output = &runtime.plan().outputs[0];
         let form = Form {
-            space: signal.space.or(Some(around)).filter(|_| is_straight),
+            space: sight.map_or(signal.space.or(Some(around)).filter(|_| is_straight), |sight| sight.space()),
             // Only the lens that shows a flow adds a channel to a flat vector.
             is_flowing: element == Element::Vector && !is_volume && is_flowing && output.channels == 3,
-            ..Form::of(output, element)
+            ..form_of(output, Signal { element, ..signal })
         };
-        // A frame that fails is not shown.
-        runtime.finish()?;
         let values = runtime.lend(0)?;
+        (self.report.sight, self.report.count) = (sight, count);
         self.report.picture = Some(Picture::paint(&self.pipelines, self.report.picture.as_ref(), &values, form));
         Ok(())
     }
@@ -396,8 +410,7 @@ impl Worker {
         // A node that no output needs may fail as it runs. That is for the viewer to say, if it is viewed.
         let Ok(Some((runtime, looks))) = followed else { return Ok(()) };
         let pictures = looks.iter().enumerate().map(|(index, Look { path, signal, .. })| {
-            let (form, last) =
-                (Form::of(&runtime.plan().outputs[index], signal.element), self.report.thumbnails.get(path));
+            let (form, last) = (form_of(&runtime.plan().outputs[index], *signal), self.report.thumbnails.get(path));
             Ok((path.clone(), Picture::paint(&self.pipelines, last, &runtime.lend(index)?, form)))
         });
         self.report.thumbnails = pictures.collect::<Result<_, Error>>()?;
@@ -407,10 +420,9 @@ impl Worker {
     fn probe(&mut self, frame: FrameIndex) -> Result<(), Error> {
         let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
         let Some((runtime, looks)) = self.probes.follow(effect, simulator, frame, &self.gpu)? else { return Ok(()) };
-        let captures = (0..looks.len()).map(|index| runtime.capture(index)).collect::<Result<Vec<_>, _>>()?;
         let plots: &mut HashMap<_, _> = Arc::make_mut(&mut self.report.plots);
-        for (look, capture) in looks.iter().zip(captures) {
-            plots.entry(look.path.clone()).or_default().insert(frame, runtime.floats(capture)?[0]);
+        for (look, values) in looks.iter().zip(read(runtime, 0..looks.len())?) {
+            plots.entry(look.path.clone()).or_default().insert(frame, values[0]);
         }
         Ok(())
     }
@@ -418,7 +430,7 @@ impl Worker {
     fn tally(&mut self, is_whole_frame: bool) -> Result<(), Error> {
         let Some(Simulator { runtime, .. }) = &mut self.simulator else { return Ok(()) };
         let (spent, _) = runtime.stop_timing()?;
-        let plan = runtime.plan();
+        let (runtime, plan) = (&*runtime, runtime.plan());
         // The parts of a pass can't be timed apart, so they share its time equally.
         let costs = plan.passes.iter().zip(spent).flat_map(|(pass, spent)| {
             let stored = pass.parts.iter().filter_map(|part| Some((part, part.writes?)));
@@ -426,7 +438,7 @@ impl Worker {
             stored.map(move |(part, id)| Cost {
                 path: part.name.clone(),
                 milliseconds,
-                texture: (id, plan.resources[id].bytes()),
+                texture: (id, runtime.bytes_of(id)),
             })
         });
         if is_whole_frame || self.report.costs.is_empty() {
@@ -436,44 +448,12 @@ impl Worker {
     }
 }
 
-impl Follower {
-    /// The plan is made when it is first needed.
-    fn aim(&mut self, Orders { revision, runs, .. }: &Orders, looks: Vec<Look>) {
-        self.is_planned &= (self.revision, &self.runs, &self.looks) == (*revision, runs, &looks);
-        (self.revision, self.runs, self.looks) = (*revision, runs.clone(), looks);
+/// What the output that shows a value holds.
+fn form_of(output: &Output, signal: Signal) -> Form {
+    match signal.points {
+        Some(_) => Form { is_dotted: true, ..Form::of(output, dots::shown_as(signal.element)) },
+        None => Form::of(output, signal.element),
     }
-
-    /// Renders its looks from the simulator's state. `None` if there are none, or they can't be planned.
-    fn follow(
-        &mut self,
-        effect: &Effect,
-        simulator: &mut Simulator,
-        frame: FrameIndex,
-        gpu: &Gpu,
-    ) -> Result<Option<(&mut Runtime, &[Look])>, Error> {
-        if !std::mem::replace(&mut self.is_planned, true) {
-            let plan =
-                (!self.looks.is_empty()).then(|| compile(effect, &self.looks, &self.runs, true, gpu).ok()).flatten();
-            self.runtime = match (self.runtime.take(), plan) {
-                (Some(mut runtime), Some(plan)) => {
-                    replace_plan(&mut runtime, gpu, plan, false).map(|()| Some(runtime))?
-                }
-                (None, Some(plan)) => Some(eddyline_render::start(gpu, plan)?.0),
-                (_, None) => None,
-            };
-        }
-        let Some(runtime) = &mut self.runtime else { return Ok(None) };
-        runtime.adopt(&mut simulator.runtime)?;
-        runtime.render(frame)?;
-        Ok(Some((runtime, &self.looks)))
-    }
-}
-
-fn compile(effect: &Effect, looks: &[Look], runs: &Runs, follows: bool, gpu: &Gpu) -> Planned {
-    let wanted: Vec<_> =
-        looks.iter().map(|look| Wanted { name: look.path.clone(), encoding: Encoding::Floats }).collect();
-    let preview = Preview { lenses: looks.iter().map(|look| look.lens.clone()).collect(), follows, runs: runs.clone() };
-    effect.preview(&wanted, &preview, &gpu.target()).map(Arc::new)
 }
 
 /// Tries a drag on each of its expressions.
