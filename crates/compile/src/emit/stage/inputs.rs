@@ -4,7 +4,7 @@ use eddyline_graph::{Diagnostic, Element, Numbers, Port, PortType};
 
 use super::Writer;
 use crate::Contents;
-use crate::emit::elements::{converted, from_numbers, from_texel, trimmed};
+use crate::emit::elements::{converted, from_numbers, from_texel, trimmed, wgsl_type};
 use crate::emit::interface::{Accessor, Interface};
 use crate::emit::views::{Tools, Views};
 use crate::infer::needs_splat;
@@ -91,11 +91,16 @@ impl<'c> Writer<'_, '_, 'c> {
                     _ => "position",
                 };
                 let point = trimmed(point, Element::Vector, interface.axes);
-                let cell = match accessor {
-                    Accessor::Over => format!("Cell(cell_around({point}).index, {point}, size, CENTRE)"),
-                    _ => format!("cell_around({point})"),
+                let value = match accessor {
+                    Accessor::Over if self.root.walked().points().is_some() => {
+                        let over = format!("{}{name}_resized", interface.prefix);
+                        self.code += &resized(&over, &function, field.ty.element);
+                        format!("{over}({point}, size)")
+                    }
+                    Accessor::Over => format!("{function}(Cell(cell_around({point}).index, {point}, size, CENTRE))"),
+                    _ => format!("{function}(cell_around({point}))"),
                 };
-                as_input(&format!("{function}({cell})"), field, interface, port)
+                as_input(&value, field, interface, port)
             }
             (_, Some(field)) if field.ty.domain == Domain::Single => {
                 self.stored("fetch(vec3i(0))", field, interface, port)
@@ -186,4 +191,13 @@ impl<'c> Writer<'_, '_, 'c> {
 fn as_input(value: &str, field: &Field, interface: &Interface<'_>, port: &Port) -> String {
     let is_generic = port.ty == PortType::Any && !crate::implicit::is_implicit(interface.primitive);
     converted(value, field.ty.element, interface.element(port), is_generic, interface.axes)
+}
+
+/// A function that works another out on points with a cell of any size, which holds for all that that samples too.
+fn resized(name: &str, function: &str, element: Element) -> String {
+    format!(
+        "fn {name}(position: vec3f, size: f32) -> {} {{\n    let outer = own_size;\n    own_size = size;\n    \
+         let found = {function}(cell_around(position));\n    own_size = outer;\n    return found;\n}}\n\n",
+        wgsl_type(element)
+    )
 }
