@@ -80,8 +80,9 @@ fn every_other_frame_of_a_loop_is_the_same_loop() {
 
 #[test]
 fn sparks_keep_to_their_own_paths() {
-    let nodes = r#""sparks": sparks(count: (64, 1), life: 0.3, throw: 2)"#;
-    let sparks = effect(&graph_with("fps: 30, pre_roll: 1,", nodes, &["sparks.head"]));
+    let nodes = r#""sparks": sparks(count: (64, 1), life: 0.3, throw: 2),
+        "picture": grid(field: From("sparks.image"), size: (32, 32))"#;
+    let sparks = effect(&graph_with("fps: 30, pre_roll: 1,", nodes, &["picture"]));
     let ((frames, _), plain) = (looped(&sparks, "0-15", 1.0), plain(&sparks, 17));
     assert_eq!(frames[0], plain[16]);
     assert_eq!(frames[8..], plain[8..16]);

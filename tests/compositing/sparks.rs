@@ -14,7 +14,7 @@ fn sparks(inputs: &str, fps: u32, seconds: f64) -> Vec<Spark> {
     let nodes = format!(r#""it": sparks({inputs}, flutter: 0)"#);
     let text = graph_with(&format!("fps: {fps},"), &nodes, &["it.head", "it.tail", "it.light"]);
     let frame = run(&text).frame((seconds * f64::from(fps)).round() as u64);
-    let axes = frame[0].shape.len() - 1;
+    let axes = frame[0].shape[1];
     let point = |output: usize, spark: usize| {
         std::array::from_fn(|axis| if axis < axes { frame[output].values[spark * axes + axis].into() } else { 0.0 })
     };
@@ -67,13 +67,19 @@ fn drag_and_gravity_are_exact_at_any_frame_rate() {
 fn each_is_thrown_from_where_the_source_is_at_that_moment_at_any_frame_rate() {
     let source = r#"centre: Expr("(10 * time, 1)"), extent: 0, throw: 0, grip: 0, life: 0.1, count: (32, 32)"#;
     let [slow, fast] = [4, 120].map(|fps| sparks(source, fps, 0.5));
+    assert!(
+        slow.len().abs_diff(1024) < 30 && slow.len().abs_diff(fast.len()) <= 1,
+        "{} and {}",
+        slow.len(),
+        fast.len()
+    );
     for (slow, fast) in slow.iter().zip(&fast) {
         // None is older than the longest life, which is 0.14 s.
         assert!((3.6..=5.0).contains(&slow.head[0]), "{:?}", slow.head);
         assert!((slow.head[0] - fast.head[0]).abs() < 1e-3 && (slow.light - fast.light).abs() < 0.05);
     }
-    // Each starts again once in its life, so in the last 0.01 s, (0.01 / 0.08)·ln(1.4 / 0.6) of them have.
-    assert!((share(&slow, |spark| spark.head[0] > 4.9) - 0.106).abs() < 0.03);
+    // A tenth of them were born in the last tenth of a mean life.
+    assert!((share(&slow, |spark| spark.head[0] > 4.9) - 0.1).abs() < 0.005);
     assert!(share(&slow, |spark| spark.light > 0.0) > 0.99, "lives shorter than a frame still shine");
 }
 
@@ -82,7 +88,7 @@ fn a_source_that_jumps_leaves_none_on_the_way() {
     let source = r#"centre: Keys([(0, (0, 1), "hold"), (0.47, (5, 1))]), extent: 0, throw: 0, grip: 0, life: 0.2"#;
     let found = sparks(&format!("{source}, count: (32, 32)"), 10, 0.5);
     let at = |x: f64| share(&found, |spark| (spark.head[0] - x).abs() < 1e-4);
-    assert!(at(0.0) + at(5.0) == 1.0 && (at(5.0) - 0.159).abs() < 0.04, "{} and {}", at(0.0), at(5.0));
+    assert!(at(0.0) + at(5.0) == 1.0 && (at(5.0) - 0.15).abs() < 0.01, "{} and {}", at(0.0), at(5.0));
 }
 
 #[test]
