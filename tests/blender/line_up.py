@@ -36,7 +36,8 @@ GRAPH = """(
     parameters: {"file": (type: Mesh), "size": (type: Size)},
     nodes: {
         "shot": scene(file: Param("file")),
-        "picture": stage(density: grid(size: (4, 4, 4)), meshes: From("shot"), camera: scene_camera(scene: From("shot")),
+        "picture": stage(density: grid(size: (4, 4, 4)), meshes: From("shot"),
+            camera: scene_camera(scene: From("shot")),
             transparent: true, size: Param("size")),
     },
     outputs: {"image": (value: From("picture.linear"))},

@@ -257,8 +257,8 @@ def build_distance() -> None:
     Parts().loft([[(x, 650, 0), (x, 900, 0), (x, 800, z)] for x, z in ridge]).place("Hills", (0, 0, 0))
     for _ in range(260):
         size = [chance.uniform(0.02, 0.05 + 0.16 * chance.random() ** 5) for _ in range(3)]
-        base = (chance.gauss(0, 5), chance.gauss(-6, 5), -0.01)
-        Parts().box((0, 0, 0), size).place("Rubble", base, chance.uniform(0, 90), (0.2, 0.18, 0.16))
+        spot = (chance.gauss(0, 5), chance.gauss(-6, 5), -0.01)
+        Parts().box((0, 0, 0), size).place("Rubble", spot, chance.uniform(0, 90), (0.2, 0.18, 0.16))
 
 
 def camera(name: str, lens: float) -> bpy.types.Object:

@@ -62,6 +62,7 @@ impl Bench {
         runtime.start_timing()?;
         play(&mut runtime, timed)?;
         let (passes, copies) = runtime.stop_timing()?;
+        let plan = Arc::new(Plan { resources: runtime.resources(), ..Plan::clone(&plan) });
         let by_passes = (0..passes.len()).map(|pass| bytes_touched(&plan, pass, passes[pass]));
         let bytes = by_passes.sum::<u64>() + counts.copied_bytes;
         let largest = plan.resources.iter().max_by_key(|resource| resource.bytes());

@@ -60,12 +60,17 @@ impl Runtime {
     fn resources_with(&self, population: usize, rows: u32) -> Vec<Resource> {
         let resized =
             |planned: Resource| if planned.population == Some(population) { planned.with_rows(rows) } else { planned };
-        self.stores.iter().map(|store| resized(store.planned)).collect()
+        self.resources().into_iter().map(resized).collect()
     }
 
     /// The size of all that it has allocated for its plan.
     pub fn memory_bytes(&self) -> u64 {
-        self.plan.memory_with(&Vec::from_iter(self.stores.iter().map(|store| store.planned)))
+        self.plan.memory_with(&self.resources())
+    }
+
+    /// Its plan's resources, with the rows that they have now.
+    pub fn resources(&self) -> Vec<Resource> {
+        self.stores.iter().map(|store| store.planned).collect()
     }
 
     /// The size that one of its plan's resources has grown to.
