@@ -17,6 +17,8 @@ pub(crate) struct Form {
     pub samples_texels: bool,
     /// Whether an invocation copies its uniforms before anything else.
     pub copies_uniforms: bool,
+    /// How many grids of sums it adds into, each for a stretch of its points.
+    pub tallies: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +45,7 @@ pub(crate) enum Walk {
 
 impl Form {
     pub fn of(walk: Walk) -> Self {
-        Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false }
+        Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false, tallies: 1 }
     }
 
     pub fn over_points(threads: u32) -> Self {

@@ -7,6 +7,7 @@
 //!   the scalars that a repeat works on lie in strips, and a five-point stencil reads six texels for four cells.
 //! - Up to Mesa 22, it reads a buffer one lane at a time. So every value lies in a texture, and the CPU steers the loops.
 //! - It pays for lanes that fall past a row's end. So workgroups run on from row to row.
+//! - Its cores take long to pass a line of memory back and forth. So each half of the points adds into sums of its own.
 //! - It may run both sides of a branch. So a masked grid is dispatched only over the tiles that its mask reaches,
 //!   and one with masks inside it only over those where it can be other than zero.
 
@@ -27,6 +28,8 @@ use crate::{Format, Storage, Target, points};
 const THREADS: u32 = 64;
 /// A barrier is expensive, so an invocation of a reduction takes many cells before it comes to one.
 const REDUCED_RUN: u32 = 16;
+/// The most sums that stay in a core's cache.
+const MOST_TALLIED: u64 = 1 << 18;
 /// The most texels that a kernel can tell the rows of by dividing floats, and that one row of workgroups covers.
 const LONGEST_LINE: u64 = (1 << 22) - THREADS as u64;
 
@@ -61,6 +64,12 @@ pub(crate) fn lower(
     for (id, (form, value)) in forms.iter_mut().zip(&typed.values).enumerate() {
         if let (Walk::Points(_), true) = (form.walk, value.is_reduction()) {
             *form = Form::over_points(points::BLOCK / REDUCED_RUN);
+        }
+        if value.walked().points().is_some()
+            && value.ty.layout().is_some()
+            && value.ty.grid().cells() * value.ty.channels() as u64 <= MOST_TALLIED
+        {
+            form.tallies = 2;
         }
         form.samples_texels = true;
         form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Points(_) | Walk::Chain);

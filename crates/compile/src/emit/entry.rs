@@ -18,7 +18,10 @@ pub(super) fn entry(form: Form, list: Option<String>) -> (Stage, String) {
         Walk::Whole { threads, .. } => {
             let workgroup = if listed.is_some() { "vec3i(id.x + BLOCKS_IN_ROW * id.y, 0, 0)" } else { "id" };
             let place = format!("{blocks}fn workgroup_of(id: vec3i) -> vec3i {{ return {workgroup}; }}\n");
-            return (Stage::Compute, shaped(threads) + &place + include_str!("wgsl/whole.wgsl"));
+            return (
+                Stage::Compute,
+                shaped(threads) + &listed.unwrap_or_default() + &place + include_str!("wgsl/whole.wgsl"),
+            );
         }
         Walk::Points(threads) => {
             ([threads, 1, 1], listed.expect("points have a dispatch") + &blocks + include_str!("wgsl/walk_points.wgsl"))

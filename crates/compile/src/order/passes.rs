@@ -57,10 +57,11 @@ impl Orderer<'_> {
             // Each channel has two words, and the bound lies in a further slice or row.
             let Resource { size, is_3d, .. } = self.slots[result];
             let (mut room, format) = (size, Format::U32(2 * value.ty.channels()));
-            room[1 + usize::from(is_3d)] += 1;
+            room[1 + usize::from(is_3d)] = form.tallies * size[1 + usize::from(is_3d)] + 1;
             let sums = self.spare_slot(Resource { size: room, is_3d, ..Resource::list(0, format, Storage::Buffer) });
             push(Job::Cells, form, extent, reads, sums);
-            push(Job::Resolve(sums), Form::of(Walk::Tiles(Form::tile(is_3d))), size, BTreeMap::new(), result);
+            let tiles = Form { tallies: form.tallies, ..Form::of(Walk::Tiles(Form::tile(is_3d))) };
+            push(Job::Resolve(sums), tiles, size, BTreeMap::new(), result);
         } else {
             push(Job::Cells, form, extent, reads, result);
         }

@@ -128,8 +128,9 @@ impl Writer<'_, '_, '_> {
         if let Some((name, port, bound)) = bound {
             let sums = self.bindings.buffer(self.resource(part.writes), true);
             let bounds = to_texel(&self.own_cell(&interface, call, name, port, bound), interface.element(port), 3);
-            lines += &format!("    start_adding(cell, abs({bounds}));\n");
-            code += &fixed_point(&sums, ty.channels(), include_str!("../wgsl/add.wgsl"));
+            let share = if self.form.tallies > 1 { "f32(cell.index.x) / f32(listed(LIST_HEADER - 1))" } else { "0.0" };
+            lines += &format!("    start_adding(cell, abs({bounds}), {share});\n");
+            code += &self.fixed_point(&sums, include_str!("../wgsl/add.wgsl"));
         } else {
             code += &self.store(part, "write_texel", "written_grid().resolution");
         }
@@ -148,8 +149,14 @@ impl Writer<'_, '_, '_> {
 
     pub(super) fn resolve(&mut self, sums: Slot) -> String {
         let sums = self.bindings.buffer(self.resource(sums), false);
-        let code = fixed_point(&sums, self.root.ty.channels(), include_str!("../wgsl/resolve.wgsl"));
+        let code = self.fixed_point(&sums, include_str!("../wgsl/resolve.wgsl"));
         code + &self.store(&self.parts[0], "store", "extent()") + NOTHING_TO_FINISH
+    }
+
+    fn fixed_point(&self, sums: &str, template: &str) -> String {
+        let (channels, tallies) = (self.root.ty.channels(), self.form.tallies);
+        let (shared, own) = (include_str!("../wgsl/fixed_point.wgsl"), template.replace("SUMS[", &format!("{sums}[")));
+        format!("const CHANNELS = {channels};\nconst TALLIES = {tallies};\n{shared}\n{own}")
     }
 
     /// The grid that a mask is tested on, and the lines and the value that test it at `index`. One on a coarser grid is
@@ -194,9 +201,4 @@ impl Writer<'_, '_, '_> {
 fn gathering(prefix: &str, store: &str) -> String {
     let gather = "    let total = gather(thread);\n    if thread == 0 { STORE(vec3i(workgroup, 0, 0), total); }\n";
     prefixed(gather, prefix, &["total", "gather"]).replace("STORE", store)
-}
-
-fn fixed_point(sums: &str, channels: usize, template: &str) -> String {
-    let shared = include_str!("../wgsl/fixed_point.wgsl");
-    format!("const CHANNELS = {channels};\n{shared}\n{}", template.replace("SUMS[", &format!("{sums}[")))
 }

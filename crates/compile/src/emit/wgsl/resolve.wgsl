@@ -7,8 +7,12 @@ fn work(place: vec3i) {
     let bound = SUMS[word_of_bound(output_grid())];
     var texel = vec4f();
     for (var channel = 0; channel < CHANNELS; channel++) {
-        let word = word_of(entry_of(place, extent()), channel);
-        let words = vec2u(SUMS[word], SUMS[word + 1]);
+        var words = vec2u();
+        for (var tally = 0; tally < TALLIES; tally++) {
+            let word = word_of(start_of(tally, output_grid()) + entry_of(place, extent()), channel);
+            let low = SUMS[word];
+            words += vec2u(low, SUMS[word + 1] + u32(words.x + low < low));
+        }
         let is_negative = words.y >= 0x80000000u;
         let size = vec2f(select(words, negated(words), is_negative));
         texel[channel] = ldexp(size.y + ldexp(size.x, -32), -shift_for(bitcast<f32>(bound))) * select(1.0, -1.0, is_negative);
