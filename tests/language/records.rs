@@ -1,5 +1,5 @@
 use eddyline_compile::Target;
-use eddyline_graph::{ElementRule, Kind, PortType};
+use eddyline_graph::{ElementRule, Kind, Port, PortType, Read};
 
 use super::{assert_refused, graph, values};
 use crate::harness::{LIBRARY, Run, effect, largest_difference, plan, run};
@@ -146,7 +146,8 @@ fn each_kind_that_shares_texels_gives_each_field_what_it_would_alone() {
             continue;
         }
         let (first, _) = manifest.inputs.iter().find(|(_, port)| port.ty == PortType::Any).unwrap();
-        let others = manifest.inputs.iter().filter(|(input, port)| *input != first && port.default.is_none());
+        let needs_grid = |port: &Port| port.default.is_none() || port.reads == [Read::Load];
+        let others = manifest.inputs.iter().filter(|(input, port)| *input != first && needs_grid(port));
         let others: String = others
             .map(|(input, port)| {
                 format!("{input}: {}, ", if port.ty == PortType::Size { "(4, 4)" } else { r#"From("c")"# })
