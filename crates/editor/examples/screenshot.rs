@@ -4,8 +4,8 @@
 //!
 //! The subject is a graph's file, a built-in graph or a group's kind, and the nodes are the groups to enter from there.
 //! `--nodes FOLDER` adds kinds, `--arrange` lays it out afresh, `--run` makes thumbnails, and `--panels` shows them all.
-//! `--size 1536x900` sets the window's size, whose width is a multiple of 64. `--do 'Right*18 900,400 V'` then presses
-//! keys, some many times, and clicks at places.
+//! `--size 1536x900` sets the window's size, whose width is a multiple of 64. `--do 'Right*18 900,400 900,400*2'` then
+//! presses a key 18 times, clicks at a place, and zooms in there.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -58,15 +58,18 @@ impl Window {
 
     /// One word of `--do`.
     fn act(&mut self, word: &str) -> Result<(), Failure> {
-        if let Some((x, y)) = word.split_once(',') {
-            self.click(Pos2::new(x.parse()?, y.parse()?));
-        } else {
-            let (name, times) = word.split_once('*').unwrap_or((word, "1"));
-            self.press(
-                Key::from_name(name).ok_or(format!("there is no key `{name}`"))?,
-                Modifiers::NONE,
-                times.parse()?,
-            );
+        let (what, times) = word.split_once('*').map_or((word, None), |(what, times)| (what, Some(times)));
+        match (what.split_once(','), times) {
+            (Some((x, y)), None) => self.click(Pos2::new(x.parse()?, y.parse()?)),
+            (Some((x, y)), Some(zoom)) => {
+                self.frame(vec![Event::PointerMoved(Pos2::new(x.parse()?, y.parse()?))]);
+                self.frame(vec![Event::Zoom(zoom.parse()?)]);
+                self.settle();
+            }
+            (None, _) => {
+                let key = Key::from_name(what).ok_or(format!("there is no key `{what}`"))?;
+                self.press(key, Modifiers::NONE, times.map_or(Ok(1), str::parse)?);
+            }
         }
         Ok(())
     }
