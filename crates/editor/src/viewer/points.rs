@@ -74,6 +74,11 @@ pub fn show(ui: &Ui, response: &Response, texture: Option<TextureId>, sight: Sig
         live.orders.points.framing = Some(latest.moved(zoom, [slide.x, -slide.y]));
     } else if sight.orbit.is_some() && response.dragged_by(PointerButton::Primary) {
         live.orders.volume.orbit = camera::turned(live.orders.volume.orbit, response.drag_delta());
+    } else if ui.ctx().dragged_id().is_some_and(|id| id != response.id)
+        && ui.input(|input| input.pointer.press_origin()).is_some_and(|at| area.contains(at))
+    {
+        // A view that grew under a dragged handle would carry it further out.
+        live.orders.points.framing.get_or_insert(sight.framing);
     }
     rect
 }
