@@ -141,3 +141,20 @@ fn an_overlap_of_less_than_two_frames_is_refused() {
     let error = try_looped(&conveyor(), "0-9", 0.1).unwrap_err().to_string();
     assert!(error.contains("overlaps 1 of the 10 frames"), "{error}");
 }
+
+#[test]
+fn a_loop_of_particles_has_a_true_seam_and_keeps_their_light() {
+    let effect = effect(
+        r#"(format: 2, fps: 30, pre_roll: 1, nodes: {
+            "p": particles(emitters: point_emitter(rate: 900, speed: 0.6, life: 0.4, radius_variation: 0), gravity: 0),
+            "dots": discs(points: From("p"), opacity: 0, emission: (1, 1, 1)),
+        }, outputs: {"image": (value: draw_points(points: From("dots"), size: (48, 48)))})"#,
+    );
+    let ((frames, warnings), plain) = (looped(&effect, "0-15", 1.0), plain(&effect, 17));
+    assert_eq!((&frames[0], &frames[8..], warnings), (&plain[16], &plain[8..16], vec![]));
+    // 360 discs, each of radius 0.005 and in three channels.
+    let expected = 360.0 * 3.0 * std::f32::consts::PI * (0.005_f32 * 48.0).powi(2);
+    for (frame, light) in frames.iter().map(|frame| frame.iter().sum::<f32>()).enumerate() {
+        assert!((light / expected - 1.0).abs() < 0.05, "frame {frame} has {light}, not {expected}");
+    }
+}

@@ -23,9 +23,14 @@ struct Footprint {
     margin: f32,
 }
 
+// A mark that is well under a pixel is drawn as if it had no width, which touches 3 × 3 pixels and not 4 × 4.
+fn drawn_width(half_width: f32) -> f32 {
+    return half_width * saturate(5.0 * half_width - 2.5);
+}
+
 // `reach` is in radii.
 fn footprint_of(mark: Mark, reach: f32, tile: i32, pixels: vec2f) -> Footprint {
-    let margin = reach * max(mark.head.w, mark.tail.w) + FILTER_REACH;
+    let margin = drawn_width(reach * max(mark.head.w, mark.tail.w)) + FILTER_REACH;
     let first = max(ceil(min(mark.head.xy, mark.tail.xy) - margin - 0.5), vec2f(0.0));
     let last = min(floor(max(mark.head.xy, mark.tail.xy) + margin - 0.5), pixels - 1.0);
     let is_seen = min(mark.head.w, mark.tail.w) >= 0.0 && mark.head.w + mark.tail.w > 0.0 && all(first <= last);
@@ -52,12 +57,19 @@ fn filter_below(x: f32) -> f32 {
 
 // A very thin band is scaled from a thicker one, since the difference would be lost to rounding.
 fn band_cover(offset: f32, half_width: f32) -> f32 {
-    let half = max(half_width, 0.01);
+    let half = max(drawn_width(half_width), 0.01);
     return (filter_below(half - abs(offset)) - filter_below(-half - abs(offset))) * (half_width / half);
 }
 
-fn box_cover(offset: vec2f, half_size: vec2f) -> f32 {
-    return band_cover(offset.x, half_size.x) * band_cover(offset.y, half_size.y);
+// `offset` as a mark that points along `heading` has it.
+fn turned_into(offset: vec2f, heading: vec2f) -> vec2f {
+    return vec2f(dot(offset, heading), offset.y * heading.x - offset.x * heading.y);
+}
+
+// The filter turns with the box, and then its weights only nearly add up to 1. So a box that is drawn with no size isn't turned.
+fn box_cover(offset: vec2f, heading: vec2f, half_size: vec2f) -> f32 {
+    let turned = select(offset, turned_into(offset, heading), drawn_width(max(half_size.x, half_size.y)) > 0.0);
+    return band_cover(turned.x, half_size.x) * band_cover(turned.y, half_size.y);
 }
 
 // A blurred edge adds π times its variance to a disc's area, so the disc is made that much smaller.
@@ -66,16 +78,11 @@ fn disc_cover(distance: f32, radius: f32, softness: f32) -> f32 {
     return filter_below((sqrt(max(radius * radius - FILTER_VARIANCE * blur * blur, 0.0)) - distance) / blur);
 }
 
-// `offset` as a mark that points along `heading` has it.
-fn turned_into(offset: vec2f, heading: vec2f) -> vec2f {
-    return vec2f(dot(offset, heading), offset.y * heading.x - offset.x * heading.y);
-}
-
 fn capsule_cover(mark: Mark, pixel: vec2f, radius: f32, softness: f32) -> f32 {
     let line = mark.tail.xy - mark.head.xy;
     let span = length(line);
-    let offset = turned_into(pixel - mark.head.xy - 0.5 * line, select(vec2f(1.0, 0.0), line / span, span > 0.01));
-    var cover = box_cover(offset, vec2f(0.5 * span + 0.25 * PI * radius, radius));
+    let heading = select(vec2f(1.0, 0.0), line / span, span > 0.01);
+    var cover = box_cover(pixel - mark.head.xy - 0.5 * line, heading, vec2f(0.5 * span + 0.25 * PI * radius, radius));
     if radius > RESOLVED.x {
         let round = disc_cover(length(offset_from(mark, pixel)), radius, softness);
         cover = mix(cover, round, smoothstep(RESOLVED.x, RESOLVED.y, radius));

@@ -95,16 +95,17 @@ fn frame_texel(in: Inputs, frame: f32, uv: vec2f, level: f32) -> vec4f {
 fn sprite(in: Inputs, point: Point, pixel: vec2f) -> Fragment {
     let shape = texture_grid().extent.xy / in.frames.xy;
     let half_size = point.mark.head.w * shape / shape.x;
-    let offset = turned_into(pixel - point.mark.head.xy, point.outline.xy);
-    let cover = box_cover(offset, half_size);
+    let offset = pixel - point.mark.head.xy;
+    let cover = box_cover(offset, point.outline.xy, half_size);
     let level = clamp(log2(FINEST * TEXEL / (2.0 * max(half_size.x, half_size.y))), -1.0, log2(FINEST));
+    let uv = 0.5 + 0.5 * turned_into(offset, point.outline.xy) / half_size;
     let between = vec2f(point.pose.y, level);
     var texel = vec4f(0.0);
     for (var corner = 0; corner < 4; corner++) {
         let step = vec2f(f32(corner & 1), f32(corner >> 1u));
         let shares = 1.0 - abs(step - fract(between));
         if cover * shares.x * shares.y > 0.0 {
-            texel += shares.x * shares.y * frame_texel(in, floor(between.x) + step.x, 0.5 + 0.5 * offset / half_size, floor(level) + step.y);
+            texel += shares.x * shares.y * frame_texel(in, floor(between.x) + step.x, uv, floor(level) + step.y);
         }
     }
     return Fragment(cover, 0.0, texel, vec3f(0.0), vec2f(1.0));
@@ -200,7 +201,10 @@ fn share_of(in: Inputs, point: Point, fragment: Fragment, index: vec3i) -> vec4f
     let ends = vec2f(1.0 - fragment.along, fragment.along);
     let place = mat2x4f(point.mark.head, point.mark.tail) * ends;
     let radius = max(place.w, 0.5) * (point.scales.x + point.scales.y * place.z);
-    let cover = fragment.cover * saturate((min(limit_load(index) - place.z, 4.0 * radius) / radius + fragment.relief.x) / fragment.relief.y);
+    var cover = fragment.cover;
+    if in.is_limited == 1 {
+        cover *= saturate((min(limit_load(index) - place.z, 4.0 * radius) / radius + fragment.relief.x) / fragment.relief.y);
+    }
     let colour = max(point.colours * ends * fragment.texel, vec4f(0.0));
     let solidity = min(colour.a, 1.0);
     let opacity = cover * solidity;
@@ -208,15 +212,19 @@ fn share_of(in: Inputs, point: Point, fragment: Fragment, index: vec3i) -> vec4f
     if in.gives == GIVES_MOMENTS {
         return vec4f(moments_of(opacity, depth), 0.0);
     }
-    let moments = moments_load(index);
-    let through = transmittances(moments.xyz, opacity, depth);
+    var moments = vec4f(0.0);
+    var through = vec2f(1.0);
+    if in.is_layered == 1 {
+        moments = moments_load(index);
+        through = transmittances(moments.xyz, opacity, depth);
+    }
     let veil = veil_at(vec3f(vec2f(index.xy) + 0.5, place.z));
     let albedo = min(colour.rgb, vec3f(solidity));
     if in.gives == GIVES_ALBEDO {
         return cover * through.x * vec4f(veil * albedo, solidity);
     }
     // The share of the pixel in which its surface is seen, and that in which the rest of its light is.
-    let surface = opacity * through.x * moments.w * veil;
+    let surface = select(0.0, opacity * through.x * moments.w * veil, in.is_layered == 1);
     let clear = (cover - opacity) * through.y * veil;
     let light = (colour.rgb - albedo + (point.emissions * ends * fragment.texel).rgb) * (surface + clear);
     let showing = surface + dot(light, vec3f(0.2126, 0.7152, 0.0722)) / MID_GREY;

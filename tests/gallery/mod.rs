@@ -30,7 +30,7 @@ macro_rules! gallery {
 
 gallery! {
     blaze campfire campfire_flipbook coast confinement container dam_break explosion explosion_six_way fire fireworks flow
-    grinder heat_haze ink lava mesh_flow plate_explosion portal river runner signal_smoke smoke starter statue steam
+    grinder heat_haze ink lava magic_swirl mesh_flow plate_explosion portal river runner signal_smoke smoke starter statue steam
     turbulence vortex_street wind
 }
 

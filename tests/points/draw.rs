@@ -240,3 +240,17 @@ fn streaks_are_the_sum_of_their_lines() {
         );
     }
 }
+
+#[test]
+fn in_perspective_they_shrink_with_distance_and_none_comes_from_behind_the_camera() {
+    // The third is behind the camera, the fourth at its eye and the fifth nowhere.
+    let nodes = r#""n": points(count: Expr("5 * frame")), "z": Formula("if(n < 2, -2 - 2 * n, 6 - 2 * n)"),
+        "p": Record(position: Formula("((n - 0.5) * -z / 2, 0, z) * if(n == 4, exp(25 * n), 1)"), radius: 0.1),
+        "camera": free_camera(position: (0, 0, 0), aim: (0, 0, -1), lens: 36)"#;
+    let look = "draw_points(discs(p, opacity: 0, emission: (1, 1, 1)), (64, 32), camera)";
+    let mut run = Run::new(&effect_of(nodes, &[look]));
+    assert!(run.first(0).values.iter().all(|&value| value == 0.0));
+    for (total, distance) in totals(&run.first(1), 0, 2).into_iter().zip([2.0, 4.0]) {
+        assert_within(total, PI * (6.4_f64 / distance).powi(2), 0.01, distance);
+    }
+}
