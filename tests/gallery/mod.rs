@@ -29,9 +29,9 @@ macro_rules! gallery {
 }
 
 gallery! {
-    blaze campfire campfire_flipbook coast confinement container dam_break explosion explosion_six_way fire fireworks flow
-    grinder heat_haze ink lava magic_swirl mesh_flow plate_explosion portal river runner signal_smoke smoke starter statue steam
-    turbulence vortex_street wind
+    blaze campfire campfire_flipbook coast confinement container dam_break embers_figure explosion explosion_six_way fire
+    fireworks flow grinder heat_haze ink lava magic_swirl mesh_flow plate_explosion portal river runner signal_smoke smoke
+    starter statue steam turbulence vortex_street wind
 }
 
 fn hold_to_snapshot(name: &str) {

@@ -2,22 +2,18 @@
 
 use std::f32::consts::PI;
 
-use super::effect_of;
-use crate::harness::Run;
+use eddyline_compile::Target;
+
+use super::at_time;
+use crate::harness::{effect, fault_in, plan};
 
 const STILL: &str = "thinning: 0, cooling: 0, lift: 0, turbulence: 0, swirl: 0, wisps: 0, margin: 0, drag: 0";
 /// One point, born between two frames, that flies along x at 2 for 0.37 s.
 const SHOT: &str = r#"point_emitter(shape: "point", axes: 2, position: (0.1, 0.5), direction: (1, 0), spread: 0, speed: 2,
     speed_variation: 0, life: 0.37, life_variation: 0, rate: 0, burst: 1, burst_time: 0.03)"#;
 
-fn at_fps(fps: u32, nodes: &str, formulas: &[&str]) -> Run {
-    let mut effect = effect_of(nodes, formulas);
-    effect.set("fps", &fps.to_string()).expect("it is a rate");
-    Run::new(&effect)
-}
-
 #[track_caller]
-fn assert_near(found: f32, expected: f32, share: f32) {
+fn assert_within(found: f32, expected: f32, share: f32) {
     assert!((found / expected - 1.0).abs() < share, "{found} should be {expected}");
 }
 
@@ -29,13 +25,13 @@ fn a_fast_point_leaves_an_even_trail_of_the_same_total_at_any_resolution_and_rat
             "g": gas(air: air(size: ({cells}, {cells}), width: 1, walls: "open"), substeps: {substeps}, {STILL},
                 emitters: gas_from_points(points: From("p"), radius: 0.02, rate: 5, push: 0, smoke: 3, colour: (1, 0.5, 0)))"#
         );
-        let outputs = at_fps(fps, &nodes, &["g.smoke", "integral(g.colour.g)"]).frame(u64::from(fps) * 3 / 5);
-        let (side, smoke) = (2 * cells, &outputs[0].values);
+        let [smoke, green] = at_time(&nodes, ["g.smoke", "integral(g.colour.g)"], fps, 0.6);
+        let side = 2 * cells;
         let each_second = 3.0 * (2.0 * 0.04 + 5.0 * PI * 0.02 * 0.02);
-        assert_near(smoke.iter().sum::<f32>() / (side * side) as f32, 0.37 * each_second, 1e-3);
-        assert_near(outputs[1].values[0], 0.5 * 0.37 * each_second, 1e-3);
+        assert_within(smoke.iter().sum::<f32>() / (side * side) as f32, 0.37 * each_second, 1e-3);
+        assert_within(green[0], 0.5 * 0.37 * each_second, 1e-3);
         for x in side / 5..side * 3 / 4 {
-            assert_near(smoke[x..].iter().step_by(side).sum::<f32>() / side as f32, each_second / 2.0, 0.04);
+            assert_within(smoke[x..].iter().step_by(side).sum::<f32>() / side as f32, each_second / 2.0, 0.04);
         }
     }
 }
@@ -48,11 +44,11 @@ fn each_point_gives_its_own_amounts_in_3d_and_its_momentum() {
         "g": gas(air: air(size: (16, 16, 16), width: 1, walls: "tiling"), detail: 1, {STILL}, emitters: gas_from_points(
             points: From("p"), radius: 0.05, rate: 10, inherit: 1, push: 0.1, smoke: Formula("1 + n"), heat: Formula("1 - n")))"#
     );
-    let totals = at_fps(20, &nodes, &["integral(g.smoke)", "integral(g.heat)", "integral(g.velocity.x)"]).numbers(1);
+    let totals = at_time(&nodes, ["integral(g.smoke)", "integral(g.heat)", "integral(g.velocity.x)"], 20, 0.05).concat();
     let [slow, fast] = [2.0, 3.0].map(|speed| PI * 0.05 * 0.05 * (speed + 10.0 * 0.05 * 4.0 / 3.0) / 20.0);
-    assert_near(totals[0], slow + 2.0 * fast, 1e-3);
-    assert_near(totals[1], slow, 1e-3);
-    assert_near(totals[2], 0.1 * (2.0 * slow + 3.0 * fast), 0.02);
+    assert_within(totals[0], slow + 2.0 * fast, 1e-3);
+    assert_within(totals[1], slow, 1e-3);
+    assert_within(totals[2], 0.1 * (2.0 * slow + 3.0 * fast), 0.02);
 }
 
 #[test]
@@ -64,13 +60,27 @@ fn points_ride_the_draught_that_their_own_heat_makes() {
                 emitters: source(mask: sphere(centre: (0.15, 0.8)), smoke: 0, heat: 0, fuel: Keys([(0, 0, "hold"), (0.13, 1)])),
                 point_emitters: point_emitter(shape: "point", axes: 2, position: (0.5, 0.3), speed: 0, life: 9, rate: 4))"#
         );
-        let outputs = at_fps(20, &nodes, &["both.points.position.y", "integral(both.smoke)"]).frame(9);
-        assert_eq!(outputs[0].values.len(), 2);
-        assert_near(outputs[1].values[0], (0.45 + 0.2) * 5.0 * PI * 0.05 * 0.05, 0.02);
-        outputs[0].values[0] - 0.3
+        let [heights, smoke] = at_time(&nodes, ["both.points.position.y", "integral(both.smoke)"], 20, 0.45);
+        assert_eq!(heights.len(), 2);
+        assert_within(smoke[0], (0.45 + 0.2) * 5.0 * PI * 0.05 * 0.05, 0.02);
+        heights[0] - 0.3
     };
     assert!(rise(0.0).abs() < 1e-6);
     // No faster than the hottest gas would rise with no air to push aside.
     let free = 3.0 * 5.0 * 0.45_f32.powi(3) / 6.0;
-    assert!((0.1 * free..free).contains(&rise(1.0)), "{}", rise(1.0));
+    let risen = rise(1.0);
+    assert!((0.1 * free..free).contains(&risen), "{risen}");
+}
+
+/// One of them has points pick from a grid that a CPU driver would keep in strips.
+#[test]
+fn the_manuals_examples_make_valid_kernels() {
+    let manual = std::fs::read_to_string("../docs/points-and-fluids.md").unwrap();
+    let examples: Vec<_> = manual.split("```ron\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert_eq!(examples.len(), 4);
+    for example in examples {
+        for kernel in plan(&effect(example), &Target::default().tuned_for_cpu(true)).kernels {
+            assert_eq!(fault_in(&kernel.source), None);
+        }
+    }
 }

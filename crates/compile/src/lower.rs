@@ -125,13 +125,14 @@ fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {
     matches!(placement.values[id], Rate::Within(looped) if typed.loops[looped].kind == LoopKind::Repeat)
 }
 
-/// The values that strips would slow: those that are filtered, wrapped round or sparse, and those whose kernels are
-/// their nodes' own, or too expensive to compile four times over.
+/// The values that strips would slow: those that are filtered, read by points, wrapped round or sparse, and those whose
+/// kernels are their nodes' own, or too expensive to compile four times over.
 fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
     let mut unsuited = Vec::new();
     for (id, value) in typed.values.iter().enumerate() {
-        let filtered = fusion.reads[id].iter().filter(|(_, reach)| **reach == Reach::BetweenCells);
-        unsuited.extend(filtered.map(|(&id, _)| id));
+        let is_over_points = value.walked().points().is_some();
+        let scattered = fusion.reads[id].iter().filter(|(_, reach)| is_over_points || **reach == Reach::BetweenCells);
+        unsuited.extend(scattered.map(|(&id, _)| id));
         unsuited.extend(value.reads().filter(|(_, field)| wraps(&field.ty)).map(|(_, field)| field.id));
         let is_whole = value.call().is_some_and(|call| call.kernel().is_some());
         unsuited.extend((fusion.costs[id].is_expensive || value.is_sparse() || is_whole).then_some(id));
