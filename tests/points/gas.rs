@@ -44,7 +44,8 @@ fn each_point_gives_its_own_amounts_in_3d_and_its_momentum() {
         "g": gas(air: air(size: (16, 16, 16), width: 1, walls: "tiling"), detail: 1, {STILL}, emitters: gas_from_points(
             points: From("p"), radius: 0.05, rate: 10, inherit: 1, push: 0.1, smoke: Formula("1 + n"), heat: Formula("1 - n")))"#
     );
-    let totals = at_time(&nodes, ["integral(g.smoke)", "integral(g.heat)", "integral(g.velocity.x)"], 20, 0.05).concat();
+    let totals =
+        at_time(&nodes, ["integral(g.smoke)", "integral(g.heat)", "integral(g.velocity.x)"], 20, 0.05).concat();
     let [slow, fast] = [2.0, 3.0].map(|speed| PI * 0.05 * 0.05 * (speed + 10.0 * 0.05 * 4.0 / 3.0) / 20.0);
     assert_within(totals[0], slow + 2.0 * fast, 1e-3);
     assert_within(totals[1], slow, 1e-3);
