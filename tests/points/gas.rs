@@ -58,7 +58,7 @@ fn points_ride_the_draught_that_their_own_heat_makes() {
         let nodes = format!(
             r#""both": gas_with_particles(air: air(size: (24, 24), width: 1, walls: "open"), turbulence: 0, swirl: 0, wisps: 0,
                 thinning: 0, margin: 0, gravity: 0, rides: true, radius: 0.05, trail: 0, push: 0, point_heat: {heat},
-                emitters: source(mask: sphere(centre: (0.15, 0.8)), smoke: 0, heat: 0, fuel: Keys([(0, 0, "hold"), (0.13, 1)])),
+                emitters: source(mask: sphere(centre: (0.15, 0.8)), smoke: 0, heat: 0, fuel: Keys([(0, 0, "hold"), (0.27, 1)])),
                 point_emitters: point_emitter(shape: "point", axes: 2, position: (0.5, 0.3), speed: 0, life: 9, rate: 4))"#
         );
         let [heights, smoke] = at_time(&nodes, ["both.points.position.y", "integral(both.smoke)"], 20, 0.45);
