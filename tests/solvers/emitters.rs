@@ -129,7 +129,7 @@ fn a_further_field_and_cold_fuel_are_carried_with_no_smoke_around_them() {
 #[test]
 fn each_collider_moves_the_air_at_its_own_speed() {
     let block = |x, speed| {
-        let shape = "box(centre: (0, 0), extent: (0.25, 0.25), softness: 0)";
+        let shape = "box(centre: (0, 0), extent: (0.25, 0.26), softness: 0)";
         format!(r#"collider(shape: {shape}, position: Expr("({x}, 0.5 + {speed} * (time - 0.1))"))"#)
     };
     let colliders = format!("[{}, {}]", block(0.25, 0.5), block(0.75, -0.25));
