@@ -28,7 +28,7 @@ pub fn kernels(effect: &Effect, target: &Target) -> Vec<Kernel> {
     let floats = plan(effect, target);
     let flat = floats.outputs.iter().filter(|output| !floats.resources[output.resource].is_3d);
     let pictures = flat
-        .filter(|output| output.shape.len() > 1)
+        .filter(|output| output.space.is_some())
         .map(|output| Wanted { name: output.name.clone(), encoding: Encoding::Picture });
     let pictures = effect.compile(&pictures.collect::<Vec<_>>(), target).or_show();
     [floats.kernels, pictures.kernels].concat()

@@ -9,14 +9,14 @@ fn run(thread: Thread, in: Inputs) {
     let first = thread.index * stretch;
     let end = min(first + stretch, width);
 
-    var sum = T();
+    var sum = T(0.0);
     for (var x = first; x < end; x++) {
         sum += field_load(vec3i(x, thread.workgroup.yz));
     }
     totals[thread.index] = sum;
     workgroupBarrier();
 
-    sum = T();
+    sum = T(0.0);
     for (var earlier = 0; earlier < thread.index; earlier++) {
         sum += totals[earlier];
     }

@@ -1,4 +1,4 @@
 // The input `wgsl` takes the place of this.
 fn value(cell: Cell, in: Inputs) -> Output {
-    return Output();
+    return Output(0.0);
 }

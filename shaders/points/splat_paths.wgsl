@@ -24,7 +24,7 @@ fn run(thread: Thread, in: Inputs) {
     let way = select(vec3f(0.0), (in.end - in.start) * grid.cells_per_unit, is_axis);
     let inside = part_inside(start, way, vec3f(-radius), vec3f(grid.resolution) + radius);
     let span = inside.y - inside.x;
-    if thread.cell.index.x >= i32(in.count) || !(span > 0.0) || all(in.field == T()) {
+    if thread.cell.index.x >= i32(in.count) || !(span > 0.0) || all(in.field == T(0.0)) {
         return;
     }
 

@@ -6,11 +6,11 @@ var<workgroup> run_totals: array<f32, THREADS>;
 // Each invocation sums a run of points, and then adds the totals of the runs before its own.
 fn run(thread: Thread, in: Inputs) {
     let first = (thread.workgroup.x * THREADS + thread.index) * RUN;
-    var sums: array<f32, RUN>;
+    var sums = mat2x4f();
     var sum = 0.0;
     for (var step = 0; step < RUN; step++) {
         sum += select(0.0, field_load(X * (first + step)), first + step < i32(in.count));
-        sums[step] = sum;
+        sums[step / 4][step % 4] = sum;
     }
     run_totals[thread.index] = sum;
     workgroupBarrier();
@@ -19,6 +19,6 @@ fn run(thread: Thread, in: Inputs) {
         before += run_totals[other];
     }
     for (var step = 0; step < RUN; step++) {
-        store(X * (first + step), before + sums[step]);
+        store(X * (first + step), before + sums[step / 4][step % 4]);
     }
 }

@@ -76,6 +76,15 @@ fn births_fill_the_inside_of_a_mesh_evenly() {
 }
 
 #[test]
+fn a_mesh_with_next_to_no_inside_loses_no_births() {
+    let sliver = "v 1 0 0\nv 0 1 0\nv 0 0 1\nv 0.34 0.34 0.34\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n";
+    let node = format!(r#"points_on_mesh(scene: "it.obj", part: "inside", {BURST})"#);
+    let [places] = beside_mesh(sliver, &node, 1, ["p.position"]);
+    assert_eq!(places.len(), 8000);
+    assert!(places.iter().all(|at| (0.98..1.04).contains(&at.element_sum())));
+}
+
+#[test]
 fn births_follow_a_curve_evenly_by_length() {
     let curve = r#"curve: Curve([(0, 1), (0.5, 1), (1.2, 1), (4, 1)]), plane: "level", position: (0, 3, 0)"#;
     let [places] = born(&format!("points_on_curve({curve}, end: 0.5, thickness: 0.2, {BURST})"), ["p.position"]);

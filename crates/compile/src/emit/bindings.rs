@@ -57,12 +57,7 @@ impl<'a> Bindings<'a> {
         let resource @ Resource { is_3d, format, storage, .. } = self.resources[id].texels();
         let body = if storage == Storage::Texture {
             let (number, _) = self.bound.insert_full(id, Binding::Write { is_3d, format });
-            let (texture, at) = (format!("bound_{number}"), texel_of(resource));
-            let store = format!("textureStore({texture}, {at}, texel);");
-            // A step that finds too few rows for its points runs on before it is taken again.
-            resource
-                .population
-                .map_or(store.clone(), |_| format!("if {at}.y < textureDimensions({texture}).y {{ {store} }}"))
+            format!("textureStore(bound_{number}, {}, texel);", texel_of(resource))
         } else {
             let (array, at) = self.entry(id, true, texels, uniforms);
             (0..format.channels()).fold(at, |body, channel| match format {
@@ -129,6 +124,7 @@ fn declaration(binding: Binding, name: &str, holds_integers: bool) -> String {
 }
 
 /// Where in a texture the entry at `index` is. Points run on from row to row.
+/// A step that has too few rows for them writes past the last, which a device ignores, and is taken again.
 fn texel_of(Resource { size: [across, ..], is_3d, population, .. }: Resource) -> String {
     match population {
         Some(_) => format!("vec2u(u32(index.x) % {across}u, u32(index.x) / {across}u)"),

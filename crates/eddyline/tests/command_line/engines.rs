@@ -231,7 +231,10 @@ fn other_files_and_other_targets_get_no_shader() {
     shell.run("render assets.ron --target godot -o image=a.png -o flow=#.png");
     shell.run("render assets.ron --target blender -o flow=b.png");
     shell.run("render assets.ron --target blender --frames 0-3 --sheet 2x2 -o c.png");
-    assert_eq!(shell.list("."), ["0.png", "a.png", "assets.ron", "b.png", "c.json", "c.png", "counter.ron"]);
+    assert_eq!(
+        shell.list("."),
+        ["0.png", "a.png", "assets.ron", "b.png", "c.json", "c.png", "counter.ron", "march.ron"]
+    );
 }
 
 #[test]
