@@ -20,6 +20,14 @@ jobs:
       - uses: actions/checkout@v4
       - run: .ci/run
 
+  all-tests:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo xtask test-all
+
   slurm:
     runs-on: ubuntu-latest
     container:

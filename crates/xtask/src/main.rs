@@ -8,19 +8,19 @@ mod package;
 mod process;
 mod setup;
 mod speed;
+mod test;
 
 use std::env;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use process::Failure;
-
 const USAGE: &str = "\
 usage: cargo xtask TASK
 
   setup          install a Vulkan driver, if one is needed
-  test [ARGS]    set up, then run `cargo test --workspace ARGS` with a GPU's forms of pass, and again, where
-                 they differ, with a CPU driver's
+  test [ARGS]    set up, then run `cargo test --workspace ARGS` with a GPU's forms of pass, and the core again
+                 with a CPU driver's
+  test-all       the same with every snapshot, and with all that a CPU driver's forms can change
   demo           set up, then open the editor; with no display, the same as `gallery`
   gallery [NAMES]
                  set up, then render each built-in effect, or these, to a GIF, and show them in target/demo/index.html
@@ -38,7 +38,8 @@ fn main() -> ExitCode {
     let rest: Vec<OsString> = arguments.collect();
     let outcome = match (task.to_str(), rest.as_slice()) {
         (Some("setup"), []) => setup::run().map_err(Box::from),
-        (Some("test"), rest) => setup::for_tests().and_then(|()| test(rest)).map_err(Box::from),
+        (Some("test"), rest) => setup::for_tests().and_then(|()| test::usual(rest)).map_err(Box::from),
+        (Some("test-all"), []) => setup::for_tests().and_then(|()| test::all()).map_err(Box::from),
         (Some("demo"), []) if demo::has_display() => {
             setup::with_window().and_then(|()| demo::edit()).map_err(Box::from)
         }
@@ -65,33 +66,4 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
-}
-
-/// The second run has the suite that holds results against mathematics, less its parts that choose their own forms.
-fn test(arguments: &[OsString]) -> Result<(), Failure> {
-    let tuned_for = |kind| {
-        let mut cargo = process::cargo();
-        cargo.args(["test", "--workspace"]).env("EDDYLINE_TUNE_FOR", kind);
-        cargo
-    };
-    process::run(tuned_for("gpu").args(arguments))?;
-    if !arguments.is_empty() {
-        return Ok(());
-    }
-    let skipped = [
-        "back_ends::",
-        "built_in::",
-        "edits::",
-        "errors::",
-        "every_input_that_shows_a_pin",
-        "merging::",
-        "plans::",
-        "random::",
-        "scenes::",
-        "steering::",
-        "tuning::",
-    ];
-    process::run(
-        tuned_for("cpu").args(["--test", "end_to_end", "--"]).args(skipped.map(|name| format!("--skip={name}"))),
-    )
 }
