@@ -1,6 +1,8 @@
 //! Types one use of a node kind.
 
-use eddyline_graph::{Diagnostic, Element, ElementRule, GridRule, KernelRule, Manifest, Numbers, Port, PortType, Read};
+use eddyline_graph::{
+    Asset, Diagnostic, Element, ElementRule, GridRule, KernelRule, Manifest, Numbers, Port, PortType, Read,
+};
 
 use super::{Inferrer, check_axes, check_element, layout, needs_grid};
 use crate::expanded::{self, Argument};
@@ -16,7 +18,16 @@ pub(super) struct Inputs<'a> {
     pub bounds: Vec<Bound>,
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    /// Where the input `file` is among them, and what it names.
+    pub fn file(&self) -> (usize, &'a Asset) {
+        let index = self.manifest.inputs.get_index_of("file").expect("the manifest has a file");
+        let Argument::Text(_, asset) = &self.call.arguments[index].item else {
+            unreachable!("a file is given as text")
+        };
+        (index, asset)
+    }
+
     pub fn get(&self, name: &str) -> Option<&Bound> {
         self.manifest.inputs.get_index_of(name).map(|index| &self.bounds[index])
     }
@@ -98,7 +109,8 @@ impl Inferrer<'_> {
         };
         let ty = FieldType { element, domain };
         let walked = walked.as_ref().unwrap_or(&ty);
-        [self.positions[call.id], self.position] = [&ty, walked].map(|ty| self.position_among(&inputs, ty.set()?));
+        let [of_result, position] = [&ty, walked].map(|ty| self.position_among(&inputs, ty.set()?));
+        self.positions[call.id] = of_result;
         if manifest.draws.is_some() && ty.grid().axes != 2 {
             return Err(inputs.blame("size", Diagnostic::new("a mesh is drawn on a 2D grid, so it has two numbers")));
         }
@@ -108,7 +120,7 @@ impl Inferrer<'_> {
             self.sibling = record.map(|record| Sibling { record, step: index });
             let (name, port) = manifest.inputs.get_index(index).expect("there is a bound for each input");
             let wanted = port.ty.element().unwrap_or(generic);
-            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, walked, call);
+            let fitted = self.fit(inputs.bounds[index].clone(), port, wanted, walked, position.as_ref(), call);
             inputs.bounds[index] = fitted.map_err(|error| inputs.blame(name, error))?;
         }
 
@@ -119,8 +131,7 @@ impl Inferrer<'_> {
         }
         self.sibling = record.map(|record| Sibling { record, step: inputs.bounds.len() });
         let (mut primitive, mut inputs) = (call.primitive.clone(), inputs.bounds);
-        if let Some(position) =
-            self.position.take().filter(|_| manifest.positional || manifest.output.grid == GridRule::Everywhere)
+        if let Some(position) = position.filter(|_| manifest.positional || manifest.output.grid == GridRule::Everywhere)
         {
             primitive = implicit::placed(&primitive);
             inputs.push(Bound::Field(position));
@@ -136,6 +147,7 @@ impl Inferrer<'_> {
         port: &Port,
         element: Element,
         output: &FieldType,
+        position: Option<&Field>,
         call: &expanded::Call,
     ) -> Result<Bound, Diagnostic> {
         if !port.ty.takes_wires() {
@@ -144,7 +156,7 @@ impl Inferrer<'_> {
         if !port.reads.is_empty() {
             check_element(&bound, element)?;
         }
-        if let Some(fitted) = self.fit_points(&bound, port, output, &call.origin)? {
+        if let Some(fitted) = self.fit_points(&bound, port, output, position, &call.origin)? {
             return Ok(fitted);
         }
         let on_grid =

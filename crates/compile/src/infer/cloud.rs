@@ -7,7 +7,6 @@ use eddyline_graph::{Diagnostic, Element};
 use super::call::Inputs;
 use super::points::ONE_NUMBER;
 use super::{Inferrer, file};
-use crate::expanded::Argument;
 use crate::origin::Origin;
 use crate::points::{Room, Set, SetId};
 use crate::typed::{Bound, Op};
@@ -17,10 +16,7 @@ use crate::{AttributeHeader, Contents, Playback, cloud};
 impl Inferrer<'_> {
     /// Binds the input `file` to the attribute that the input `name` names, and gives what that holds.
     pub(super) fn open_attribute(&mut self, inputs: &mut Inputs<'_>) -> Result<Element, Diagnostic> {
-        let index = inputs.manifest.inputs.get_index_of("file").expect("the manifest has a file");
-        let Argument::Text(_, asset) = &inputs.call.arguments[index].item else {
-            unreachable!("a file is given as text")
-        };
+        let (index, asset) = inputs.file();
         let refuse = |message: String| inputs.blame("file", asset.refusal(message));
         let header = self.request.clouds.header(asset, cloud::named_by(inputs.call)).map_err(refuse)?;
         let wanted = inputs.choice("element").and_then(Element::named);

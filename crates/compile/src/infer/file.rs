@@ -13,10 +13,7 @@ use crate::{ClipHeader, Contents, FileHeader, Playback};
 impl Inferrer<'_> {
     /// Binds the input `file` to the file's contents.
     pub(super) fn open_file(&mut self, inputs: &mut Inputs<'_>, wanted: Element) -> Result<(), Diagnostic> {
-        let index = inputs.manifest.inputs.get_index_of("file").expect("the manifest has a file");
-        let Argument::Text(_, asset) = &inputs.call.arguments[index].item else {
-            unreachable!("a file is given as text")
-        };
+        let (index, asset) = inputs.file();
         let refuse = |message: String| inputs.blame("file", asset.refusal(message));
         let mut header = (self.request.header)(asset, layer(inputs)).map_err(refuse)?;
         if header.is_grey && wanted == Element::Vector {

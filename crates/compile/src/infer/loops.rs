@@ -36,7 +36,10 @@ impl Inferrer<'_> {
         let origin = &looped.origin;
         let initial = |(carry, ty): (&expanded::Carry, &Option<FieldType>)| {
             self.checked(&carry.name, &carry.initial, origin, |this, bound| match ty {
-                Some(ty) => this.handed_over(&carry.initial, bound, ty.clone(), origin),
+                Some(ty) => {
+                    let bound = this.at_carried_points(&carry.initial, bound, ty, origin)?;
+                    this.convert(bound, ty.clone(), origin)
+                }
                 None => this.stored(bound, origin),
             })
         };
@@ -223,18 +226,16 @@ impl Inferrer<'_> {
         }
     }
 
-    /// An initial or a next value as the type that is carried.
-    fn handed_over(
+    /// An initial or a next value as it is at the points that are carried, if any are.
+    fn at_carried_points(
         &mut self,
         argument: &Argument,
         bound: Bound,
-        ty: FieldType,
+        ty: &FieldType,
         origin: &Arc<Origin>,
-    ) -> Result<Field, Diagnostic> {
-        self.position = ty.set().and_then(|set| self.position_in(argument, set));
-        let field = self.convert(bound, ty, origin);
-        self.position = None;
-        field
+    ) -> Result<Bound, Diagnostic> {
+        let Some(points) = ty.points() else { return Ok(bound) };
+        self.at_points(bound, points, self.position_in(argument, points.set).as_ref(), origin)
     }
 
     fn initials(&mut self, carries: &[expanded::Carry], origin: &Arc<Origin>) -> Vec<Option<Field>> {
@@ -246,13 +247,12 @@ impl Inferrer<'_> {
 
     fn next(&mut self, carry: &expanded::Carry, ty: FieldType, origin: &Arc<Origin>) -> Option<Field> {
         self.checked(&carry.name, &carry.next, origin, |this, bound| {
-            let advice = "a carried value keeps the type of its `initial`, so make that with a `grid` or `resample` node to match";
             let advice = match bound.field().and_then(|field| field.ty.points()) {
                 Some(_) => "carry what lies on the same points in one record, and start it on some: `points(0)` has none",
-                None => advice,
+                None => "a carried value keeps the type of its `initial`, so make that with a `grid` or `resample` node to match",
             };
-            let field = if ty.points().is_some() { this.handed_over(&carry.next, bound, ty, origin) } else { this.single_or_grid(bound, ty, origin) };
-            field.map_err(|error| error.help(advice))
+            let bound = this.at_carried_points(&carry.next, bound, &ty, origin);
+            bound.and_then(|bound| this.single_or_grid(bound, ty, origin)).map_err(|error| error.help(advice))
         })
     }
 

@@ -41,7 +41,6 @@ pub(crate) fn infer(expanded: &Expanded, request: &Request<'_>, errors: &mut Dia
         typed: Typed::default(),
         fields: vec![None; expanded.id_count],
         positions: vec![None; expanded.id_count],
-        position: None,
         within: None,
         sibling: None,
         level: 0,
@@ -68,8 +67,6 @@ struct Inferrer<'a> {
     fields: Vec<Option<Field>>,
     /// Where the points of each are, if that is known.
     positions: Vec<Option<Field>>,
-    /// The same for the points that are being read at.
-    position: Option<Field>,
     within: Option<LoopId>,
     /// What marks the values that are being made, if they are for a field of a record.
     sibling: Option<Sibling>,
@@ -91,7 +88,7 @@ impl Inferrer<'_> {
                 Statement::Call(call) => {
                     self.positions[call.id] = None;
                     let field = self.call(call);
-                    (self.sibling, self.position) = (None, None);
+                    self.sibling = None;
                     self.fields[call.id] = self.errors.keep(field).flatten().or_else(|| self.stand_in(call));
                 }
                 Statement::Convert(convert) => {
@@ -130,7 +127,6 @@ impl Inferrer<'_> {
     /// `bound` as a value of type `ty`, at no cost if it is stored that way already.
     fn convert(&mut self, bound: Bound, ty: FieldType, origin: &Arc<Origin>) -> Result<Field, Diagnostic> {
         check_element(&bound, ty.element)?;
-        let bound = if let Some(points) = ty.points() { self.at_points(bound, points, origin)? } else { bound };
         if let Bound::Field(field) = &bound {
             if field.ty.serves_as(&ty) {
                 return Ok(Field { id: field.id, ty });

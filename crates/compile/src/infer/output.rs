@@ -76,13 +76,9 @@ impl Inferrer<'_> {
         else {
             return Ok(bound);
         };
-        let Some(points) = self.positions[id].as_ref().and_then(|position| position.ty.points()) else {
-            return Ok(bound);
-        };
-        self.position = self.positions[id].clone();
-        let sampled = self.at_points(bound, points, origin);
-        self.position = None;
-        sampled
+        let position = self.positions[id].clone();
+        let Some(points) = position.as_ref().and_then(|position| position.ty.points()) else { return Ok(bound) };
+        self.at_points(bound, points, position.as_ref(), origin)
     }
 
     fn picture(&mut self, field: Field, encoding: Encoding, origin: &Arc<Origin>) -> Result<Field, Diagnostic> {

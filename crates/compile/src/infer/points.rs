@@ -125,9 +125,10 @@ impl Inferrer<'_> {
         &mut self,
         bound: Bound,
         points: Points,
+        position: Option<&Field>,
         origin: &Arc<Origin>,
     ) -> Result<Bound, Diagnostic> {
-        let (element, position) = match (bound.field().map(|field| &field.ty), &self.position) {
+        let (element, position) = match (bound.field().map(|field| &field.ty), position) {
             (Some(FieldType { element, domain: Domain::Grid(_) | Domain::Function }), Some(position)) => {
                 (*element, Bound::Field(position.clone()))
             }
@@ -148,6 +149,7 @@ impl Inferrer<'_> {
         bound: &Bound,
         port: &Port,
         reader: &FieldType,
+        position: Option<&Field>,
         origin: &Arc<Origin>,
     ) -> Result<Option<Bound>, Diagnostic> {
         let (reads, field) = (|read| port.reads.contains(&read), bound.field());
@@ -162,7 +164,7 @@ impl Inferrer<'_> {
             (Some(Domain::Grid(_) | Domain::Function), Some(points))
                 if reads(Read::Cell) && !reads(Read::Neighbours) && !reads(Read::Load) =>
             {
-                return self.at_points(bound.clone(), points, origin).map(Some);
+                return self.at_points(bound.clone(), points, position, origin).map(Some);
             }
             (Some(Domain::Grid(_) | Domain::Function), _) if is_local(port) => {
                 let error = Diagnostic::new("it is read round a cell, but another input lies on points");

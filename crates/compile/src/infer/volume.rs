@@ -4,7 +4,6 @@ use eddyline_graph::{Diagnostic, Edge, Element, Numbers};
 
 use super::call::Inputs;
 use super::{Inferrer, file};
-use crate::expanded::Argument;
 use crate::typed::{Bound, Op};
 use crate::types::{Boundary, Domain, FieldType, Grid, Layout, Side};
 use crate::{Contents, VolumeHeader, VolumeImport};
@@ -12,10 +11,7 @@ use crate::{Contents, VolumeHeader, VolumeImport};
 impl Inferrer<'_> {
     /// Binds the input `file` to the grid that the input `grid` names.
     pub(super) fn open_volume(&mut self, inputs: &mut Inputs<'_>, wanted: Element) -> Result<(), Diagnostic> {
-        let index = inputs.manifest.inputs.get_index_of("file").expect("the manifest has a file");
-        let Argument::Text(_, asset) = &inputs.call.arguments[index].item else {
-            unreachable!("a file is given as text")
-        };
+        let (index, asset) = inputs.file();
         let offset = inputs.constant("offset")?;
         let import = VolumeImport {
             is_z_up: inputs.choice("up") == Some("z"),
