@@ -198,11 +198,13 @@ pub const GESTURES: &[(&str, &str)] = &[
 ];
 
 /// The commands whose keys were pressed. While text is being typed, only those of files count.
-pub fn pressed(context: &egui::Context) -> Vec<Command> {
+/// The `reserved` keys are left for a panel.
+pub fn pressed(context: &egui::Context, reserved: &[Key]) -> Vec<Command> {
     let is_typing = context.text_edit_focused();
     let entries = MENUS.iter().flat_map(|(_, entries)| entries.iter().flatten());
     let entries = entries.filter(|(command, ..)| !is_typing || matches!(command, File(_)));
     let mut keys: Vec<_> = entries.flat_map(|(command, _, keys)| keys.iter().map(move |key| (*command, key))).collect();
+    keys.retain(|(_, key)| key.modifiers.any() || !reserved.contains(&key.logical_key));
     // egui lets Shift go unnoticed, so the keys that need it are tried first.
     keys.sort_by_key(|(_, key)| !key.modifiers.shift);
     context.input_mut(|input| {

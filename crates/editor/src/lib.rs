@@ -20,6 +20,7 @@ mod textures;
 mod theme;
 mod timeline;
 mod viewer;
+mod viewport;
 mod window;
 mod workspace;
 

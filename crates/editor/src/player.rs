@@ -95,7 +95,7 @@ impl Player {
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         self.is_full_screen = (self.is_full_screen ^ (pressed(Key::F) | pressed(Key::F11)))
             && !ui.input(|input| input.key_pressed(Key::Escape));
-        for command in command::pressed(ui.ctx()) {
+        for command in command::pressed(ui.ctx(), &[]) {
             match command {
                 Command::Time(command) => Timeline::run(command, &self.session, &mut self.live),
                 Command::File(command::FileCommand::Quit) => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),

@@ -162,7 +162,9 @@ impl Editor {
     }
 
     fn keys(&mut self, ui: &Ui) -> Vec<Command> {
-        let mut commands = command::pressed(ui.ctx());
+        let viewport = self.workspace.as_mut().map(|workspace| &mut workspace.viewer.viewport);
+        let is_in_viewport = viewport.is_some_and(|viewport| std::mem::take(&mut viewport.is_hovered));
+        let mut commands = command::pressed(ui.ctx(), if is_in_viewport { crate::viewport::KEYS } else { &[] });
         let Some(workspace) = self.workspace.as_mut().filter(|_| !ui.ctx().text_edit_focused()) else {
             return commands;
         };

@@ -27,6 +27,7 @@ use crate::live::{Live, picture_space, signal_at};
 use crate::picture::{Cells, Picture, Reader, Registry};
 use crate::session::Session;
 use crate::theme;
+use crate::viewport::Viewport;
 use brushes::Brushes;
 use camera::Camera;
 use subject::Subject;
@@ -45,6 +46,8 @@ pub struct Viewer {
     has_plate: bool,
     has_streaks: bool,
     brushes: Brushes,
+    pub viewport: Viewport,
+    is_3d: bool,
     /// Whether a drag paints or turns a camera, so that it doesn't also stir.
     is_painting: bool,
     is_turning: bool,
@@ -66,6 +69,8 @@ impl Default for Viewer {
             has_plate: false,
             has_streaks: true,
             brushes: Brushes::default(),
+            viewport: Viewport::default(),
+            is_3d: false,
             is_painting: false,
             is_turning: false,
             hint: None,
@@ -95,6 +100,10 @@ impl Viewer {
         }
         let has_brush = subject.strokes.is_some() && self.brushes.brush.is_some();
         live.orders.is_flowing = has_brush || !subject.courses.is_empty();
+        if self.is_3d {
+            self.hint = Some(self.viewport.show(ui, session, live));
+            return;
+        }
         let Some((picture, rect, response)) = self.picture(ui, live) else { return };
         let painter = ui.painter_at(response.rect);
         let pointer =
@@ -214,6 +223,10 @@ impl Viewer {
             if theme::icon_button(ui, icons::CORNERS_OUT, "Fit the picture (double click)", false).clicked() {
                 (self.zoom, self.pan) = (1.0, Vec2::ZERO);
                 points::fit(live);
+            }
+            self.is_3d ^= theme::icon_button(ui, icons::CUBE, "3D view", self.is_3d).clicked();
+            if self.is_3d {
+                self.viewport.bar(ui, session, live);
             }
             if signal.is_some_and(|signal| signal.points.is_some()) {
                 self.wants_table |= theme::icon_button(ui, icons::TABLE, "List their values", false).clicked();
