@@ -1,5 +1,6 @@
 //! End-to-end tests: graphs go in as text, and plans, numbers or errors come out.
 
+mod animation;
 mod back_ends;
 mod built_in;
 mod compositing;

@@ -1,13 +1,15 @@
 //! Random documents that a file can hold, though few of them would compile.
 
 use eddyline_graph::{
-    Body, Brush, Carried, Construct, Curve, Document, Ease, Export, ExportOptions, Graph, Holds, Input, Key, Keyframes,
-    Node, Numbers, Output, Placed, Port, PortType, Promotion, Role, Settings, Stop, Stroke, Value, Wire,
+    Body, Brush, Carried, Construct, Curve, Document, Export, ExportOptions, Graph, Holds, Input, Node, Numbers,
+    Output, Placed, Port, PortType, Promotion, Role, Settings, Stop, Stroke, Value, Wire,
 };
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
+
+use crate::animation::any_animation;
 
 /// Names that RON gives a meaning to, and some that are not English.
 const AWKWARD_NAMES: &[&str] = &["true", "false", "inf", "NaN", "r", "b", "Some", "None", "_", "_x", "Fire", "é", "渦"];
@@ -71,14 +73,6 @@ fn numbers() -> impl Strategy<Value = Value> {
     vec(number(), 1..=4).prop_map(|parts| Value::Numbers(Numbers::new(&parts).unwrap()))
 }
 
-fn keyframes() -> impl Strategy<Value = Keyframes> {
-    vec((number(), select(&[Ease::Linear, Ease::Smooth, Ease::Hold][..])), 1..4).prop_map(|keys| {
-        let key =
-            |((value, ease), index): ((f64, _), i32)| Key { time: f64::from(index) / 3.0, value: value.into(), ease };
-        Keyframes::new(keys.into_iter().zip(-1..).map(key).collect()).unwrap()
-    })
-}
-
 fn curve() -> impl Strategy<Value = Curve> {
     let point = (number(), number(), prop_oneof![Just(1.0), number()]).prop_map(<[f64; 3]>::from);
     vec(point, 0..4).prop_map(|points| Curve { points })
@@ -100,7 +94,7 @@ fn input() -> BoxedStrategy<Placed<Input>> {
         curve().prop_map(|curve| Input::Value(Value::Curve(curve))),
         vec(stroke(), 0..3).prop_map(|strokes| Input::Value(Value::Strokes(strokes))),
         text().prop_map(Input::Expr),
-        keyframes().prop_map(Input::Keys),
+        any_animation().prop_map(Input::from),
         name().prop_map(Input::Param),
         (name(), option::of(name())).prop_map(|(node, output)| Input::From(Wire { node, output })),
     ];

@@ -149,8 +149,10 @@ fn ruler(ui: &mut Ui, session: &Session, live: &mut Live) {
         .filter_map(Part::node)
         .filter_map(|name| graph.node(name))
         .flat_map(|node| node.inputs.values());
-    for key in
-        inputs.filter_map(|input| if let Input::Keys(keys) = &input.item { Some(keys.keys()) } else { None }).flatten()
+    for key in inputs
+        .filter_map(|input| if let Input::Keys(keys) = &input.item { Some(keys.channels()) } else { None })
+        .flatten()
+        .flat_map(|channel| channel.keys())
     {
         painter.circle_filled(
             pos2(x_of((key.time * settings.fps / settings.time_scale) as f32), rect.top() + 5.0),

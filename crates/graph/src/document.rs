@@ -5,7 +5,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use crate::{Export, Format, Holds, Keyframes, Place, Port, Promotion, Role, Value};
+use crate::{Animation, Export, Format, Holds, Place, Port, Promotion, Role, Value};
 
 /// Something with the place it was read from. Places don't count towards equality.
 #[derive(Clone, Debug)]
@@ -250,8 +250,8 @@ pub enum Input {
     Value(Value),
     /// An expression of time and of the graph's parameters.
     Expr(String),
-    /// Keyframes.
-    Keys(Keyframes),
+    /// Keyframes, modulators or both.
+    Keys(Animation),
     /// One of the graph's parameters, whatever that is set to.
     Param(String),
     /// A wire.

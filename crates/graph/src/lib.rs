@@ -2,6 +2,7 @@
 //!
 //! Internal to eddyline: its interface changes without notice.
 
+mod animation;
 mod construct;
 mod curve;
 mod diagnostic;
@@ -14,7 +15,6 @@ mod file;
 mod files;
 pub mod formula;
 mod frames;
-mod keyframes;
 mod library;
 mod link;
 mod manifest;
@@ -26,6 +26,7 @@ mod source;
 mod stroke;
 mod value;
 
+pub use animation::{Animation, Channel, Ease, End, Key, Keyframes, Modulator, Signal, Tangent, Tangents, Waveform};
 pub use construct::Construct;
 pub use curve::Curve;
 pub use diagnostic::{Cause, Diagnostic, Diagnostics, suggestion};
@@ -36,7 +37,6 @@ pub use field::{Edge, Element, Holds, Location, Precision, Role};
 pub use file::FORMAT;
 pub use files::{Entry, Files};
 pub use frames::{FrameIndex, FrameRange};
-pub use keyframes::{Ease, Key, Keyframes};
 pub use library::{Group, Kind, Library, Namespace, Primitive};
 pub use manifest::{BoundaryRule, ElementRule, GridRule, KernelRule, LocationRule, Manifest, OutputRule, Timing};
 pub use migrate::Format;

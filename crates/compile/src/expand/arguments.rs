@@ -74,6 +74,7 @@ pub(crate) fn fit(argument: Argument, port: &Port) -> Result<Argument, Diagnosti
             _ => Err(refuse(&format_args!("{text:?}"))),
         },
         (Argument::Numbers(expression), ty) => {
+            let expression = expression.limited(port.limit);
             let constant = expression.constant().map(finite).transpose()?;
             let Some(fitted) = fit_numbers(&expression, ty) else {
                 let varying = format!(

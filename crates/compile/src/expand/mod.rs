@@ -336,7 +336,7 @@ impl<'a, 'e> Expander<'a, 'e> {
                 literal(value, Some(source))
             }
             Input::Expr(text) => self.expression(text, scope, origin),
-            Input::Keys(keys) => Ok(Argument::Numbers(keys.clone().into())),
+            Input::Keys(keys) => Ok(Argument::Numbers(Expr::animated(keys.clone(), scope.parameters.seed))),
             Input::Param(name) => scope.parameters.named(name),
             Input::From(wire) => scope.wire(wire, wish),
             Input::Node(node) => {

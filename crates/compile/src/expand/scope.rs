@@ -47,7 +47,7 @@ pub(super) struct Parameters<'a> {
     /// Whether a misspelt name gets the nearest, which takes a look at every name in sight.
     pub suggests: bool,
     fps: f64,
-    seed: f64,
+    pub seed: f64,
 }
 
 impl<'a> Scope<'a> {

@@ -1,11 +1,11 @@
 //! One input's row: the control that suits its type and what it is set to, and its menu.
 
-use eddyline_graph::{Construct, Curve, Ease, Expr, Input, Key, Keyframes, Numbers, Port, PortType, Value};
+use eddyline_graph::{Animation, Construct, Curve, Expr, Input, Numbers, Port, PortType, Value};
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 
 use super::widgets::{self, MENU_WIDTH, Number, Typed};
-use super::{code, curve, keys, ramp};
+use super::{code, curve, ramp};
 use crate::theme::{self, counted};
 
 const PAINTABLE: &str = "Paint in the viewer";
@@ -63,7 +63,6 @@ impl Field<'_> {
         let change =
             change.or(egui::Popup::context_menu(&label).show(|ui| self.menu(ui, input)).and_then(|shown| shown.inner));
         let below = ui.push_id(self.name, |ui| match input {
-            Some(Input::Keys(keys)) => keys::show(ui, keys, self.time).map(|keys| Change::Set(Some(Input::Keys(keys)))),
             Some(Input::Value(Value::Ramp(stops))) => ramp::show(ui, stops).map(|stops| set(Value::Ramp(stops))),
             Some(Input::Value(Value::Curve(old))) => match self.port.range {
                 Some(range) => curve::function(ui, self.name, old, range),
@@ -72,7 +71,7 @@ impl Field<'_> {
             .map(|new| set(Value::Curve(new))),
             _ => None,
         });
-        if !matches!(input, Some(Input::Keys(_) | Input::Value(Value::Ramp(_) | Value::Curve(_)))) {
+        if !matches!(input, Some(Input::Value(Value::Ramp(_) | Value::Curve(_)))) {
             ui.add_space(-ui.spacing().item_spacing.y);
         }
         change.or(below.inner)
@@ -124,9 +123,9 @@ impl Field<'_> {
                     (!new.trim().is_empty()).then(|| self.port.parse(&new).map_or(Input::Expr(new), Input::Value)),
                 ))
             }
-            (Some(Input::Keys(keys)), _) => match self.numbers(ui, keys.at(self.time), width)? {
+            (Some(Input::Keys(keys)), _) => match self.numbers(ui, keys.keyed_at(self.time), width)? {
                 Input::Value(Value::Numbers(value)) => {
-                    Some(Change::Set(Some(Input::Keys(keys::with_key(keys, self.time, value)))))
+                    Some(Change::Set(Some(Input::Keys(keys.with_value(self.time, value, false)))))
                 }
                 other => Some(self.checked(other)),
             },
@@ -210,7 +209,7 @@ impl Field<'_> {
 
     fn menu(&self, ui: &mut Ui, input: Option<&Input>) -> Option<Change> {
         let numbers = match input {
-            Some(Input::Keys(keys)) => Some(keys.at(self.time)),
+            Some(Input::Keys(keys)) => Some(keys.keyed_at(self.time)),
             Some(Input::Value(value)) => {
                 if let Value::Numbers(numbers) = value {
                     Some(*numbers)
@@ -239,11 +238,7 @@ impl Field<'_> {
             );
         }
         if let Some(value) = numbers.filter(|_| ty.takes_wires()) {
-            let keys = if let Some(Input::Keys(keys)) = input {
-                Ok(keys::with_key(keys, self.time, value))
-            } else {
-                Keyframes::new(vec![Key { time: self.time, value, ease: Ease::Smooth }])
-            };
+            let keys = input.and_then(Animation::of).map(|old| old.with_key(self.time, value));
             entries.extend(keys.map(|keys| ("Set a keyframe".into(), Change::Set(Some(Input::Keys(keys))))));
         }
         let shapes: &[(&str, &[f64])] = match ty {

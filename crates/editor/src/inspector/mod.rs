@@ -6,7 +6,6 @@ mod ends;
 mod field;
 mod formula;
 mod graph;
-mod keys;
 mod node;
 mod outputs;
 mod promotion;

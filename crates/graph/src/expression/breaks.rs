@@ -133,7 +133,7 @@ impl Expr {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Diagnostic, Ease, Key, Keyframes, Names, Pointer};
+    use crate::{Animation, Channel, Diagnostic, Ease, Key, Keyframes, Names, Pointer};
 
     /// `keyed` moves at 2, rests from 0.5 s, and at 1 s jumps away and moves on at 3.
     struct Keyed;
@@ -142,8 +142,9 @@ mod tests {
         fn get(&self, name: &str) -> Option<Result<Expr, Diagnostic>> {
             let keys =
                 [(0.0, 0.0, Ease::Linear), (0.5, 1.0, Ease::Hold), (1.0, 50.0, Ease::Linear), (2.0, 53.0, Ease::Hold)];
-            let keys = keys.map(|(time, value, ease)| Key { time, value: value.into(), ease });
-            (name == "keyed").then(|| Ok(Keyframes::new(keys.into()).unwrap().into()))
+            let keys = keys.map(|(time, value, ease)| Key { ease, ..Key::new(time, value) });
+            let channel = Channel::Keyed(Keyframes::new(keys.into(), Default::default()).unwrap());
+            (name == "keyed").then(|| Ok(Expr::animated(Animation::new(vec![channel], Vec::new()).unwrap(), 0.0)))
         }
 
         fn all(&self) -> Vec<&str> {

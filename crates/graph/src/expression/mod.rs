@@ -3,6 +3,7 @@
 //! Names are replaced as an expression is parsed, and whatever is constant is folded at once. So an
 //! [`Expr`] is always well formed, and evaluating it can't fail.
 
+mod animated;
 mod breaks;
 mod clock;
 mod functions;
@@ -11,7 +12,8 @@ mod track;
 
 use std::sync::Arc;
 
-use crate::{Diagnostic, Keyframes, Numbers};
+use crate::{Diagnostic, Numbers};
+use animated::Animated;
 use clock::Moment;
 pub use clock::{Clock, Live, Pointer, Stride};
 use functions::Function;
@@ -54,7 +56,7 @@ enum Term {
     /// The live value in this slot.
     Live(usize),
     Iteration(usize),
-    Keys(Keyframes),
+    Keys(Animated),
     /// As it was one step before.
     Earlier(Expr),
     /// The same, but for any jump since.
@@ -244,10 +246,7 @@ impl Expr {
             }
             Term::Live(slot) => moment.live(*slot, self.width),
             Term::Iteration(depth) => f64::from(moment.clock.iterations[*depth]).into(),
-            Term::Keys(keys) => {
-                on_piece(keys.passed(moment.time()) as f64);
-                keys.at(moment.time())
-            }
+            Term::Keys(animated) => animated.walk(moment.time(), on_piece),
             Term::Earlier(inner) => inner.walk(moment.a_step_back(), on_piece),
             Term::Previous(inner) => match moment.searching() {
                 Some(moment) => inner.previous(moment),
@@ -282,13 +281,6 @@ impl From<Numbers> for Expr {
 impl From<f64> for Expr {
     fn from(number: f64) -> Self {
         Numbers::from(number).into()
-    }
-}
-
-impl From<Keyframes> for Expr {
-    fn from(keys: Keyframes) -> Self {
-        let width = keys.keys()[0].value.len();
-        Self::leaf(Term::Keys(keys), width, ClockUse { time: true, iterations: 0 })
     }
 }
 

@@ -1,8 +1,11 @@
 //! Reads what an input is set to.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
-use crate::{Brush, Construct, Curve, Ease, Input, Key, Keyframes, Numbers, Stop, Stroke, Value};
+use super::{animation, rewrite};
+use crate::{Brush, Construct, Curve, Input, Numbers, Stop, Stroke, Value};
 
 /// The settings that start with a capital letter.
 #[derive(Deserialize)]
@@ -11,7 +14,9 @@ enum Tagged {
     From(String),
     Param(String),
     Expr(String),
-    Keys(Vec<Literal>),
+    // These have any number of parts, and are named here only so that a mistake lists them.
+    Keys,
+    Modulated,
     Ramp(Vec<(f64, Literal)>),
     Curve(Vec<Literal>),
     Strokes(Vec<StrokeEntry>),
@@ -28,11 +33,12 @@ struct StrokeEntry {
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected numbers, text in quotes, true or false")]
-enum Literal {
+pub(super) enum Literal {
     Boolean(bool),
     Number(f64),
     Text(String),
     List(Vec<Literal>),
+    Fields(BTreeMap<String, Literal>),
 }
 
 /// Whether a node could be written so at an input. Capitals are kept for the settings and some constructs.
@@ -57,11 +63,14 @@ pub(super) fn read(text: &str) -> Result<Input, String> {
 fn parse(text: &str) -> Result<Input, String> {
     let reason = |error: ron::de::SpannedError| error.code.to_string();
     if text.starts_with(char::is_alphabetic) && text.ends_with(')') {
+        if let Some(parts) = rewrite::parts_of(text, &animation::TAGS) {
+            return animation::read(&parts).map(Input::Keys);
+        }
         return Ok(match ron::from_str(text).map_err(reason)? {
             Tagged::From(wire) => Input::From(wire.as_str().into()),
             Tagged::Param(name) => Input::Param(name),
             Tagged::Expr(text) => Input::Expr(text),
-            Tagged::Keys(keys) => Input::Keys(Keyframes::new(keys.into_iter().map(key).collect::<Result<_, _>>()?)?),
+            Tagged::Keys | Tagged::Modulated => return Err("expected brackets".into()),
             Tagged::Ramp(stops) => Input::Value(Value::Ramp(stops.into_iter().map(stop).collect::<Result<_, _>>()?)),
             Tagged::Curve(points) => {
                 Input::Value(Value::Curve(Curve { points: points.iter().map(point).collect::<Result<_, _>>()? }))
@@ -82,7 +91,7 @@ fn value(literal: Literal) -> Result<Value, &'static str> {
     }
 }
 
-fn numbers(literal: &Literal) -> Result<Numbers, &'static str> {
+pub(super) fn numbers(literal: &Literal) -> Result<Numbers, &'static str> {
     let parts = if let Literal::List(parts) = literal { parts } else { std::slice::from_ref(literal) };
     let number = |part: &Literal| if let Literal::Number(number) = part { Some(*number) } else { None };
     let numbers: Option<Vec<_>> = parts.iter().map(number).collect();
@@ -105,18 +114,4 @@ fn stroke(StrokeEntry { brush, radius, strength, points }: StrokeEntry) -> Resul
     let known = Brush::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(&brush));
     let unknown = || format!("there is no brush `{brush}`; choose from `{}`", Brush::ALL.map(Brush::name).join("`, `"));
     Ok(Stroke { brush: known.ok_or_else(unknown)?, radius, strength, points })
-}
-
-fn key(literal: Literal) -> Result<Key, &'static str> {
-    const FORM: &str = r#"a key is (time, value), then "linear", "smooth" or "hold" if wanted"#;
-    let Literal::List(parts) = literal else { return Err(FORM) };
-    let (time, value, ease) = match parts.as_slice() {
-        [Literal::Number(time), value] => (time, value, Ease::default()),
-        [Literal::Number(time), value, Literal::Text(name)] => {
-            let named = Ease::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-            (time, value, named.ok_or(FORM)?.1)
-        }
-        _ => return Err(FORM),
-    };
-    Ok(Key { time: *time, value: numbers(value)?, ease })
 }

@@ -2,6 +2,7 @@
 //!
 //! `schema` is the file's own set of serde types, so the document can change without a migration.
 
+mod animation;
 mod export;
 mod input;
 mod read;

@@ -4,11 +4,11 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use super::export;
 use super::input::{item_name, starts_a_kind};
+use super::{animation, export};
 use crate::{
-    Body, Construct, Document, Ease, Export, Graph, Input, Key, Node, Numbers, Output, Placed, Port, PortType,
-    Promotion, Settings, Stroke, Value, formula,
+    Body, Construct, Document, Export, Graph, Input, Node, Numbers, Output, Placed, Port, PortType, Promotion,
+    Settings, Stroke, Value, formula,
 };
 
 const LINE_WIDTH: usize = 120;
@@ -163,7 +163,7 @@ fn input(input: &Input) -> Tree {
     match input {
         Input::Value(literal) => value(literal),
         Input::Expr(text) => tagged("Expr", text),
-        Input::Keys(keys) => Tree::list("Keys([", "])").of(keys.keys().iter().map(key)),
+        Input::Keys(keys) => animation::write(keys),
         Input::Param(name) => tagged("Param", name),
         Input::From(wire) => tagged("From", &wire.to_string()),
         Input::Node(list) if is_plain_list(list) => {
@@ -198,11 +198,6 @@ fn stroke(Stroke { brush, radius, strength, points }: &Stroke) -> Tree {
     tree.flat().into()
 }
 
-fn key(key: &Key) -> Tree {
-    let ease = Ease::NAMES.iter().find(|(_, ease)| *ease == key.ease && key.ease != Ease::default());
-    Tree::list("(", ")").of([number(key.time), key.value.to_string().into()]).of(ease.map(|(name, _)| quoted(name)))
-}
-
 /// A kind that would be taken for a value is written as a raw identifier.
 fn kind(name: &str) -> String {
     let is_literal = ["true", "false", "inf", "inff32", "inff64"].contains(&name);
@@ -214,7 +209,7 @@ fn identifier(name: &str) -> String {
     if is_raw { format!("r#{name}") } else { name.to_owned() }
 }
 
-fn number(value: f64) -> Tree {
+pub(super) fn number(value: f64) -> Tree {
     Numbers::from(value).to_string().into()
 }
 
@@ -270,7 +265,7 @@ impl Tree {
         Self { is_broken: true, ..self }
     }
 
-    fn of(mut self, children: impl IntoIterator<Item = Self>) -> Self {
+    pub fn of(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         for child in children {
             self.is_broken |= child.is_broken;
             self.children.push(child);
@@ -278,7 +273,7 @@ impl Tree {
         self
     }
 
-    fn with(self, name: &str, child: Self) -> Self {
+    pub fn with(self, name: &str, child: Self) -> Self {
         self.of([Self { open: format!("{name}: {}", child.open), ..child }])
     }
 

@@ -6,7 +6,7 @@
 use std::sync::LazyLock;
 
 use crate::file::{self, ChangedDefault};
-use crate::{Construct, Document, FORMAT, Graph, Manifest, Node, Placed, Port, PortType, Read, Source};
+use crate::{Construct, Document, FORMAT, Graph, Input, Manifest, Node, Placed, Port, PortType, Read, Source};
 
 const NEW_CONSTRUCTS: [Construct; 4] = [Construct::Formula, Construct::Record, Construct::List, Construct::Parameters];
 
@@ -103,7 +103,13 @@ impl Graph {
             Some(Construct::Repeat) if node.inputs.contains_key(Construct::OVER) => true,
             _ => node.bodies.iter().flat_map(|body| body.state.values()).any(|carried| carried.holds.is_some()),
         };
-        !self.promotions.is_empty() || self.parameters.values().any(is_new_port) || self.all_nodes().any(is_new_node)
+        let ends = self.parameters.values().filter_map(|port| port.default.as_ref());
+        let ends = ends.chain(self.outputs.values().map(|output| &output.value));
+        let mut inputs = ends.chain(self.all_nodes().flat_map(Node::own_inputs));
+        inputs.any(|input| matches!(&input.item, Input::Keys(animation) if !animation.is_plain()))
+            || !self.promotions.is_empty()
+            || self.parameters.values().any(is_new_port)
+            || self.all_nodes().any(is_new_node)
     }
 }
 

@@ -28,6 +28,13 @@ impl Document {
     }
 }
 
+/// The texts between the commas of some valid RON, if it is a list with one of these names.
+pub(super) fn parts_of<'a>(text: &'a str, names: &[&str]) -> Option<Vec<&'a str>> {
+    let whole = names.iter().any(|name| text.starts_with(name)).then(|| Item::file(text))?;
+    let part = |item: &Item<'a>| if item.has_key() { item.key } else { item.value.text };
+    names.contains(&whole.value.head).then(|| whole.children().iter().map(part).collect())
+}
+
 fn merge(written: &str, read: &str, edited: &str) -> String {
     let [written, read, edited] = [written, read, edited].map(Item::file);
     print::print(&written, &edited, &Origins::trace(&written, &read, &edited))

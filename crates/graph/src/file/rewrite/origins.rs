@@ -158,7 +158,10 @@ impl<'a> Origins<'a> {
         } else {
             has_fields && has_names
         };
+        // Parts that are known only by their order can't be matched once the writer has regrouped them.
+        let is_regrouped = has_names && !has_fields && written.children().len() != read.children().len();
         is_alike
+            && !is_regrouped
             && written.value.list.is_some()
             && edited.value.list.is_some()
             && read.value.bracket() == edited.value.bracket()
