@@ -167,7 +167,8 @@ fn graph() -> impl Strategy<Value = Graph> {
         named((number(), number())),
     )
         .prop_map(|(promotions, description, keywords, version, parameters, nodes, outputs, layout)| {
-            let mut graph = Graph { description, keywords, version, parameters, nodes, outputs, promotions, layout };
+            let mut graph =
+                Graph { object: None, description, keywords, version, parameters, nodes, outputs, promotions, layout };
             let mut count = 0;
             graph.nodes = graph.nodes.into_iter().map(|entry| numbered(entry, &mut count)).collect();
             graph

@@ -1,6 +1,7 @@
 //! Formulas, records, lists, promotion and the migration from format 1.
 
 mod formulas;
+mod gizmos;
 mod manual;
 mod migration;
 mod promotion;

@@ -7,6 +7,7 @@ use eddyline_graph::{Asset, Element, Expr, Holds, Numbers, Placed, Primitive, Ro
 use indexmap::IndexMap;
 
 use crate::list::List;
+use crate::objects::Met;
 use crate::origin::Origin;
 use crate::{Encoding, Runs};
 
@@ -20,6 +21,8 @@ pub(crate) struct Expanded {
     pub outputs: Vec<Output>,
     /// Each named node and its outputs, for a preview.
     pub nodes: Vec<(Arc<Origin>, NamedValues)>,
+    /// The objects, for a preview.
+    pub met: Vec<Met>,
     /// How many runs each repeat that a preview looks into has.
     pub runs: Runs,
     /// One more than the largest [`Id`].

@@ -27,6 +27,7 @@ mod live;
 mod lower;
 mod merge;
 mod namespace;
+mod objects;
 mod order;
 mod origin;
 mod pack;
@@ -55,14 +56,15 @@ pub use emit::copy;
 pub use footage::{Clip, footage};
 pub use lineage::{Lineage, Lineages};
 pub use live::{Assumptions, live_value, parameter_value};
+pub use objects::{Instance, Meshes};
 pub use plan::{
     Assertion, Binding, Count, Format, Kernel, Output, Part, Pass, Piece, Plan, Programs, Reservation, Resource,
     ResourceId, Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
 pub use points::{MOST as MOST_POINTS, ROW as POINTS_IN_ROW};
 pub use print::readable_bytes;
-pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Preview, Request, Runs, Target, Wanted};
-pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Staging};
+pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Overrides, Preview, Request, Runs, Target, Wanted};
+pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Sketch, Staging};
 pub use survey::{Content, Signal, Space, Survey, survey};
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;

@@ -1,6 +1,6 @@
 //! What the compiler is asked for, and what it is told about the world.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use eddyline_graph::{
@@ -33,6 +33,8 @@ pub struct Request<'a> {
     pub parameters: &'a IndexMap<String, Value>,
     /// Those of them whose values the clock will hold, in the order of their slots.
     pub live: &'a [&'a str],
+    /// What an editor lays over it.
+    pub overrides: &'a Overrides,
     /// The outputs to make.
     pub outputs: &'a [Wanted],
     /// Looks into an image or array file, or into one of its layers.
@@ -49,6 +51,23 @@ pub struct Request<'a> {
     pub target: &'a Target,
     /// How an editor wants it, if one is asking.
     pub preview: Option<&'a Preview>,
+}
+
+/// Changes that last only while something is dragged or hidden, and are no part of the document.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Overrides {
+    /// The values that the clock's live slots take the place of, in order, and how many components each has.
+    /// Each is a parameter's name, or a node's path with `.input`. It may be keyed, but mustn't shape the plan.
+    pub steered: IndexMap<String, usize>,
+    /// The paths of the objects that are to have no effect.
+    pub hidden: BTreeSet<String>,
+}
+
+impl Overrides {
+    /// Whether they change nothing.
+    pub fn is_empty(&self) -> bool {
+        self.steered.is_empty() && self.hidden.is_empty()
+    }
 }
 
 /// A plan for looking at a graph while it is being made. Faults that no wanted value needs are let pass.

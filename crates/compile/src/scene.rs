@@ -110,12 +110,34 @@ impl Followed {
     pub const FIELDS: [&str; 6] = ["position", "right", "up", "back", "turn", "lens"];
 }
 
+/// A straight piece, by its ends.
+type Segment = [[f64; 3]; 2];
+
+/// What an editor shows of a selection.
+#[derive(Clone)]
+pub struct Sketch {
+    /// As [`SceneHeader::span`].
+    pub span: Option<[f64; 2]>,
+    /// Those of the nodes in its file.
+    pub names: Vec<String>,
+    /// Its bones or its box at a time in its animation, before it is placed.
+    pub lines: Arc<dyn Fn(f64) -> Vec<Segment> + Send + Sync>,
+}
+
+impl std::fmt::Debug for Sketch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sketch").field("span", &self.span).field("names", &self.names).finish_non_exhaustive()
+    }
+}
+
 /// Looks into scene files.
 pub trait Scenes {
     /// The meshes of a selection.
     fn header(&self, selection: &Selection) -> Result<SceneHeader, String>;
     /// The node of this name; or with `is_camera`, the camera, which is the first if there is no name.
     fn follow(&self, selection: &Selection, name: &str, is_camera: bool) -> Result<Followed, String>;
+    /// The outline of a selection.
+    fn sketch(&self, selection: &Selection) -> Result<Sketch, String>;
 }
 
 /// A record of the kind [`RECORD`].

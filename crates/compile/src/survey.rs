@@ -10,7 +10,7 @@ use crate::infer::Inferred;
 use crate::origin::Origin;
 use crate::typed::{Field, Typed};
 use crate::types::{Domain, Grid, converts};
-use crate::{Encoding, Request, Runs, cull, expand, infer, validate};
+use crate::{Encoding, Instance, Request, Runs, cull, expand, infer, objects, validate};
 
 /// All that can be known of a graph without planning it.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,8 @@ pub struct Survey {
     pub outputs: HashMap<String, Vec<(String, Content)>>,
     /// How many iterations, items or levels each zone that the preview looks into has.
     pub runs: Runs,
+    /// Each use of a kind that is an object or has gizmos, after those that it holds or reads.
+    pub instances: Vec<Instance>,
     /// What is wrong, even with nodes that no output needs.
     pub errors: Diagnostics,
 }
@@ -175,6 +177,7 @@ pub fn survey(request: &Request<'_>) -> Survey {
     let mut errors = Diagnostics::default();
     let mut expanded = expand::expand(request, &mut errors);
     let (nodes, mut runs) = (std::mem::take(&mut expanded.nodes), std::mem::take(&mut expanded.runs));
+    let instances = objects::instances(&expanded.met, &expanded.statements, request);
     let mut unneeded = Diagnostics::default();
     let (mut typed, inferred) = infer::infer(&expanded, request, &mut unneeded);
     validate::validate(&typed, request.library, &mut errors);
@@ -189,7 +192,12 @@ pub fn survey(request: &Request<'_>) -> Survey {
     let contents = |outputs: &NamedValues| {
         outputs.iter().map(|(name, argument)| (name.clone(), Content::of(argument, &inferred, &typed))).collect()
     };
-    Survey { outputs: nodes.iter().map(|(origin, outputs)| (origin.path(), contents(outputs))).collect(), runs, errors }
+    Survey {
+        outputs: nodes.iter().map(|(origin, outputs)| (origin.path(), contents(outputs))).collect(),
+        runs,
+        instances,
+        errors,
+    }
 }
 
 /// A branch that isn't taken needn't fit. So a fault inside a group counts only if the first output of some node of the

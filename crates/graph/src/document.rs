@@ -5,7 +5,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use crate::{Animation, Export, Format, Holds, Place, Port, Promotion, Role, Value};
+use crate::{Animation, Export, Format, Holds, Object, Place, Port, Promotion, Role, Value};
 
 /// Something with the place it was read from. Places don't count towards equality.
 #[derive(Clone, Debug)]
@@ -112,6 +112,8 @@ pub struct Graph {
     pub description: String,
     /// Further words that a search should find it by.
     pub keywords: Vec<String>,
+    /// The sort of thing that it is in a scene, when it is used as a node.
+    pub object: Option<Object>,
     /// Its version as a node kind.
     pub version: u32,
     /// Its inputs.
@@ -131,6 +133,7 @@ impl Default for Graph {
         Self {
             description: String::new(),
             keywords: Vec::new(),
+            object: None,
             version: 1,
             parameters: IndexMap::new(),
             nodes: IndexMap::new(),

@@ -10,7 +10,9 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
-use crate::{Construct, Diagnostic, Diagnostics, Document, Entry, Files, Graph, Manifest, Placed, Port, Source};
+use crate::{
+    Construct, Diagnostic, Diagnostics, Document, Entry, Files, Graph, Manifest, Object, Placed, Port, Source,
+};
 
 /// A node kind with a shader of its own.
 #[derive(Debug)]
@@ -80,6 +82,14 @@ impl Kind {
         match self {
             Self::Primitive(primitive) => &primitive.manifest.keywords,
             Self::Group(group) => &group.graph().keywords,
+        }
+    }
+
+    /// The sort of thing that it is in a scene, if it is one.
+    pub fn object(&self) -> Option<Object> {
+        match self {
+            Self::Primitive(primitive) => primitive.manifest.object,
+            Self::Group(group) => group.graph().object,
         }
     }
 

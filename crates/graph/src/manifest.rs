@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer};
 
-use crate::{Diagnostic, Diagnostics, Element, Place, Placed, Port, PortType, Read};
+use crate::{Diagnostic, Diagnostics, Element, Object, Place, Placed, Port, PortType, Read};
 
 /// Everything about a node kind except its WGSL.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct Manifest {
     pub help: String,
     /// Further words that a search should find it by.
     pub keywords: Vec<String>,
+    /// The sort of thing that it is in a scene.
+    pub object: Option<Object>,
     /// The shared WGSL modules that it calls.
     pub uses: Vec<Placed<String>>,
     /// Its inputs.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Deserialize;
 
-use crate::{Diagnostic, Edge, Element, Input, Location, Numbers, Placed, Value};
+use crate::{Diagnostic, Edge, Element, Gizmo, Input, Location, Numbers, Placed, Value};
 
 /// What an input takes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -146,6 +146,8 @@ pub struct Port {
     pub help: String,
     /// The heading that an inspector folds it under. With none, it is shown first.
     pub section: String,
+    /// What it means in an editor's view of the scene.
+    pub gizmo: Option<Gizmo>,
     /// Whether a wire may set it, if its type takes one. What shapes the plan has no pin.
     pub has_pin: bool,
     /// The node and the input that it was promoted from, if it wasn't declared.
@@ -171,6 +173,7 @@ impl Port {
             unit: String::new(),
             help: String::new(),
             section: String::new(),
+            gizmo: None,
             has_pin: true,
             promoted_from: None,
             leaves_default: false,

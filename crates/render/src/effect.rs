@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use eddyline_compile::{Clip, Encoding, Lineages, Plan, Preview, Request, Runs, Survey, Target, Wanted};
+use eddyline_compile::{Clip, Encoding, Lineages, Overrides, Plan, Preview, Request, Runs, Survey, Target, Wanted};
 use eddyline_graph::{
     Asset, Cause, Diagnostic, Diagnostics, Document, Export, Graph, Input, Library, Namespace, Settings, Source, Value,
     suggestion,
@@ -24,6 +24,8 @@ pub struct Effect {
     faults: [Diagnostics; 2],
     /// The text that it was read from.
     pub source: Arc<Source>,
+    /// What an editor lays over it.
+    pub overrides: Overrides,
     pub(crate) namespace: Namespace,
     pub(crate) library: Library,
     pub(crate) settings: Settings,
@@ -65,6 +67,7 @@ impl Effect {
             graph: Graph::default(),
             faults: [faults, Diagnostics::default()],
             source,
+            overrides: Overrides::default(),
             namespace,
             library: library.clone(),
             parameters: IndexMap::new(),
@@ -220,6 +223,7 @@ impl Effect {
             settings,
             parameters,
             live: &[],
+            overrides: &self.overrides,
             outputs,
             header: &assets::header,
             mesh: &assets::mesh_header,

@@ -11,6 +11,7 @@ use super::scope::{Outputs, Scope};
 use super::{Expander, Wish, fit};
 use crate::expanded::{Argument, Call, Convert, Statement};
 use crate::live::Assumption;
+use crate::objects::{self, Met};
 use crate::origin::Origin;
 use crate::scene;
 
@@ -59,12 +60,20 @@ impl<'a> Expander<'a, '_> {
         origin: &Arc<Origin>,
     ) -> Result<Outputs<'a>, Diagnostic> {
         let arguments = self.bind(name, kind, given, &mut inner, origin);
-        match kind {
-            Kind::Primitive(primitive) => {
-                Ok(vec![("value", self.call(primitive, arguments, None, &mut inner, origin)?)])
-            }
-            Kind::Group(group) => self.group(group, inner, origin),
-        }
+        let is_noted = self.request.preview.is_some() && objects::is_of_note(kind);
+        let noted = is_noted.then(|| arguments.iter().map(|argument| argument.item.clone()).collect());
+        let outputs = match kind {
+            Kind::Primitive(primitive) => vec![("value", self.call(primitive, arguments, None, &mut inner, origin)?)],
+            Kind::Group(group) => self.group(group, inner, origin)?,
+        };
+        self.met.extend(noted.map(|arguments| Met {
+            origin: origin.clone(),
+            kind_name: name.into(),
+            kind: kind.clone(),
+            arguments,
+            outputs: outputs.iter().map(|(_, value)| value.clone()).collect(),
+        }));
+        Ok(outputs)
     }
 
     /// An argument for each of a kind's inputs: what is given, or the default, which may use those before it.

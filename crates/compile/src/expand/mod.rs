@@ -7,6 +7,7 @@ mod constructs;
 mod formulas;
 mod functions;
 mod outputs;
+mod overrides;
 mod records;
 mod runs;
 mod scope;
@@ -23,6 +24,7 @@ use indexmap::IndexMap;
 
 use crate::expanded::{Argument, Expanded, Id, Output, Statement};
 use crate::live::Assumption;
+use crate::objects::Met;
 use crate::origin::Origin;
 use crate::{Request, Runs, Wanted};
 pub(crate) use arguments::{fit, literal};
@@ -40,7 +42,14 @@ pub(crate) fn expand(request: &Request<'_>, errors: &mut Diagnostics) -> Expande
     let outputs = expander.document();
     let owned = |outputs: Outputs<'_>| outputs.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     let nodes = expander.probed.into_iter().map(|(origin, outputs)| (origin, owned(outputs))).collect();
-    Expanded { statements: expander.statements, outputs, nodes, runs: expander.runs, id_count: expander.id_count }
+    Expanded {
+        statements: expander.statements,
+        outputs,
+        nodes,
+        met: expander.met,
+        runs: expander.runs,
+        id_count: expander.id_count,
+    }
 }
 
 /// What the expansion takes for granted of the request's live values.
@@ -108,6 +117,9 @@ struct Expander<'a, 'e> {
     /// Whether the request names nodes by their paths, and if so, the nodes.
     is_probing: bool,
     probed: Vec<(Arc<Origin>, Outputs<'a>)>,
+    met: Vec<Met>,
+    /// The records of hidden objects.
+    left_out: Vec<Argument>,
     runs: Runs,
     assertions: Vec<Output>,
     /// A clock with the live values as the request has them.
@@ -132,6 +144,8 @@ impl<'a, 'e> Expander<'a, 'e> {
             groups: Vec::new(),
             is_probing: names_nodes || request.preview.is_some(),
             probed: Vec::new(),
+            met: Vec::new(),
+            left_out: Vec::new(),
             runs: Runs::new(),
             assertions: Vec::new(),
             clock: Clock::default(),
@@ -149,7 +163,7 @@ impl<'a, 'e> Expander<'a, 'e> {
         let mut scope = Scope::top(self.request);
         for (name, port) in &self.request.graph.parameters {
             let value = self.parameter(name, port, &mut scope);
-            let value = self.enliven(name, value);
+            let value = self.steered(name).unwrap_or_else(|| self.enliven(name, value));
             scope.parameters.values.insert(name, value);
         }
         scope
@@ -245,8 +259,11 @@ impl<'a, 'e> Expander<'a, 'e> {
             Some(construct) => this.construct(construct, name, node, origin, scope),
             None => {
                 let (kind, inner) = scope.enter(&node.kind, origin)?;
-                let given = this.given(node, kind.inputs(), origin, scope);
-                this.invoke(&node.kind, kind, given, inner, origin)
+                let mut given = this.given(node, kind.inputs(), origin, scope);
+                this.override_inputs(kind, origin, &mut given);
+                let mut outputs = this.invoke(&node.kind, kind, given, inner, origin)?;
+                this.override_outputs(kind, origin, &mut outputs);
+                Ok(outputs)
             }
         });
         outputs.map_err(|error| self.report(error, origin, None)).ok()

@@ -258,7 +258,9 @@ impl<'a> Expander<'a, '_> {
         scope: &Scope<'a>,
         origin: &Arc<Origin>,
     ) -> Result<Argument, Diagnostic> {
-        let items = value.items().into_iter().enumerate().map(|(index, item)| {
+        let mut items = value.items();
+        items.retain(|item| !self.is_left_out(item));
+        let items = items.into_iter().enumerate().map(|(index, item)| {
             let conformed = if kind.is_empty() { Ok(item) } else { self.conform(item, kind, scope, origin) };
             conformed.map_err(|error| error.about(format_args!("item {}", index + 1)))
         });

@@ -111,6 +111,16 @@ impl Runtime {
         self.pointer = [pointer, self.pointer[0]];
     }
 
+    /// The live values: as they are now, and as they were one step before.
+    pub fn live(&self) -> [Live; 2] {
+        self.live
+    }
+
+    /// Sets those.
+    pub fn set_live(&mut self, live: [Live; 2]) {
+        self.live = live;
+    }
+
     /// Sets the pointer and the live values: each as it is now, and as it was one step before.
     pub fn steer(&mut self, pointer: [Pointer; 2], live: [Live; 2]) {
         (self.pointer, self.live) = (pointer, live);

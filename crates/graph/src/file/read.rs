@@ -13,8 +13,8 @@ use super::schema::{
 };
 use super::{FORMAT, input};
 use crate::{
-    Body, Carried, Construct, Diagnostic, Diagnostics, Document, Format, Graph, Input, Manifest, Node, Output, Place,
-    Placed, Port, PortType, Promotion, Settings, Source, suggestion,
+    Body, Carried, Construct, Diagnostic, Diagnostics, Document, Format, Gizmo, Graph, Input, Manifest, Node, Output,
+    Place, Placed, Port, PortType, Promotion, Settings, Source, suggestion,
 };
 
 impl Document {
@@ -191,7 +191,7 @@ impl<'a> Reader<'a> {
         let settings = [&file.format, &file.fps, &file.seed, &file.time_scale, &file.pre_roll, &file.file_numbers];
         let nested = file.imports.len() + file.groups.0.len() + file.kinds.0.len();
         if settings.iter().any(|given| given.0.is_some()) || nested > 0 || file.export.0.is_some() {
-            let message = "a group has only `version`, `description`, `keywords`, `parameters`, `sections`, `nodes`, `promote`, `outputs` and `layout`";
+            let message = "a group has only `version`, `description`, `keywords`, `object`, `parameters`, `sections`, `gizmos`, `nodes`, `promote`, `outputs` and `layout`";
             self.refuse(message, name.place.as_ref());
         }
         self.graph(file)
@@ -205,7 +205,9 @@ impl<'a> Reader<'a> {
             }
             reader.port(name, entry)
         });
+        let parameters = self.with_gizmos(parameters, file.gizmos);
         Graph {
+            object: file.object.0,
             description: file.description,
             keywords: file.keywords,
             version: file.version.0.unwrap_or(1),
@@ -245,6 +247,32 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+        ports
+    }
+
+    /// Each entry is a handle, or a handle and the choices that it is for.
+    fn with_gizmos(
+        &mut self,
+        mut ports: IndexMap<String, Placed<Port>>,
+        gizmos: Entries<'a, &'a RawValue>,
+    ) -> IndexMap<String, Placed<Port>> {
+        self.entries(gizmos, |reader, name, raw| {
+            let text = trimmed(raw);
+            let read = if text.starts_with('(') {
+                reader.parse(text)
+            } else {
+                reader.parse(text).map(|one| (one, Vec::new()))
+            };
+            let Some(gizmo) = reader.errors.keep(read).map(|(handle, when)| Gizmo { handle, when }) else { return };
+            let checked = match ports.get(&name.item) {
+                Some(port) => gizmo.check(name, port, &ports),
+                None => Err(Diagnostic::unknown("declared input", name, ports.keys().map(String::as_str))),
+            };
+            match checked {
+                Ok(()) => ports[&name.item].item.gizmo = Some(gizmo),
+                Err(error) => reader.errors.push(error.about("`gizmos`").at(name.place.as_ref())),
+            }
+        });
         ports
     }
 
@@ -351,7 +379,9 @@ impl<'a> Reader<'a> {
     fn manifest(&mut self, file: ManifestFile<'a>) -> Result<Manifest, Diagnostic> {
         self.format = self.check_format(file.format)?;
         let inputs = self.entries(file.inputs, Self::port);
+        let inputs = self.with_gizmos(inputs, file.gizmos);
         Ok(Manifest {
+            object: file.object.0,
             format: self.format,
             name: self.name(file.name).map_or_else(|| self.placed(file.name), Ok)?,
             version: file.version.0.unwrap_or(1),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 
 use super::export::ExportEntry;
-use crate::{Construct, Edge, Holds, Location, PortType, Read, Role, Timing, formula};
+use crate::{Construct, Edge, Holds, Location, Object, PortType, Read, Role, Timing, formula};
 
 /// Just enough of any format to tell which it is.
 #[derive(Deserialize)]
@@ -37,6 +37,7 @@ pub(super) struct GraphFile<'a> {
     pub version: Given<u32>,
     pub description: String,
     pub keywords: Vec<String>,
+    pub object: Given<Object>,
     pub fps: Given<&'a RawValue>,
     pub seed: Given<&'a RawValue>,
     pub time_scale: Given<&'a RawValue>,
@@ -45,6 +46,7 @@ pub(super) struct GraphFile<'a> {
     pub imports: Vec<&'a RawValue>,
     pub parameters: Entries<'a, PortEntry<'a>>,
     pub sections: Sections<'a>,
+    pub gizmos: Entries<'a, &'a RawValue>,
     pub nodes: Entries<'a, NodeEntry<'a>>,
     pub promote: Entries<'a, PromotionEntry>,
     pub outputs: Entries<'a, OutputEntry<'a>>,
@@ -82,6 +84,10 @@ pub(super) struct ManifestFile<'a> {
     pub inputs: Entries<'a, PortEntry<'a>>,
     #[serde(default)]
     pub sections: Sections<'a>,
+    #[serde(default)]
+    pub object: Given<Object>,
+    #[serde(default)]
+    pub gizmos: Entries<'a, &'a RawValue>,
     #[serde(default)]
     pub uniforms: Entries<'a, &'a RawValue>,
     pub output: &'a RawValue,

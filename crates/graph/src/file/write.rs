@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::input::{item_name, starts_a_kind};
 use super::{animation, export};
 use crate::{
-    Body, Construct, Document, Export, Graph, Input, Node, Numbers, Output, Placed, Port, PortType, Promotion,
+    Body, Construct, Document, Export, Gizmo, Graph, Input, Node, Numbers, Output, Placed, Port, PortType, Promotion,
     Settings, Stroke, Value, formula,
 };
 
@@ -60,11 +60,13 @@ fn describe(tree: Tree, graph: &Graph) -> Tree {
     tree.with_any("version", (graph.version != 1).then(|| graph.version.to_string().into()))
         .with_any("description", words(&graph.description))
         .with_any("keywords", texts(&graph.keywords))
+        .with_any("object", graph.object.map(|object| format!("{object:?}").into()))
 }
 
 fn wire(tree: Tree, graph: &Graph) -> Tree {
     tree.with_any("parameters", map(&graph.parameters, |parameter| port(parameter)))
         .with_any("sections", sections(&graph.parameters))
+        .with_any("gizmos", gizmos(&graph.parameters))
         .with_any("nodes", nodes(&graph.nodes))
         .with_any("promote", map(&graph.promotions, |promoted| promotion(promoted)))
         .with_any("outputs", map(&graph.outputs, output))
@@ -76,6 +78,19 @@ fn sections(ports: &IndexMap<String, Placed<Port>>) -> Option<Tree> {
         sections.entry(&port.section).or_default().push(name);
     }
     entries(sections.into_iter().filter_map(|(heading, names)| Some((heading, texts(names)?))))
+}
+
+/// One that an edit has left without its choice is dropped, so that the file reads back.
+fn gizmos(ports: &IndexMap<String, Placed<Port>>) -> Option<Tree> {
+    entries(ports.iter().filter_map(|(name, port)| {
+        let Gizmo { handle, when } = port.gizmo.as_ref().filter(|gizmo| gizmo.check(name, port, ports).is_ok())?;
+        let handle = Tree::from(format!("{handle:?}"));
+        let tree = match texts(when) {
+            Some(when) => Tree::list("(", ")").of([handle, when]),
+            None => handle,
+        };
+        Some((name, tree))
+    }))
 }
 
 fn promotion(Promotion { inputs, except, outputs, section }: &Promotion) -> Tree {

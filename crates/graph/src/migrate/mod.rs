@@ -96,7 +96,7 @@ impl Graph {
     fn has_new_syntax(&self) -> bool {
         let is_new_port = |port: &Placed<Port>| {
             let is_new_type = port.ty == PortType::Text || port.ty.takes_records();
-            is_new_type || !port.has_pin || !port.section.is_empty()
+            is_new_type || !port.has_pin || !port.section.is_empty() || port.gizmo.is_some()
         };
         let is_new_node = |node: &Node| match Construct::named(&node.kind) {
             Some(construct) if NEW_CONSTRUCTS.contains(&construct) => true,
@@ -107,6 +107,7 @@ impl Graph {
         let ends = ends.chain(self.outputs.values().map(|output| &output.value));
         let mut inputs = ends.chain(self.all_nodes().flat_map(Node::own_inputs));
         inputs.any(|input| matches!(&input.item, Input::Keys(animation) if !animation.is_plain()))
+            || self.object.is_some()
             || !self.promotions.is_empty()
             || self.parameters.values().any(is_new_port)
             || self.all_nodes().any(is_new_node)

@@ -2,10 +2,11 @@
 
 mod cast;
 mod sequence;
+mod sketch;
 
 use std::sync::Arc;
 
-use eddyline_compile::{Followed, Motion, Placement, SceneHeader, Scenes, Selection};
+use eddyline_compile::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Sketch};
 use eddyline_gpu::Poses;
 use eddyline_io::scene::{Shape, Surface};
 use glam::{DVec3, Mat4, Quat, Vec3};
@@ -75,6 +76,12 @@ impl Scenes for SceneFiles {
             [matrix.w_axis.truncate(), right, up, back, turn, lens].map(|vector| vector.as_dvec3().to_array())
         };
         Ok(Followed { span, digest, is_orthographic, sample: Arc::new(sample) })
+    }
+
+    fn sketch(&self, selection: &Selection) -> Result<Sketch, String> {
+        let (cast, _) = open(selection)?;
+        let span = cast.animation.span().filter(|_| cast.scene.is_moved_by(&cast.animation, &cast.objects));
+        Ok(sketch::sketch(cast, selection, span))
     }
 }
 
