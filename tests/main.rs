@@ -19,6 +19,7 @@ mod looping;
 mod merging;
 mod numbers;
 mod passes;
+mod paths;
 mod plans;
 mod points;
 mod probes;

@@ -2,7 +2,7 @@
 
 use eddyline_graph::{
     Body, Brush, Carried, Construct, Curve, Document, Export, ExportOptions, Graph, Holds, Input, Node, Numbers,
-    Output, Placed, Port, PortType, Promotion, Role, Settings, Stop, Stroke, Value, Wire,
+    Output, Placed, Port, PortType, Promotion, Role, Settings, Spline, Stop, Stroke, Value, Wire,
 };
 use proptest::collection::vec;
 use proptest::option;
@@ -78,6 +78,11 @@ fn curve() -> impl Strategy<Value = Curve> {
     vec(point, 0..4).prop_map(|points| Curve { points })
 }
 
+fn spline() -> impl Strategy<Value = Spline> {
+    let point = (number(), number(), number(), prop_oneof![Just(1.0), number()]).prop_map(<[f64; 4]>::from);
+    (vec(point, 0..4), any::<bool>()).prop_map(|(points, is_closed)| Spline { points, is_closed })
+}
+
 fn stroke() -> impl Strategy<Value = Stroke> {
     (select(&Brush::ALL[..]), number(), number(), vec([number(), number()], 0..4))
         .prop_map(|(brush, radius, strength, points)| Stroke { brush, radius, strength, points })
@@ -92,6 +97,7 @@ fn input() -> BoxedStrategy<Placed<Input>> {
         text().prop_map(|text| Input::Value(Value::Text(text))),
         vec(stop, 0..3).prop_map(|stops| Input::Value(Value::Ramp(stops))),
         curve().prop_map(|curve| Input::Value(Value::Curve(curve))),
+        spline().prop_map(|spline| Input::Value(Value::Spline(spline))),
         vec(stroke(), 0..3).prop_map(|strokes| Input::Value(Value::Strokes(strokes))),
         text().prop_map(Input::Expr),
         any_animation().prop_map(Input::from),
@@ -137,7 +143,8 @@ fn node(depth: u32) -> BoxedStrategy<Placed<Node>> {
 fn port() -> impl Strategy<Value = Placed<Port>> {
     use PortType::*;
     let plain = vec![
-        Scalar, Vector, Axial, Colour, Data, Any, Integer, Boolean, Size, File, Ramp, Code, Curve, Strokes, Mesh, Text,
+        Scalar, Vector, Axial, Colour, Data, Any, Integer, Boolean, Size, File, Ramp, Code, Curve, Spline, Strokes,
+        Mesh, Text,
     ];
     let ty = prop_oneof![4 => select(plain), 1 => vec(text(), 1..3).prop_map(Choice), 1 => text().prop_map(Record), 1 => name().prop_map(List)];
     let ends = || (number(), prop_oneof![number(), Just(f64::INFINITY)]);

@@ -64,6 +64,7 @@ fn value(port: &Port, pick: Index) -> Option<String> {
             Some(format!(r#""builtin:{}""#, pick.get(&["bump.npy", "whirl.npy", "puff.npy", "eddies.png"])))
         }
         PortType::Curve => Some("Curve([(0, 0), (0.5, 0.2), (1, 1, 2)])".into()),
+        PortType::Spline => Some("Spline(points: [(0, 0, 0), (0.5, 0.2, 1), (1, 1, 0, 2)], closed: true)".into()),
         PortType::Strokes => {
             Some(r#"Strokes([(brush: "swirl", radius: 0.3, strength: 1, points: [(0.5, 0.5)])])"#.into())
         }

@@ -46,7 +46,7 @@ pub(crate) enum Argument {
     /// A choice; or, until it meets its input, any text, with the file that it would name.
     Text(String, Asset),
     Ramp(Arc<[(f64, Numbers)]>),
-    /// A curve or strokes.
+    /// A curve, a spline or strokes.
     Rows(List),
     Record(Arc<IndexMap<String, Argument>>),
     List(Arc<[Argument]>),

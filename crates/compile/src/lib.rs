@@ -37,6 +37,7 @@ mod print;
 mod request;
 mod scene;
 mod schedule;
+mod spline;
 mod split;
 mod survey;
 mod typed;

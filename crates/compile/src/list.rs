@@ -1,8 +1,10 @@
-//! Curves and strokes, checked and laid out as the rows that a node's WGSL reads.
+//! Curves, splines and strokes, checked and laid out as the rows that a node's WGSL reads.
 
 use std::sync::Arc;
 
-use eddyline_graph::{Curve, Diagnostic, PortType, Stroke};
+use eddyline_graph::{Curve, Diagnostic, PortType, Spline, Stroke};
+
+use crate::spline::Measured;
 
 const MOST_ROWS: usize = 1 << 20;
 
@@ -12,12 +14,14 @@ pub(crate) struct List {
     /// The type of input that takes it.
     pub ty: PortType,
     pub rows: Arc<[[f32; 4]]>,
+    /// What they were made from, if that can be followed.
+    pub spline: Option<Arc<Measured>>,
 }
 
 impl List {
     /// A row for each point of a fine polyline: x, y, the weight, and the length so far.
     pub fn of_curve(curve: &Curve) -> Result<Self, Diagnostic> {
-        let (count, most) = (curve.points.len(), Curve::MOST_POINTS);
+        let (count, most) = (curve.points.len(), Spline::MOST_POINTS);
         if !(2..=most).contains(&count) {
             return Err(Diagnostic::new(format!("a curve has from 2 to {most} points, not {count}")));
         }
@@ -31,6 +35,12 @@ impl List {
             Some([x, y, weight, *length])
         });
         Self::new(PortType::Curve, measured)
+    }
+
+    pub fn of_spline(spline: &Spline) -> Result<Self, Diagnostic> {
+        let measured = Measured::of(spline)?;
+        let list = Self::new(PortType::Spline, measured.rows())?;
+        Ok(Self { spline: Some(measured.into()), ..list })
     }
 
     /// For each stroke: a row of its brush, radius, strength and count of points; the low and high
@@ -57,7 +67,7 @@ impl List {
         if !rows.as_flattened().iter().all(|number| number.is_finite()) {
             return Err(Diagnostic::new("its numbers must be finite as 32-bit floats"));
         }
-        Ok(Self { ty, rows })
+        Ok(Self { ty, rows, spline: None })
     }
 }
 

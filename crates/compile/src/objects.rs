@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use eddyline_graph::{Expr, Handle, Kind, PortType};
+use eddyline_graph::{Expr, Handle, Kind, PortType, Spline};
 use indexmap::IndexMap;
 
 use crate::expanded::{Argument, Id, Statement};
@@ -28,6 +28,8 @@ pub struct Instance {
     pub shapes: Vec<usize>,
     /// The scene that it is, or takes.
     pub meshes: Option<Meshes>,
+    /// The spline that it gives, if it is a path.
+    pub spline: Option<Spline>,
 }
 
 /// Part of a scene file, as it is placed.
@@ -89,6 +91,7 @@ pub(crate) fn instances(met: &[Met], statements: &[Statement], request: &Request
             choices: choices.collect(),
             shapes: nearest_makers(masks.filter_map(|(_, mask)| wire(mask)).collect(), &sources, maker),
             meshes: taken.or(given).and_then(|scene| meshes(scene, &mut sketches, request)),
+            spline: met.outputs.first().and_then(spline),
         }
     };
     met.iter().enumerate().map(instance).collect()
@@ -97,6 +100,11 @@ pub(crate) fn instances(met: &[Met], statements: &[Statement], request: &Request
 /// Whether a user's kind has taken a built-in one's name.
 fn is_hidden(name: &str, request: &Request<'_>) -> bool {
     request.library.namespaces.iter().skip(1).chain([request.namespace]).any(|users| users.kinds.contains_key(name))
+}
+
+fn spline(path: &Argument) -> Option<Spline> {
+    let Argument::Rows(list) = path.fields()?.get("spline")? else { return None };
+    Some(list.spline.as_ref()?.spline.clone())
 }
 
 fn wire(argument: &Argument) -> Option<Id> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_graph::{Asset, Clock, Diagnostic, Expr, Numbers, Track};
+use eddyline_graph::{Asset, Clock, Diagnostic, Expr, Numbers, Spline, Track};
 use indexmap::IndexMap;
 
 use crate::Request;
@@ -138,6 +138,14 @@ pub trait Scenes {
     fn follow(&self, selection: &Selection, name: &str, is_camera: bool) -> Result<Followed, String>;
     /// The outline of a selection.
     fn sketch(&self, selection: &Selection) -> Result<Sketch, String>;
+    /// The line of this name, or the first if there is no name; or else the way that the node of this name travels.
+    fn spline(
+        &self,
+        selection: &Selection,
+        name: &str,
+        placement: Placement,
+        keeps_corners: bool,
+    ) -> Result<Spline, String>;
 }
 
 /// A record of the kind [`RECORD`].
@@ -205,6 +213,18 @@ impl SceneRecord<'_> {
     ) -> Result<Staging, Diagnostic> {
         let [a, b] = self.placement(span, request)?.map(|part| if is_ahead { part.ahead() } else { part });
         Ok(Staging([a.clone(), b.clone(), a.rewound()?, b.rewound()?]))
+    }
+
+    /// One of its lines, or the way that one of its nodes travels.
+    pub fn spline(&self, name: &str, keeps_corners: bool, request: &Request<'_>) -> Result<Spline, Diagnostic> {
+        let (selection, parts) = (self.selection(request)?, self.placement(None, request)?);
+        let [Some(first), Some(position)] = parts.each_ref().map(Expr::constant) else {
+            return Err(Diagnostic::new(
+                "a path stays still, so its scene's `position`, `angle` and `scale` can't change with time",
+            ));
+        };
+        let found = request.scenes.spline(&selection, name, Placement::of(first, position), keeps_corners);
+        found.map_err(|why| selection.asset.refusal(why))
     }
 
     /// The fields of one of its nodes or cameras, as functions of the clock.

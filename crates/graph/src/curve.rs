@@ -1,5 +1,7 @@
 //! A smooth curve through some points in the plane.
 
+use crate::Spline;
+
 /// A path or a function's graph, given by the points that it passes through.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve {
@@ -8,55 +10,10 @@ pub struct Curve {
 }
 
 impl Curve {
-    /// The most points that it may have.
-    pub const MOST_POINTS: usize = 1000;
-    const STEPS_PER_SPAN: u32 = 16;
-
-    /// Many points along it, from its first to its last.
-    ///
-    /// It is a centripetal Catmull–Rom spline, which has no loops or cusps within a span however
-    /// unevenly the points lie (Yuksel, Schaefer and Keyser 2011).
+    /// Many points along it, from its first to its last, as a [`Spline`] has them.
     pub fn polyline(&self) -> Vec<[f64; 3]> {
-        let mut points = self.points.clone();
-        points.dedup_by(|a, b| a[..2] == b[..2]);
-        let spans = (1..points.len()).flat_map(|end| {
-            let span = Span::between(&points, end - 1, end);
-            (0..Self::STEPS_PER_SPAN).map(move |step| span.at(f64::from(step) / f64::from(Self::STEPS_PER_SPAN)))
-        });
-        spans.chain(points.last().copied()).collect()
-    }
-}
-
-/// One cubic, in Hermite's form.
-#[derive(Clone, Copy)]
-struct Span {
-    ends: [[f64; 3]; 2],
-    tangents: [[f64; 3]; 2],
-}
-
-impl Span {
-    fn between(points: &[[f64; 3]], start: usize, end: usize) -> Self {
-        let interval = |a: usize, b: usize| (points[b][0] - points[a][0]).hypot(points[b][1] - points[a][1]).sqrt();
-        let pace = |a: usize, b: usize, axis: usize| (points[b][axis] - points[a][axis]) / interval(a, b);
-        let tangent = |at: usize, axis: usize| match axis {
-            // A weight eases between its neighbours, so that it never leaves their range.
-            2 => 0.0,
-            _ if at == 0 || at + 1 == points.len() => pace(start, end, axis),
-            _ => {
-                let (before, after) = (interval(at - 1, at), interval(at, at + 1));
-                (pace(at - 1, at, axis) * after + pace(at, at + 1, axis) * before) / (before + after)
-            }
-        };
-        let tangents = [start, end].map(|at| std::array::from_fn(|axis| tangent(at, axis) * interval(start, end)));
-        Self { ends: [points[start], points[end]], tangents }
-    }
-
-    fn at(&self, t: f64) -> [f64; 3] {
-        let ([start, end], [leaving, arriving]) = (self.ends, self.tangents);
-        std::array::from_fn(|axis| {
-            let bend = t * (1.0 - t) * ((1.0 - t) * leaving[axis] - t * arriving[axis]);
-            start[axis] + t * t * (3.0 - 2.0 * t) * (end[axis] - start[axis]) + bend
-        })
+        let points = self.points.iter().map(|&[x, y, weight]| [x, y, 0.0, weight]).collect();
+        Spline { points, is_closed: false }.polyline().into_iter().map(|[x, y, _, weight]| [x, y, weight]).collect()
     }
 }
 

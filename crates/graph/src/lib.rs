@@ -4,6 +4,7 @@
 
 mod animation;
 mod construct;
+mod course;
 mod curve;
 mod diagnostic;
 mod document;
@@ -24,11 +25,13 @@ mod numbers;
 mod port;
 mod promotion;
 mod source;
+mod spline;
 mod stroke;
 mod value;
 
 pub use animation::{Animation, Channel, Ease, End, Key, Keyframes, Modulator, Signal, Tangent, Tangents, Waveform};
 pub use construct::Construct;
+pub use course::{Bearing, Course};
 pub use curve::Curve;
 pub use diagnostic::{Cause, Diagnostic, Diagnostics, suggestion};
 pub use document::{Body, Carried, Document, Graph, Input, Node, Output, Placed, Settings, Wire};
@@ -46,5 +49,6 @@ pub use numbers::Numbers;
 pub use port::{Port, PortType, Read};
 pub use promotion::Promotion;
 pub use source::{Asset, Place, Source};
+pub use spline::Spline;
 pub use stroke::{Brush, Stroke};
 pub use value::{Stop, Value};

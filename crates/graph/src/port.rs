@@ -37,6 +37,8 @@ pub enum PortType {
     Code,
     /// A smooth curve through some points.
     Curve,
+    /// The same in space, open or closed.
+    Spline,
     /// Strokes of a brush.
     Strokes,
     /// The path of a mesh with UVs.
@@ -94,6 +96,7 @@ impl PortType {
             Self::Mesh => "the path of a mesh".into(),
             Self::Scene => "the path of a mesh, or a `scene`".into(),
             Self::Curve => "a curve, such as Curve([(0, 0), (0.5, 0.2), (1, 1)])".into(),
+            Self::Spline => "a spline, such as Spline(points: [(0, 0, 0), (0.5, 1, 0.2), (1, 1, 1)])".into(),
             Self::Strokes => "strokes, such as Strokes([])".into(),
             Self::Text => "text in quotes".into(),
             Self::Record(_) => format!("a {self}"),

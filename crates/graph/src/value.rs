@@ -1,6 +1,6 @@
 //! Values written out in a file or on the command line.
 
-use crate::{Curve, Numbers, Stroke};
+use crate::{Curve, Numbers, Spline, Stroke};
 
 /// A literal value.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,8 @@ pub enum Value {
     Ramp(Vec<Stop>),
     /// A smooth curve through some points.
     Curve(Curve),
+    /// The same in space.
+    Spline(Spline),
     /// What has been painted, in order.
     Strokes(Vec<Stroke>),
 }

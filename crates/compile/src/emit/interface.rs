@@ -48,7 +48,7 @@ impl Accessor {
         });
         match port.ty {
             PortType::File => vec![Self::Levels, Self::Recorded],
-            PortType::Curve | PortType::Strokes => vec![Self::Count, Self::Row],
+            PortType::Curve | PortType::Spline | PortType::Strokes => vec![Self::Count, Self::Row],
             PortType::Mesh => vec![Self::Count, Self::Vertex, Self::Grid],
             PortType::Scene => vec![Self::Row],
             PortType::Ramp => vec![Self::Ramp],

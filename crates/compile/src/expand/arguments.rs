@@ -17,6 +17,7 @@ pub(crate) fn literal(value: &Value, source: Option<&Source>) -> Result<Argument
         Value::Text(text) => Argument::Text(text.clone(), Asset::named(text, source)),
         Value::Ramp(stops) => Argument::Ramp(ramp(stops)?.into()),
         Value::Curve(curve) => Argument::Rows(List::of_curve(curve)?),
+        Value::Spline(spline) => Argument::Rows(List::of_spline(spline)?),
         Value::Strokes(strokes) => Argument::Rows(List::of_strokes(strokes)?),
     })
 }

@@ -8,6 +8,7 @@ use super::Expander;
 use super::arguments::NO_FILE;
 use super::formulas::Context;
 use crate::expanded::Argument;
+use crate::list::List;
 use crate::live::Assumption;
 use crate::scene::{self, SceneRecord};
 
@@ -119,6 +120,26 @@ impl<'a> Expander<'a, '_> {
                 scene.follow(node.trim(), name == "camera_of", self.request).map(Argument::record)
             }
             ("node_of" | "camera_of", ..) => Err(Diagnostic::new(format!("`{name}` takes a scene and a name"))),
+            ("spline_of", [scene, Argument::Text(node, _), keeps_corners], _)
+                if let Some(keeps_corners) = keeps_corners.truth() =>
+            {
+                let scene = self.conform(scene.clone(), scene::RECORD, &context.scope.apart(), context.origin)?;
+                let Some(scene) = scene.fields().map(SceneRecord).filter(|scene| !scene.is_broken()) else {
+                    return Ok(Argument::Broken);
+                };
+                List::of_spline(&scene.spline(node.trim(), keeps_corners, self.request)?).map(Argument::Rows)
+            }
+            ("spline_of", ..) => {
+                Err(Diagnostic::new("`spline_of` takes a scene, a name, and a constant for whether to keep corners"))
+            }
+            ("bearing_on", [Argument::Rows(List { spline: Some(spline), .. }), share, roll], _) => {
+                let help = "for a share that differs from point to point, or comes from a simulation, use `path_point`";
+                let refusal =
+                    || Diagnostic::new("what follows a path goes by numbers that depend on time alone").help(help);
+                let one = |number: &Argument| number.numbers().filter(|number| number.width() == 1).ok_or_else(refusal);
+                spline.follow(one(share)?, one(roll)?).map(Argument::record)
+            }
+            ("bearing_on", ..) => Err(Diagnostic::new("`bearing_on` takes a spline, a share of its length and a roll")),
             ("attributes_of", [Argument::Text(_, asset)], _) => {
                 let names = self.request.clouds.attributes(asset).map_err(|why| asset.refusal(why))?;
                 let field = |name: String| (name.clone(), Argument::Text(name, NO_FILE));

@@ -1,6 +1,6 @@
-//! Editors for a curve: the graph of a function, or the numbers of a course that the viewer drags.
+//! Editors for a curve: the graph of a function, or the numbers of a course or a spline that the viewer drags.
 
-use eddyline_graph::Curve;
+use eddyline_graph::{Curve, Spline};
 use egui::emath::RectTransform;
 use egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icons;
@@ -51,25 +51,40 @@ pub fn function(ui: &mut Ui, name: &str, old: &Curve, (low, high): (f64, f64)) -
     (least <= most).then_some(Curve { points })
 }
 
-/// A row for each point, under a heading that opens.
 pub fn course(ui: &mut Ui, name: &str, old: &Curve) -> Option<Curve> {
-    let mut points = old.points.clone();
-    egui::CollapsingHeader::new(egui::RichText::new("Points: x, y and weight").size(12.0).weak()).show_unindented(
-        ui,
-        |ui| {
-            let rows = points.iter_mut().enumerate();
-            let removed = rows.filter_map(|(index, point)| row(ui, name, index, point).then_some(index)).last();
-            removed.filter(|_| points.len() > 2).map(|index| points.remove(index))
-        },
-    );
-    (points != old.points).then_some(Curve { points })
+    rows(ui, name, "Points: x, y and weight", ["x", "y", "weight"], &old.points).map(|points| Curve { points })
+}
+
+pub fn spline(ui: &mut Ui, name: &str, old: &Spline) -> Option<Spline> {
+    let mut is_closed = old.is_closed;
+    ui.checkbox(&mut is_closed, "Closed");
+    let points = rows(ui, name, "Points: x, y, z and weight", ["x", "y", "z", "weight"], &old.points);
+    (points.is_some() || is_closed != old.is_closed)
+        .then(|| Spline { points: points.unwrap_or_else(|| old.points.clone()), is_closed })
+}
+
+/// A row for each point, under a heading that opens.
+fn rows<const N: usize>(
+    ui: &mut Ui,
+    name: &str,
+    heading: &str,
+    parts: [&str; N],
+    old: &[[f64; N]],
+) -> Option<Vec<[f64; N]>> {
+    let mut points = old.to_vec();
+    egui::CollapsingHeader::new(egui::RichText::new(heading).size(12.0).weak()).show_unindented(ui, |ui| {
+        let rows = points.iter_mut().enumerate();
+        let removed = rows.filter_map(|(index, point)| row(ui, name, index, &parts, point).then_some(index)).last();
+        removed.filter(|_| points.len() > 2).map(|index| points.remove(index))
+    });
+    (points != old).then_some(points)
 }
 
 /// Says whether the point is to be removed.
-fn row(ui: &mut Ui, curve: &str, index: usize, point: &mut [f64; 3]) -> bool {
+fn row(ui: &mut Ui, curve: &str, index: usize, parts: &[&str], point: &mut [f64]) -> bool {
     let numbers = |ui: &mut Ui| {
-        let width = (ui.available_width() - MENU_WIDTH - 6.0) / 3.0;
-        for (number, part) in point.iter_mut().zip(["x", "y", "weight"]) {
+        let width = (ui.available_width() - MENU_WIDTH + 3.0) / parts.len() as f32 - 3.0;
+        for (number, part) in point.iter_mut().zip(parts) {
             let name = &format!("{curve} {} {part}", index + 1);
             let field = Number { name, range: None, limit: None, is_whole: false, unit: "" };
             if let Some(Typed::Number(new)) = field.show(ui, *number, width) {

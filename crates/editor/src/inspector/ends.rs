@@ -1,7 +1,7 @@
 //! The settings of a graph's own inputs and outputs.
 
 use eddyline_graph::edit::{Part, check_name};
-use eddyline_graph::{Construct, Curve, Input, Node, Numbers, Port, PortType, Role, Stop, Value};
+use eddyline_graph::{Construct, Curve, Input, Node, Numbers, Port, PortType, Role, Spline, Stop, Value};
 use egui::Ui;
 
 use super::field::{Change, Field};
@@ -40,6 +40,11 @@ fn types() -> Vec<(&'static str, PortType, Input)> {
         ("mesh", PortType::Mesh, Value::Text("builtin:ring.obj".into())),
         ("scene", PortType::Scene, Value::Text("builtin:ring.obj".into())),
         ("curve", PortType::Curve, Value::Curve(Curve { points: vec![[0.0, 0.0, 1.0], [1.0; 3]] })),
+        (
+            "spline",
+            PortType::Spline,
+            Value::Spline(Spline { points: vec![[0.0, 0.0, 0.0, 1.0], [1.0; 4]], is_closed: false }),
+        ),
         ("strokes", PortType::Strokes, Value::Strokes(Vec::new())),
         (
             "ramp",

@@ -69,9 +69,12 @@ impl Field<'_> {
                 None => curve::course(ui, self.name, old),
             }
             .map(|new| set(Value::Curve(new))),
+            Some(Input::Value(Value::Spline(old))) => {
+                curve::spline(ui, self.name, old).map(|new| set(Value::Spline(new)))
+            }
             _ => None,
         });
-        if !matches!(input, Some(Input::Value(Value::Ramp(_) | Value::Curve(_)))) {
+        if !matches!(input, Some(Input::Value(Value::Ramp(_) | Value::Curve(_) | Value::Spline(_)))) {
             ui.add_space(-ui.spacing().item_spacing.y);
         }
         change.or(below.inner)
@@ -142,6 +145,7 @@ impl Field<'_> {
                 (Value::Ramp(_), _) => None,
                 (Value::Curve(_), _) if self.port.range.is_some() => None,
                 (Value::Curve(curve), _) => remark(ui, counted(curve.points.len(), "point"), theme::TEXT),
+                (Value::Spline(spline), _) => remark(ui, counted(spline.points.len(), "point"), theme::TEXT),
                 (Value::Strokes(strokes), _) if strokes.is_empty() => remark(ui, PAINTABLE.into(), theme::DIM),
                 (Value::Strokes(strokes), _) => remark(ui, counted(strokes.len(), "stroke"), theme::TEXT),
                 _ if value.colour().is_some()

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{animation, rewrite};
-use crate::{Brush, Construct, Curve, Input, Numbers, Stop, Stroke, Value};
+use crate::{Brush, Construct, Curve, Input, Numbers, Spline, Stop, Stroke, Value};
 
 /// The settings that start with a capital letter.
 #[derive(Deserialize)]
-#[serde(rename = "Input")]
+#[serde(deny_unknown_fields, rename = "Input")]
 enum Tagged {
     From(String),
     Param(String),
@@ -19,6 +19,11 @@ enum Tagged {
     Modulated,
     Ramp(Vec<(f64, Literal)>),
     Curve(Vec<Literal>),
+    Spline {
+        points: Vec<Literal>,
+        #[serde(default)]
+        closed: bool,
+    },
     Strokes(Vec<StrokeEntry>),
 }
 
@@ -75,6 +80,10 @@ fn parse(text: &str) -> Result<Input, String> {
             Tagged::Curve(points) => {
                 Input::Value(Value::Curve(Curve { points: points.iter().map(point).collect::<Result<_, _>>()? }))
             }
+            Tagged::Spline { points, closed } => {
+                let points = points.iter().map(point_in_space).collect::<Result<_, _>>()?;
+                Input::Value(Value::Spline(Spline { points, is_closed: closed }))
+            }
             Tagged::Strokes(strokes) => {
                 Input::Value(Value::Strokes(strokes.into_iter().map(stroke).collect::<Result<_, _>>()?))
             }
@@ -107,6 +116,15 @@ fn point(literal: &Literal) -> Result<[f64; 3], &'static str> {
         Ok(&[x, y]) => Ok([x, y, 1.0]),
         Ok(&[x, y, weight]) => Ok([x, y, weight]),
         _ => Err("a curve's point is (x, y) or (x, y, weight)"),
+    }
+}
+
+fn point_in_space(literal: &Literal) -> Result<[f64; 4], &'static str> {
+    match numbers(literal).as_deref() {
+        Ok(&[x, y]) => Ok([x, y, 0.0, 1.0]),
+        Ok(&[x, y, z]) => Ok([x, y, z, 1.0]),
+        Ok(&[x, y, z, weight]) => Ok([x, y, z, weight]),
+        _ => Err("a spline's point is (x, y, z) or (x, y, z, weight)"),
     }
 }
 

@@ -199,6 +199,14 @@ fn value(literal: &Value) -> Tree {
         Value::Curve(curve) => Tree::list("Curve([", "])").of(curve.points.iter().map(|&[x, y, weight]| {
             Tree::list("(", ")").of([number(x), number(y)]).of((weight != 1.0).then(|| number(weight)))
         })),
+        Value::Spline(spline) => {
+            let point = |&[x, y, z, weight]: &[f64; 4]| {
+                Tree::list("(", ")").of([x, y, z].map(number)).of((weight != 1.0).then(|| number(weight)))
+            };
+            let open =
+                Tree::list("Spline(", ")").with("points", Tree::list("[", "]").of(spline.points.iter().map(point)));
+            if spline.is_closed { open.with("closed", value(&Value::Boolean(true))) } else { open }
+        }
         Value::Strokes(strokes) => Tree::list("Strokes([", "])").of(strokes.iter().map(stroke)),
     }
 }

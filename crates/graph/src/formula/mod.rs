@@ -43,7 +43,8 @@ pub fn check(text: &str) -> Result<(), Mistake> {
 
 /// The functions that aren't kinds.
 pub fn functions() -> impl Iterator<Item = &'static str> {
-    Expr::functions().chain(["wired", "count", "sum", "without", "zeros", "node_of", "camera_of", "attributes_of"])
+    let of_files = ["node_of", "camera_of", "spline_of", "attributes_of"];
+    Expr::functions().chain(["wired", "count", "sum", "without", "zeros", "bearing_on"]).chain(of_files)
 }
 
 /// The components that a swizzle such as `xz` or `rgb` picks.

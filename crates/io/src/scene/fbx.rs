@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use glam::{DMat4, DQuat, DVec2, DVec3, DVec4, Mat4, Quat, Vec3};
 
 use super::animation::{Channel, Interpolation, Property};
-use super::{Animation, Camera, File, Object, Scene, Skin, Transform, Wanted, count_triangles, from_srgb};
+use super::{
+    Animation, Camera, File, Lines, Object, Scene, Skin, Transform, Wanted, count_triangles, from_srgb, lines,
+};
 use crate::{Error, Part, Vertex};
 
 const MOST_MEMORY: usize = 2 << 30;
@@ -53,6 +55,10 @@ pub(super) fn read(File { path, bytes, wanted, .. }: File<'_>) -> Result<Scene, 
             scene.objects.push(object(node, scene.name_of(index), mesh));
         }
         scene.cameras.extend(node.camera.as_ref().map(|own| camera(index, own, &file)));
+        if let Some(edges) = node.attrib.as_ref().filter(|_| wanted == Wanted::Everything).and_then(|it| edges(it)) {
+            count_triangles(&mut triangles, edges.len(), path)?;
+            scene.lines.push(Lines { node: index, edges: Ok(edges) });
+        }
     }
 
     for stack in &file.anim_stacks {
@@ -202,6 +208,28 @@ fn object(node: &ufbx::Node, name: &str, mesh: &ufbx::Mesh) -> Object {
     };
     object.morphs = blend_channels(mesh).map(morph).collect();
     object
+}
+
+/// Those of a line, or of a NURBS curve that is cut into straight pieces.
+fn edges(attribute: &ufbx::Element) -> Option<Vec<[Vec3; 2]>> {
+    if let Some(curve) = ufbx::as_nurbs_curve(attribute).filter(|curve| curve.basis.valid) {
+        let (basis, steps) = (&curve.basis, if curve.basis.order > 2 { 12 } else { 1 });
+        let within = |span: &[f64]| {
+            let (from, to) = (span[0], span[1]);
+            (0..steps).map(move |step| from + (to - from) * f64::from(step) / f64::from(steps))
+        };
+        let knots = basis.spans.windows(2).flat_map(within).chain([basis.t_max]);
+        let points: Vec<_> = knots.map(|at| vector(ufbx::evaluate_nurbs_curve(curve, at).position)).collect();
+        return Some(lines::strip(&points).collect());
+    }
+    let line = ufbx::as_line_curve(attribute)?;
+    let of_segment = |segment: &ufbx::LineSegment| {
+        let indices = line.point_indices.iter().skip(segment.index_begin as usize).take(segment.num_indices as usize);
+        let points: Vec<_> =
+            indices.filter_map(|&index| line.control_points.get(index as usize)).copied().map(vector).collect();
+        Vec::from_iter(lines::strip(&points))
+    };
+    Some(line.segments.iter().flat_map(of_segment).collect())
 }
 
 /// The share of a camera's gate that its picture spans. Blender says that the gate fits the picture's width, but

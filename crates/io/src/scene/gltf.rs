@@ -13,7 +13,9 @@ use gltf::{Accessor, Document, Glb, Primitive, Semantic};
 use serde_json::{Map, Value, json};
 
 use super::animation::{Channel, Interpolation, Property};
-use super::{Animation, Camera, File, Object, Scene, Transform, Wanted, accessor, buffers, count_triangles};
+use super::{
+    Animation, Camera, File, Lines, Object, Scene, Transform, Wanted, accessor, buffers, count_triangles, lines,
+};
 use crate::{Error, Part, Vertex};
 
 /// An extension is named `VENDOR_scope_feature`. Those of these scopes leave the triangles as they are.
@@ -57,6 +59,12 @@ pub(super) fn read(file @ File { path, bytes, wanted, .. }: File<'_>) -> Result<
             let weights = &mut reader.scene.nodes[index].weights;
             weights.resize(weights.len().max(object.morphs.len()), 0.0);
             reader.scene.objects.extend(Some(object).filter(|object| !object.mesh.parts[0].triangles.is_empty()));
+        }
+        let drawn = node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).filter(has_lines);
+        for primitive in drawn.filter(|_| wanted == Wanted::Everything) {
+            let damaged = || format!("the lines of `{}` don't fit together", reader.scene.name_of(index));
+            let edges = reader.edges(&primitive).ok_or_else(damaged);
+            reader.scene.lines.push(Lines { node: index, edges });
         }
     }
     for animation in document.animations() {
@@ -174,6 +182,10 @@ fn has_triangles(primitive: &Primitive<'_>) -> bool {
     matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)
 }
 
+fn has_lines(primitive: &Primitive<'_>) -> bool {
+    matches!(primitive.mode(), Mode::Lines | Mode::LineStrip | Mode::LineLoop)
+}
+
 /// Its methods give `None` for what is damaged.
 struct Reader<'a> {
     buffers: Vec<Vec<u8>>,
@@ -239,19 +251,37 @@ impl Reader<'_> {
         list.map_or(Some(Vec::new()), |list| self.elements(&list, widths, is_share).filter(|all| all.len() == count))
     }
 
+    /// Which of its `count` vertices each corner is.
+    fn corners(&self, primitive: &Primitive<'_>, count: usize) -> Option<Vec<u32>> {
+        match primitive.indices() {
+            Some(list) if list.dimensions().multiplicity() > 1 || list.data_type() == DataType::F32 => None,
+            Some(list) => {
+                Some(accessor::numbers(&list, &self.buffers, false)?.into_iter().map(|index| index as u32).collect())
+            }
+            None => Some((0..count as u32).collect()),
+        }
+    }
+
+    fn edges(&self, primitive: &Primitive<'_>) -> Option<Vec<[Vec3; 2]>> {
+        let positions = self.elements(&primitive.get(&Semantic::Positions)?, &[3], false)?;
+        let corners = self.corners(primitive, positions.len())?.into_iter();
+        let mut points =
+            corners.map(|index| Some(positions.get(index as usize)?.truncate())).collect::<Option<Vec<_>>>()?;
+        points.extend(points.first().copied().filter(|_| primitive.mode() == Mode::LineLoop));
+        Some(if primitive.mode() == Mode::Lines {
+            points.as_chunks().0.into()
+        } else {
+            lines::strip(&points).collect()
+        })
+    }
+
     fn object(&self, node: usize, name: &str, primitive: &Primitive<'_>) -> Option<Object> {
         let positions = primitive.get(&Semantic::Positions).filter(|list| list.data_type() == DataType::F32)?;
         let (count, positions) = (positions.count(), self.elements(&positions, &[3], false)?);
         let uvs = self.attribute(primitive.get(&Semantic::TexCoords(0)), &[2], true, count)?;
         let normals =
             primitive.get(&Semantic::Normals).map_or(Some(Vec::new()), |list| self.elements(&list, &[3], true))?;
-        let indices: Vec<_> = match primitive.indices() {
-            Some(list) if list.dimensions().multiplicity() > 1 || list.data_type() == DataType::F32 => return None,
-            Some(list) => {
-                accessor::numbers(&list, &self.buffers, false)?.into_iter().map(|index| index as u32).collect()
-            }
-            None => (0..count as u32).collect(),
-        };
+        let indices = self.corners(primitive, count)?;
         let vertex = |index: usize| Vertex {
             position: positions[index].truncate(),
             normal: normals.get(index).map_or(Vec3::ZERO, |normal| normal.truncate()),

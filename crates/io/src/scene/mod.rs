@@ -1,10 +1,11 @@
-//! Scenes from other programs: a hierarchy of nodes with meshes, cameras and animations, in metres with y up.
+//! Scenes from other programs: a hierarchy of nodes with meshes, lines, cameras and animations, in metres with y up.
 
 mod accessor;
 mod animation;
 mod buffers;
 mod fbx;
 mod gltf;
+mod lines;
 mod obj;
 mod orientation;
 mod polygon;
@@ -18,6 +19,8 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 use crate::{Error, Mesh, Source, digest};
 pub use animation::Animation;
+use lines::Lines;
+pub use lines::Polyline;
 pub use shape::Shape;
 pub use surface::Surface;
 
@@ -37,6 +40,7 @@ pub struct Scene {
     /// Tells what was read from anything else.
     pub digest: String,
     animations: Vec<Animation>,
+    lines: Vec<Lines>,
     /// Whether parts of one name are one part, whichever objects they are in.
     joins_materials: bool,
 }

@@ -1,11 +1,11 @@
-//! Reads Wavefront OBJ: its faces, with their positions, colours, UVs and normals, and the names of its objects and materials.
+//! Reads Wavefront OBJ: its faces, with their positions, colours, UVs and normals; its lines; and the names of its objects and materials.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 
-use super::{File, Object, Scene, Transform, polygon};
+use super::{File, Lines, Object, Scene, Transform, lines, polygon};
 use crate::{Error, Mesh, Part, Vertex};
 
 /// The keyword and the name of each list that a corner has an index into, and how many numbers an item must have.
@@ -91,6 +91,8 @@ struct Reader {
     line: usize,
     name: String,
     object: Object,
+    /// Those of its `l` statements.
+    edges: Vec<Result<[Vec3; 2], String>>,
     /// The node of the last `o`, which the groups after it hang from.
     outer: Option<usize>,
     material: Option<String>,
@@ -106,9 +108,11 @@ impl Reader {
     /// Ends the object that is being read, and starts another.
     fn begin(&mut self, name: String) {
         let (name, object) = (std::mem::replace(&mut self.name, name), std::mem::take(&mut self.object));
-        if !object.mesh.parts.is_empty() {
+        let (has_faces, has_lines) = (!object.mesh.parts.is_empty(), !self.edges.is_empty());
+        if has_faces || has_lines {
             let node = self.scene.add_node(&name, self.outer, Transform::IDENTITY);
-            self.scene.objects.push(Object { node, ..object });
+            self.scene.objects.extend(has_faces.then_some(Object { node, ..object }));
+            self.scene.lines.extend(has_lines.then(|| Lines { node, edges: self.edges.drain(..).collect() }));
         }
         (self.vertices, self.parts) = Default::default();
     }
@@ -137,6 +141,7 @@ impl Reader {
         match (keyword, LISTS.iter().position(|(known, ..)| *known == keyword)) {
             (_, Some(list)) => self.passed[list] += 1,
             ("f", _) => self.face(rest)?,
+            ("l", _) => self.polyline(rest),
             ("o" | "g", _) => {
                 self.begin(name(rest).unwrap_or(UNNAMED.into()));
                 if keyword == "o" {
@@ -164,6 +169,19 @@ impl Reader {
         });
         parts[part].triangles.extend(polygon::triangulate(&face, |index| vertices[index as usize].position));
         Ok(())
+    }
+
+    fn polyline(&mut self, corners: &str) {
+        let position = |corner: &str| {
+            let index = self.index(0, corner.split('/').next().unwrap_or_default());
+            index
+                .map(|index| self.lists[0][index as usize])
+                .map_err(|_| format!("line {}: there is no position `{corner}`", self.line))
+        };
+        match words(corners).map(position).collect::<Result<Vec<_>, _>>() {
+            Ok(points) => self.edges.extend(lines::strip(&points).map(Ok)),
+            Err(fault) => self.edges.push(Err(fault)),
+        }
     }
 
     /// The vertex for a corner, which is written `position/uv/normal`.

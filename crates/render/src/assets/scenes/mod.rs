@@ -3,11 +3,13 @@
 mod cast;
 mod sequence;
 mod sketch;
+mod splines;
 
 use std::sync::Arc;
 
 use eddyline_compile::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Sketch};
 use eddyline_gpu::Poses;
+use eddyline_graph::Spline;
 use eddyline_io::scene::{Shape, Surface};
 use glam::{DVec3, Mat4, Quat, Vec3};
 
@@ -82,6 +84,17 @@ impl Scenes for SceneFiles {
         let (cast, _) = open(selection)?;
         let span = cast.animation.span().filter(|_| cast.scene.is_moved_by(&cast.animation, &cast.objects));
         Ok(sketch::sketch(cast, selection, span))
+    }
+
+    fn spline(
+        &self,
+        selection: &Selection,
+        name: &str,
+        placement: Placement,
+        keeps_corners: bool,
+    ) -> Result<Spline, String> {
+        let (cast, _) = open(selection)?;
+        splines::find(&cast, &selection.asset, name, placed(placement) * cast.fit(selection.size), keeps_corners)
     }
 }
 
