@@ -2,12 +2,14 @@
 //!
 //! Internal to eddyline: its interface changes without notice.
 
+mod cache;
 mod canvas;
 mod command;
 mod editor;
 mod export;
 mod inspector;
 mod live;
+mod offscreen;
 mod picture;
 mod player;
 mod points;
@@ -16,6 +18,7 @@ mod replay;
 mod session;
 mod start;
 mod table;
+mod take;
 mod textures;
 mod theme;
 mod timeline;
@@ -30,6 +33,7 @@ use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Library};
 
 pub use editor::Editor;
+pub use offscreen::Offscreen;
 pub use picture::draw_with;
 pub use player::Player;
 pub use window::{edit, has_display, play};

@@ -28,6 +28,7 @@ impl Table {
         }
         if let Some(page) = &live.report.page {
             bar(ui, |ui| self.pager(ui, page));
+            ui.multiply_opacity(if live.report.is_behind { theme::OUTDATED } else { 1.0 });
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             let sideways = egui::ScrollArea::horizontal().auto_shrink(false);
             egui::Frame::new().inner_margin(6.0).show(ui, |ui| sideways.show(ui, |ui| rows(ui, page)));

@@ -21,6 +21,8 @@ pub const ERROR: Color32 = Color32::from_rgb(255, 110, 110);
 pub const GOOD: Color32 = Color32::from_rgb(126, 200, 150);
 pub const ZONE: Color32 = Color32::from_rgb(150, 120, 220);
 pub const PARAMETER: Color32 = Color32::from_rgb(200, 184, 244);
+/// The opacity of what is of another frame than the viewer's.
+pub const OUTDATED: f32 = 0.35;
 const RECORD: Color32 = Color32::from_rgb(240, 135, 190);
 const LIST: Color32 = Color32::from_rgb(245, 145, 105);
 

@@ -9,7 +9,7 @@ use egui_phosphor::regular as icons;
 use crate::command::TimeCommand;
 use crate::live::{Live, shown_field};
 use crate::session::Session;
-use crate::theme;
+use crate::{cache, theme};
 
 /// The length of a graph that doesn't give its own, in seconds.
 const USUAL_LENGTH: f64 = 4.0;
@@ -88,6 +88,7 @@ impl Timeline {
                 if ui.available_width() > 420.0 {
                     pace(ui, live);
                 }
+                cache::menu(ui, session, live);
                 let (frames, mut last) = (range(session), range(session).last());
                 let field = egui::DragValue::new(&mut last)
                     .range(frames.first()..=FrameRange::LAST_FRAME)
@@ -128,6 +129,7 @@ fn ruler(ui: &mut Ui, session: &Session, live: &mut Live) {
             theme::FILLED,
         );
     }
+    cache::mark(&painter, rect, &report.film, theme::GOOD, x_of);
     let steps = (0..13).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f32.powi(power)));
     let step = { steps }.find(|step| step * inner.width() / last > 56.0).unwrap_or(last);
     for frame in (0..=(last / step) as u32).map(|count| count as f32 * step) {

@@ -1,6 +1,7 @@
 //! The editor and the player, driven by pointer and keys as a user drives them.
 
 mod building;
+mod caching;
 mod exporting;
 mod faults;
 mod files;

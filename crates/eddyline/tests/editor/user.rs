@@ -5,14 +5,14 @@ use std::process::Command;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use eddyline_editor::{Editor, Setting};
+use eddyline_editor::{Editor, Offscreen, Setting};
 use eddyline_gpu::Gpu;
 use eddyline_graph::{Document, Graph};
 use eddyline_render::{Effect, built_in};
 use egui::accesskit::Role;
 use egui::{ColorImage, Event, Key, Modifiers, PointerButton, Pos2, pos2};
-use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, HarnessBuilder, TestRenderer};
 use tempfile::TempDir;
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| eddyline_render::device::open(None).unwrap());
@@ -23,6 +23,14 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct User {
     pub screen: Harness<'static, Option<Editor>>,
     pub folder: Arc<TempDir>,
+}
+
+struct Drawn(Offscreen);
+
+impl TestRenderer for Drawn {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        self.0.update(delta);
+    }
 }
 
 pub fn setting(folder: &Path) -> Setting {
@@ -64,12 +72,32 @@ impl User {
         Self::at(self.folder, move |context| editor.revive(context, GPU.clone(), &fault))
     }
 
+    /// At the start screen, in a window of this size that can be drawn.
+    pub fn in_sight(size: egui::Vec2) -> (Self, Offscreen) {
+        let (folder, offscreen) = (TempDir::new().unwrap(), Offscreen::new(&GPU));
+        let (setting, theirs) = (setting(folder.path()), offscreen.clone());
+        let screen = Harness::builder().with_size(size).renderer(Drawn(offscreen.clone()));
+        let make = move |context: &egui::Context| {
+            theirs.attach(context);
+            Editor::new(context, setting, None)
+        };
+        (Self::before(screen, folder.into(), make), offscreen)
+    }
+
     fn at(folder: Arc<TempDir>, make: impl FnOnce(&egui::Context) -> Editor + 'static) -> Self {
+        Self::before(Harness::builder().with_size([4000.0, 1400.0]), folder, make)
+    }
+
+    fn before(
+        screen: HarnessBuilder<Option<Editor>>,
+        folder: Arc<TempDir>,
+        make: impl FnOnce(&egui::Context) -> Editor + 'static,
+    ) -> Self {
         let mut make = Some(make);
         let show = move |ui: &mut egui::Ui, editor: &mut Option<Editor>| {
             editor.get_or_insert_with(|| make.take().unwrap()(ui.ctx())).show(ui);
         };
-        let mut screen = Harness::builder().with_size([4000.0, 1400.0]).with_step_dt(0.1).build_ui_state(show, None);
+        let mut screen = screen.with_step_dt(0.1).build_ui_state(show, None);
         screen.run_steps(4);
         Self { screen, folder }
     }

@@ -20,7 +20,7 @@ pub fn show(ui: &Ui, brush: &Brush<'_>) -> Vec<String> {
             let is_shown = is_seen(pin) && (nth == 0 || scene.links.iter().any(|link| link.from == (index, output)));
             let Some(path) = row.path.as_ref().filter(|_| is_shown && wanted.len() < MOST_COUNTED) else { continue };
             wanted.push(path.clone());
-            let Some(&count) = brush.report.counts.get(path) else { continue };
+            let Some(&count) = brush.report.counts.get(path).filter(|_| !brush.report.is_behind) else { continue };
             let galley = brush.painter.layout_no_wrap(theme::thousands(count), brush.font(11.0), theme::BRIGHT);
             let rect = Align2::LEFT_BOTTOM.anchor_size(pin + zoom * vec2(10.0, -5.0), galley.size());
             brush.painter.rect_filled(

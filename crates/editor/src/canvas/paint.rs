@@ -266,7 +266,8 @@ impl Brush<'_> {
         if let Some((texture, picture)) = self.textures.get(path).zip(self.report.thumbnails.get(path)) {
             let size = Vec2::from(picture.size().map(|side| side as f32));
             let rect = Rect::from_center_size(room.center(), size * (room.size() / size).min_elem());
-            self.painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+            let tint = Color32::WHITE.gamma_multiply(if self.report.is_behind { theme::OUTDATED } else { 1.0 });
+            self.painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
         } else if let Some(content) = content.filter(|_| self.zoom() >= LEGIBLE) {
             let why = match content {
                 Content::Record(fields) => &theme::counted(fields.len(), "field"),

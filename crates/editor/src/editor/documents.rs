@@ -136,6 +136,7 @@ impl Editor {
             }
             session.disk.path.iter().for_each(|path| self.home.remember(path));
             let mut workspace = Workspace::new(session, Live::start(&self.setting.gpu, &self.context));
+            workspace.live.orders.cache_budget = self.home.cache_budget();
             workspace.timeline.give_orders(&workspace.session, &mut workspace.live);
             workspace
         });

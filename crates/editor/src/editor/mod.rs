@@ -114,6 +114,17 @@ impl Editor {
         self.workspace.as_ref()?.live.report.picture.as_ref()?.wait_for_value(place)
     }
 
+    /// Waits for a copy of what the take shows beside the viewer's picture.
+    pub fn take_picture(&self) -> Option<egui::ColorImage> {
+        let workspace = self.workspace.as_ref()?;
+        workspace.viewer.take.as_ref()?.picture(&workspace.live.report)?.wait_for_image()
+    }
+
+    /// The frame that the viewer shows, and whether that has come from the cache ahead of the simulation.
+    pub fn pictured(&self) -> Option<(u64, bool)> {
+        self.workspace.as_ref().map(|workspace| (workspace.live.report.pictured, workspace.live.report.is_behind))
+    }
+
     /// The picture in the panel that plays sheets.
     pub fn sheet_picture(&self) -> Option<std::sync::Arc<egui::ColorImage>> {
         self.workspace.as_ref()?.replay.picture()
@@ -219,6 +230,7 @@ impl Editor {
             if live.has_ended() {
                 session.complain("The preview has stopped on a fault of eddyline's. Save, and open the graph again");
             }
+            self.home.keep_cache_budget(live.orders.cache_budget);
             timeline.give_orders(session, live);
             live.exchange(&session.effect);
             title = format!("{}{} – eddyline", session.name(), if session.is_dirty() { "*" } else { "" });

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod dots;
+mod film;
 mod follower;
 mod lens;
 mod sight;
@@ -23,6 +24,7 @@ use eddyline_render::Effect;
 use crate::picture::Picture;
 pub use attributes::{Attributes, is_record_of_points, plotted_field, points_of, shown_field};
 pub use dots::PAGE;
+pub use film::Film;
 pub use lens::{VolumeView, picture_space, signal_at};
 pub use sight::{PointsView, Sight};
 pub use worker::upstream;
@@ -61,6 +63,8 @@ pub struct Orders {
     /// A frame to go to, with a count that tells one such order from the last.
     pub seek: (u64, FrameIndex),
     pub pointer: Pointer,
+    /// The most bytes for the pictures of frames that have been shown.
+    pub cache_budget: u64,
 }
 
 /// How things stand.
@@ -76,6 +80,13 @@ pub struct Report {
     /// What to say in place of a picture, if the viewed value has none.
     pub placeholder: Option<&'static str>,
     pub picture: Option<Arc<Picture>>,
+    /// The frame that it is of.
+    pub pictured: FrameIndex,
+    /// The frames that can be shown at once, and the most bytes that they may take on this device.
+    pub film: Arc<Film>,
+    pub cache_budget: u64,
+    /// Whether the picture is from the film, and the table, the counts and the thumbnails are of another frame.
+    pub is_behind: bool,
     /// If the picture is of points: how they are seen, and how many there are.
     pub sight: Option<Sight>,
     pub count: Option<u32>,

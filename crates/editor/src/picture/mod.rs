@@ -109,18 +109,27 @@ impl Picture {
         picture
     }
 
+    /// The same frame, in textures that nothing paints over.
+    pub fn copy(&self) -> Arc<Self> {
+        let (Pipelines { gpu, device, queue, .. }, from) = (&*self.pipelines, self.values.texture());
+        let values = texture_like(device, from, from.format(), TextureUsages::COPY_DST);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_texture(from.as_image_copy(), values.as_image_copy(), from.size());
+        let turn = gpu.pause();
+        queue.submit([encoder.finish()]);
+        drop(turn);
+        Self::paint(&self.pipelines, None, &values, self.form)
+    }
+
+    /// What its numbers and its image take on the device.
+    pub fn bytes(&self) -> u64 {
+        let bytes = |texture: &wgpu::Texture| texture.format().theoretical_memory_footprint(texture.size());
+        bytes(self.values.texture()) + bytes(self.image.texture())
+    }
+
     fn new(pipelines: &Arc<Pipelines>, values: &wgpu::Texture, form: Form) -> Self {
         let (device, label) = (&pipelines.device, Some("picture"));
-        let image = device.create_texture(&wgpu::TextureDescriptor {
-            label,
-            size: values.size(),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: Pipelines::FORMAT,
-            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
+        let image = texture_like(device, values, Pipelines::FORMAT, TextureUsages::RENDER_ATTACHMENT);
         let buffer =
             |contents, usage| device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage });
         Self {
@@ -167,6 +176,25 @@ impl Picture {
     pub fn size(&self) -> [u32; 2] {
         self.form.size.unwrap_or([1, 1])
     }
+}
+
+/// One of the same size, which can be read.
+fn texture_like(
+    device: &wgpu::Device,
+    other: &wgpu::Texture,
+    format: wgpu::TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("picture"),
+        size: other.size(),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    })
 }
 
 /// The shader's `Form`.

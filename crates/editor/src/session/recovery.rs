@@ -1,4 +1,4 @@
-//! What the editor keeps between runs: the recent files, and unsaved work in case it crashes.
+//! What the editor keeps between runs: the recent files, the size of its cache, and unsaved work in case it crashes.
 //!
 //! Each running editor holds a lock. An autosave whose lock is free was left by one that died.
 
@@ -11,9 +11,10 @@ use eddyline_graph::{Diagnostics, Source};
 use eddyline_render::Effect;
 
 use super::Session;
-use crate::Setting;
+use crate::{Setting, cache};
 
 const MOST_RECENT: usize = 8;
+const CACHE_BUDGET: &str = "cache-bytes.txt";
 /// An autosave's first line is a comment that names the graph's own file, or just its name.
 const HEADING: &str = "// Unsaved work on ";
 
@@ -23,6 +24,7 @@ pub struct Home {
     lock: Option<File>,
     /// The version of the session that is in the autosave.
     kept: Option<u64>,
+    cache_budget: u64,
 }
 
 /// Work that a crash left behind.
@@ -37,7 +39,22 @@ impl Home {
     pub fn new(folder: PathBuf) -> Self {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
         let autosave = folder.join("unsaved").join(format!("{now}-{}.ron", std::process::id()));
-        Self { folder, autosave, lock: None, kept: None }
+        let budget = fs::read_to_string(folder.join(CACHE_BUDGET))
+            .ok()
+            .and_then(|text| text.trim_start_matches('\u{feff}').trim().parse().ok());
+        Self { folder, autosave, lock: None, kept: None, cache_budget: budget.unwrap_or(cache::USUAL_BUDGET) }
+    }
+
+    /// In bytes.
+    pub fn cache_budget(&self) -> u64 {
+        self.cache_budget
+    }
+
+    /// If it can't be written, it lasts for this run.
+    pub fn keep_cache_budget(&mut self, bytes: u64) {
+        if std::mem::replace(&mut self.cache_budget, bytes) != bytes {
+            drop(eddyline_io::write_text(&self.folder.join(CACHE_BUDGET), &format!("{bytes}\n"), true));
+        }
     }
 
     pub fn recent(&self) -> Vec<PathBuf> {

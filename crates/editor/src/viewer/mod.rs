@@ -26,6 +26,7 @@ use crate::inspector::FileFor;
 use crate::live::{Live, picture_space, signal_at};
 use crate::picture::{Cells, Picture, Reader, Registry};
 use crate::session::Session;
+use crate::take::{self, Take};
 use crate::theme;
 use crate::viewport::Viewport;
 use brushes::Brushes;
@@ -46,6 +47,7 @@ pub struct Viewer {
     has_plate: bool,
     has_streaks: bool,
     brushes: Brushes,
+    pub take: Option<Take>,
     pub viewport: Viewport,
     is_3d: bool,
     /// Whether a drag paints or turns a camera, so that it doesn't also stir.
@@ -69,6 +71,7 @@ impl Default for Viewer {
             has_plate: false,
             has_streaks: true,
             brushes: Brushes::default(),
+            take: None,
             viewport: Viewport::default(),
             is_3d: false,
             is_painting: false,
@@ -196,6 +199,7 @@ impl Viewer {
             {
                 overlays::flow(&painter, lattice, rect, self.has_streaks);
             }
+            self.take.iter_mut().for_each(|take| take.show(ui, area, rect, self.has_checkers, &report));
             if !self.is_painting && !self.is_turning {
                 point(&response, rect, live);
             }
@@ -254,6 +258,7 @@ impl Viewer {
                 }
                 _ => {}
             }
+            take::bar(ui, &mut self.take, session, live);
             if takes_plate(live) {
                 self.has_plate ^=
                     theme::icon_button(ui, icons::FILM_STRIP, "Show a plate behind", self.has_plate).clicked();

@@ -3,6 +3,7 @@
 //! One plan steps the simulations. The viewer, the thumbnails, the probes and so on have plans of their own that
 //! follow its state, so that looking at something never changes the kernels that make the result.
 
+mod cache;
 mod points;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use super::simulator::Simulator;
 use super::{Cost, Orders, Report, Shared, dots, lens, signal_at};
 use crate::picture::{Form, Picture, Pipelines};
 use crate::session::Level;
+use cache::Cache;
 use points::Reach;
 
 /// Thumbnails wait this long after an edit, and then take at most one part in `THUMBNAIL_REST` of the time.
@@ -45,6 +47,7 @@ pub struct Worker {
     counts: Follower,
     table: Follower,
     reach: Reach,
+    cache: Cache,
     /// When the next frame is due, and the next thumbnails, if any are.
     frame_due: Option<Instant>,
     thumbnails_due: Option<Instant>,
@@ -74,6 +77,7 @@ impl Worker {
             counts: Follower::default(),
             table: Follower::default(),
             reach: Reach::default(),
+            cache: Cache::default(),
             frame_due: None,
             thumbnails_due: None,
             thumbnails_rested: Instant::now(),
@@ -121,12 +125,14 @@ impl Worker {
             (self.report.cached, self.report.is_live) = (simulator.cached(), simulator.is_live);
             self.report.memory = simulator.runtime.memory_bytes();
         }
+        (self.report.film, self.report.cache_budget) = (self.film().cloned().unwrap_or_default(), self.cache_budget());
         self.shared.desk().report = Arc::new(self.report.clone());
         self.context.request_repaint();
     }
 
     fn obey(&mut self, orders: Orders, effect: &Arc<Effect>) -> Result<(), Error> {
         let old = std::mem::replace(&mut self.orders, orders);
+        self.review_cache(&old)?;
         let is_edited = old.revision != self.orders.revision || old.runs != self.orders.runs || self.effect.is_none();
         if old.runs.iter().any(|(zone, run)| self.orders.runs.get(zone).is_some_and(|now| now != run)) {
             self.report.plots = Arc::default();
@@ -284,6 +290,10 @@ impl Worker {
             return Ok(());
         };
         if self.is_shown && self.thumbnails_due.is_some_and(|due| due <= now) {
+            if self.report.is_behind {
+                self.catch_up();
+                return Ok(());
+            }
             self.thumbnails_due = None;
             self.make_thumbnails()?;
             self.count_points();
@@ -311,16 +321,27 @@ impl Worker {
             return Ok(());
         }
         let frame = self.report.frame;
+        let is_recalled = self.recall(frame);
+        if is_recalled && !self.needs_state(frame) {
+            self.leave_simulator_behind();
+            return Ok(());
+        }
+        self.rejoin()?;
+        let Some(simulator) = &mut self.simulator else { return Ok(()) };
         let is_timed = self.orders.is_timed && simulator.runtime.start_timing().is_ok();
         let before = simulator.runtime.steps();
         let is_there = simulator.approach(frame)?;
         let has_stepped = before != simulator.runtime.steps();
         let share = simulator.runtime.steps().unwrap_or(0) as f32 / timing.steps_to(frame).max(1) as f32;
-        self.report.busy =
-            (!is_there).then(|| (if simulator.frame().is_some() { "Simulating" } else { "Pre-rolling" }, Some(share)));
+        self.report.busy = (!is_there && !is_recalled)
+            .then(|| (if simulator.frame().is_some() { "Simulating" } else { "Pre-rolling" }, Some(share)));
         let reached = simulator.frame();
         if is_there {
-            self.show(frame)?;
+            self.has_caught_up();
+            // A frame that is being timed is made in full.
+            if !is_recalled || is_timed {
+                self.show(frame)?;
+            }
             self.tabulate(frame)?;
             if has_stepped {
                 self.report.milliseconds = 1e3 * now.elapsed().as_secs_f32();
@@ -401,6 +422,7 @@ impl Worker {
         let values = runtime.lend(0)?;
         (self.report.sight, self.report.count) = (sight, count);
         self.report.picture = Some(Picture::paint(&self.pipelines, self.report.picture.as_ref(), &values, form));
+        self.keep(frame);
         Ok(())
     }
 
