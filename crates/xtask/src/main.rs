@@ -24,6 +24,8 @@ usage: cargo xtask TASK
   demo           set up, then open the editor; with no display, the same as `gallery`
   gallery [NAMES]
                  set up, then render each built-in effect, or these, to a GIF, and show them in target/demo/index.html
+  screenshots [NAMES]
+                 set up, then renew the manual's pictures of the editor, or these. It needs no display.
   package        install from git and from `cargo package`, and render the gallery with each
   pack           pack the tests and benchmarks, for a machine with a GPU and no network
   packed [tests|benchmarks]
@@ -47,6 +49,7 @@ fn main() -> ExitCode {
             let names = Vec::from_iter(names.iter().map(|name| name.to_string_lossy().into_owned()));
             setup::run().map_err(Box::from).and_then(|()| gallery::run(&names))
         }
+        (Some("screenshots"), names) => setup::run().and_then(|()| test::screenshots(names)).map_err(Box::from),
         (Some("package"), []) => setup::run().map_err(Box::from).and_then(|()| package::run()),
         (Some("pack"), []) => pack::pack(),
         (Some("packed"), []) => pack::run_packed(None),

@@ -46,6 +46,14 @@ const UNTUNED: [&str; 10] = [
     "tuning::",
 ];
 
+/// The manual's pictures are made by tests of the editor that are otherwise ignored.
+pub fn screenshots(names: &[OsString]) -> Result<(), Failure> {
+    let filters = names.iter().map(|name| format!("manual::{}", name.display()));
+    let mut command = process::cargo();
+    command.args(["test", "--workspace", "--test", "editor", "--", "--ignored", "--test-threads=1"]);
+    process::run(command.args(filters).args(names.is_empty().then_some("manual::")))
+}
+
 /// With arguments, only the tests that they choose.
 pub fn usual(arguments: &[OsString]) -> Result<(), Failure> {
     if !arguments.is_empty() {

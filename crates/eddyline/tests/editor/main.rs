@@ -6,6 +6,7 @@ mod exporting;
 mod faults;
 mod files;
 mod language;
+mod manual;
 mod painting;
 mod pictures;
 mod points;

@@ -72,14 +72,14 @@ impl User {
         Self::at(self.folder, move |context| editor.revive(context, GPU.clone(), &fault))
     }
 
-    /// At the start screen, in a window of this size that can be drawn.
-    pub fn in_sight(size: egui::Vec2) -> (Self, Offscreen) {
+    /// In a window of this size that can be drawn.
+    pub fn in_sight(size: egui::Vec2, effect: Option<Effect>) -> (Self, Offscreen) {
         let (folder, offscreen) = (TempDir::new().unwrap(), Offscreen::new(&GPU));
         let (setting, theirs) = (setting(folder.path()), offscreen.clone());
         let screen = Harness::builder().with_size(size).renderer(Drawn(offscreen.clone()));
         let make = move |context: &egui::Context| {
             theirs.attach(context);
-            Editor::new(context, setting, None)
+            Editor::new(context, setting, effect)
         };
         (Self::before(screen, folder.into(), make), offscreen)
     }

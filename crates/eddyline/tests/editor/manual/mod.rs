@@ -1,0 +1,86 @@
+//! The manual's pictures of the editor. `cargo xtask screenshots [NAMES]` renews them all, or those that are named.
+//!
+//! To add one, list a function here that does what a user would and ends by shooting.
+
+mod camera;
+
+use egui::{Event, Key, Modifiers, Rect, vec2};
+
+use camera::sitting;
+
+const WINDOW: [f32; 2] = [1600.0, 860.0];
+const EMPTY: &str = r#"(format: 2, fps: 30, outputs: {"image": (value: 0)})"#;
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn overview() {
+    let (mut user, camera) = sitting("fireworks", [1728.0, 800.0]);
+    user.set("frame", "6");
+    camera.shoot(&mut user, "editor.png");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn search() {
+    let (mut user, camera) = sitting(EMPTY, WINDOW);
+    let at = user.place_of("node image__output") - vec2(260.0, 160.0);
+    user.point_at(at);
+    user.press(Key::Tab);
+    user.screen.event(Event::Text("fire".into()));
+    camera.shoot_part(&mut user, "editor-search.png", Rect::from_min_size(at - vec2(90.0, 50.0), vec2(490.0, 430.0)));
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn fire() {
+    let graph = r#"(format: 2, fps: 30, pre_roll: 2, nodes: {
+        "emitter": emitter(smoke: 0, fuel: 1), "fire_2d": fire_2d(emitters: From("emitter.emitter")),
+    }, outputs: {"image": (value: From("fire_2d"))})"#;
+    let (mut user, camera) = sitting(graph, WINDOW);
+    user.click("node emitter");
+    camera.shoot(&mut user, "editor-fire.png");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn points() {
+    let graph = r#"(format: 2, fps: 30, pre_roll: 1.5, nodes: {
+        "drops": particles(emitters: [point_emitter(rate: 10000, speed: 4, life: 1.3)], ground: true),
+    }, outputs: {"points": (value: From("drops"))})"#;
+    let (mut user, camera) = sitting(graph, [1600.0, 640.0]);
+    user.picture();
+    user.click("List their values");
+    camera.shoot(&mut user, "editor-points.png");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn paint() {
+    let (mut user, camera) = sitting("lava", WINDOW);
+    user.picture();
+    user.point_at(user.in_picture(0.68, 0.32));
+    user.press(Key::Num1);
+    camera.shoot(&mut user, "editor-paint.jpg");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn export() {
+    let graph = r#"(format: 2, fps: 30, pre_roll: 2, nodes: {"fire": fire_2d(transparent: true)},
+        outputs: {"image": (value: From("fire")), "motion": (value: From("fire.velocity"), role: Motion)},
+        export: (frames: "0-63", sheet: "8x8", sheet_size: "2048x4096", crop: true, pivot: (0.5, 0), loop: 0.5,
+            files: {"image": "fire.png", "motion": "fire_motion.png"}))"#;
+    let (mut user, camera) = sitting(graph, [1280.0, 760.0]);
+    user.picture();
+    user.control(Key::E);
+    let dialog = user.screen.ctx.memory(|memory| memory.area_rect(memory.top_modal_layer()?.id)).unwrap();
+    camera.shoot_part(&mut user, "editor-export.png", dialog);
+
+    user.click("Render");
+    user.wait_until(|user| user.sees("Written to"));
+    user.click("Play the sheet");
+    user.set("cell", "3.6");
+    user.click("Vectors");
+    user.press_with(Modifiers::SHIFT, Key::Space);
+    camera.shoot(&mut user, "editor-sheet.jpg");
+}
