@@ -45,6 +45,7 @@ mod types;
 mod upload;
 mod validate;
 mod vectorise;
+mod viewpoint;
 mod volume;
 
 use eddyline_graph::{Cause, Diagnostic, Diagnostics};
@@ -52,7 +53,7 @@ use eddyline_graph::{Cause, Diagnostic, Diagnostics};
 pub use attributes::{attributes, with_attributes};
 pub use cloud::{AttributeHeader, Clouds};
 pub use code::{Code, built_in_code};
-pub use eddyline_graph::{Clock, FrameIndex, Live, Pointer};
+pub use eddyline_graph::{Clock, FrameIndex, Live, Numbers, Pointer};
 pub use emit::copy;
 pub use footage::{Clip, footage};
 pub use lineage::{Lineage, Lineages};
@@ -69,6 +70,7 @@ pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Ske
 pub use survey::{Content, Signal, Space, Survey, survey};
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;
+pub use viewpoint::{Graft, VIEWPOINT};
 pub use volume::{VolumeHeader, VolumeImport};
 
 /// Compiles the outputs that `request` wants, or reports everything that is wrong.

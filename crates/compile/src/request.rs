@@ -8,7 +8,7 @@ use eddyline_graph::{
 };
 use indexmap::IndexMap;
 
-use crate::{VolumeHeader, VolumeImport};
+use crate::{Graft, VolumeHeader, VolumeImport};
 
 type ReadHeader<'a> = dyn Fn(&Asset, Option<&str>) -> Result<FileHeader, String> + 'a;
 
@@ -80,6 +80,8 @@ pub struct Preview {
     /// The zones to look into, by their paths: at which iteration of a repeat, item of a list or level of a pyramid.
     /// Past the last, it is the last.
     pub runs: Runs,
+    /// What is to be changed in one of its groups.
+    pub graft: Option<Graft>,
 }
 
 /// A number, from 0, for each of some zones.

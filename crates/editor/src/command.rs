@@ -2,6 +2,7 @@
 
 use eddyline_graph::Brush;
 use egui::{Key, KeyboardShortcut, Modifiers};
+use glam::DVec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -9,6 +10,7 @@ pub enum Command {
     Graph(GraphCommand),
     Paint(PaintCommand),
     Time(TimeCommand),
+    View(ViewCommand),
     Undo,
     Redo,
     Enlarge,
@@ -68,6 +70,42 @@ pub enum TimeCommand {
     Last,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ViewCommand {
+    Face(Side),
+    Opposite,
+    Projection,
+    Frame,
+    Fly,
+    Camera,
+    SetCamera,
+    Lines,
+}
+
+/// Where the world is seen from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Right,
+    Top,
+    Front,
+    Left,
+    Bottom,
+    Back,
+}
+
+impl Side {
+    pub const ALL: [Self; 6] = [Self::Right, Self::Top, Self::Front, Self::Left, Self::Bottom, Self::Back];
+
+    /// From the world to the eye.
+    pub fn direction(self) -> DVec3 {
+        [DVec3::X, DVec3::Y, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Y, DVec3::NEG_Z][self as usize]
+    }
+
+    pub fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 3) % 6]
+    }
+}
+
 /// A command, its label and its keys, of which menus show the first. `None` in a menu is a rule.
 pub type Entry = (Command, &'static str, &'static [KeyboardShortcut]);
 
@@ -87,7 +125,27 @@ const fn ctrl_shift(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
 }
 
-use Command::{File, Graph, Paint, Time};
+const fn ctrl_alt(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::ALT), key)
+}
+
+use Command::{File, Graph, Paint, Time, View};
+
+/// Their keys count while the pointer is over the viewport.
+pub const VIEW_MENU: &[Option<Entry>] = &[
+    Some((View(ViewCommand::Camera), "Through the camera, or not", &[plain(Key::Num0)])),
+    Some((View(ViewCommand::SetCamera), "Camera from the view", &[ctrl_alt(Key::Num0)])),
+    None,
+    Some((View(ViewCommand::Face(Side::Front)), "Front", &[plain(Key::Num1)])),
+    Some((View(ViewCommand::Face(Side::Right)), "Right", &[plain(Key::Num3)])),
+    Some((View(ViewCommand::Face(Side::Top)), "Top", &[plain(Key::Num7)])),
+    Some((View(ViewCommand::Opposite), "The opposite side", &[plain(Key::Num9)])),
+    Some((View(ViewCommand::Projection), "Perspective or orthographic", &[plain(Key::Num5)])),
+    None,
+    Some((View(ViewCommand::Frame), "Frame the selection", &[plain(Key::F), plain(Key::Period)])),
+    Some((View(ViewCommand::Fly), "Fly", &[shift(Key::F)])),
+    Some((View(ViewCommand::Lines), "Grid and outlines", &[shift(Key::Z)])),
+];
 
 pub const NODE_MENU: &[Option<Entry>] = &[
     Some((Graph(GraphCommand::View), "View", &[plain(Key::V)])),
@@ -141,6 +199,7 @@ pub const MENUS: &[(&str, &[Option<Entry>])] = &[
         ],
     ),
     ("Node", NODE_MENU),
+    ("View", VIEW_MENU),
     (
         "Paint",
         &[
@@ -190,6 +249,9 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Insert a node", "Drop it on a wire"),
     ("Cut wires", "Ctrl+right drag"),
     ("Reroute", "Double click a wire"),
+    ("Orbit in 3D", "Left or middle drag, or two fingers"),
+    ("Pan or zoom in 3D", "The same, with Shift or Ctrl"),
+    ("Look round, and fly", "Right drag, with WASD, Q and E"),
     ("Stir a fluid, or paint", "Drag in the viewer"),
     ("Turn the selected camera", "Drag in the viewer"),
     ("Swirl back, or repel", "Ctrl+drag"),
@@ -198,15 +260,17 @@ pub const GESTURES: &[(&str, &str)] = &[
 ];
 
 /// The commands whose keys were pressed. While text is being typed, only those of files count.
-/// The `reserved` keys are left for a panel.
-pub fn pressed(context: &egui::Context, reserved: &[Key]) -> Vec<Command> {
+pub fn pressed(context: &egui::Context, is_in_viewport: bool) -> Vec<Command> {
     let is_typing = context.text_edit_focused();
     let entries = MENUS.iter().flat_map(|(_, entries)| entries.iter().flatten());
     let entries = entries.filter(|(command, ..)| !is_typing || matches!(command, File(_)));
     let mut keys: Vec<_> = entries.flat_map(|(command, _, keys)| keys.iter().map(move |key| (*command, key))).collect();
-    keys.retain(|(_, key)| key.modifiers.any() || !reserved.contains(&key.logical_key));
+    keys.retain(|(command, key)| match is_in_viewport {
+        true => key.modifiers.any() || !crate::viewport::KEYS.contains(&key.logical_key),
+        false => !matches!(command, View(_)),
+    });
     // egui lets Shift go unnoticed, so the keys that need it are tried first.
-    keys.sort_by_key(|(_, key)| !key.modifiers.shift);
+    keys.sort_by_key(|(command, key)| (!key.modifiers.shift, !matches!(command, View(_))));
     context.input_mut(|input| {
         let commands: Vec<_> =
             keys.into_iter().filter(|(_, key)| input.consume_shortcut(key)).map(|(command, _)| command).collect();

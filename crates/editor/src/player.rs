@@ -73,7 +73,7 @@ impl Player {
                 .frame(frame.inner_margin(egui::vec2(8.0, 0.0)))
                 .show(ui, |ui| self.timeline.show(ui, &mut self.session, &mut self.live));
         }
-        egui::CentralPanel::no_frame().show(ui, |ui| self.viewer.picture(ui, &mut self.live));
+        egui::CentralPanel::no_frame().show(ui, |ui| self.viewer.show_alone(ui, &mut self.live));
         if let Some((mut dialog, target)) = self.browser.take() {
             dialog.update(ui.ctx());
             dialog.take_picked().into_iter().for_each(|path| target.give(&path, &mut self.session));
@@ -95,7 +95,7 @@ impl Player {
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         self.is_full_screen = (self.is_full_screen ^ (pressed(Key::F) | pressed(Key::F11)))
             && !ui.input(|input| input.key_pressed(Key::Escape));
-        for command in command::pressed(ui.ctx(), &[]) {
+        for command in command::pressed(ui.ctx(), false) {
             match command {
                 Command::Time(command) => Timeline::run(command, &self.session, &mut self.live),
                 Command::File(command::FileCommand::Quit) => ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close),

@@ -98,6 +98,7 @@ impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, panels: &mut Tree<Pane>) {
         hold_timeline(&mut panels.tiles);
         (self.viewer.hint, self.live.orders.page) = (None, None);
+        self.viewer.viewport.begin(ui, &mut self.live);
         if self.is_enlarged {
             self.pane(ui, self.pointed);
         } else {
@@ -114,6 +115,11 @@ impl Workspace {
             panels.make_active(|_, tile| *tile == Tile::Pane(wanted));
             ui.ctx().request_repaint();
         }
+    }
+
+    /// Whether a panel is in the middle of something that the keys are for.
+    pub fn has_keys(&self) -> bool {
+        self.canvas.is_busy() || self.viewer.viewport.is_flying
     }
 
     pub fn enlarge(&mut self, pane: Pane) {

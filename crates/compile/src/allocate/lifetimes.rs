@@ -76,7 +76,10 @@ pub(super) fn measure(schedule: &Schedule) -> Vec<Lifetime> {
     schedule.states.iter().for_each(|&state| walk.written[state] = frames_start);
     walk.tasks(&programs.advance);
     walk.tasks(&programs.check);
+    // One frame may be presented again and again, from other viewpoints.
+    walk.open.push((walk.now + 1, Vec::new()));
     walk.tasks(&programs.present);
+    walk.close(walk.now);
     let uploads = schedule.uploads.iter().map(|&(_, slot)| slot);
     for slot in schedule.results().chain(schedule.states.iter().copied()).chain(uploads) {
         walk.read(slot, EVER);

@@ -181,6 +181,7 @@ impl<'a> Expander<'a, '_> {
         self.groups.push(group);
         inner.group = Some(origin.clone());
         self.nodes(&group.graph().nodes, &mut inner);
+        self.graft_node(origin, &mut inner);
         let outputs = self.outputs(group.graph(), &mut inner);
         self.groups.pop();
         Ok(outputs)

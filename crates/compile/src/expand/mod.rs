@@ -6,6 +6,7 @@ mod calls;
 mod constructs;
 mod formulas;
 mod functions;
+mod graft;
 mod outputs;
 mod overrides;
 mod records;
@@ -261,6 +262,7 @@ impl<'a, 'e> Expander<'a, 'e> {
                 let (kind, inner) = scope.enter(&node.kind, origin)?;
                 let mut given = this.given(node, kind.inputs(), origin, scope);
                 this.override_inputs(kind, origin, &mut given);
+                this.graft_inputs(kind, origin, scope, &mut given);
                 let mut outputs = this.invoke(&node.kind, kind, given, inner, origin)?;
                 this.override_outputs(kind, origin, &mut outputs);
                 Ok(outputs)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eddyline_graph::{Cause, Diagnostic, Graph, Placed, Role, Wire};
 
+use super::graft::preview_scope;
 use super::scope::{Outputs, Scope, output_at};
 use super::{Expander, Wish};
 use crate::expanded::{Argument, Output};
@@ -33,7 +34,7 @@ impl<'a> Expander<'a, '_> {
             if let Some((mut value, role)) = self.errors.keep(found.map_err(|error| error.at(exported))) {
                 let origin = Origin::new(name, value.place.as_ref(), None);
                 if let Some(lens) = self.request.preview.and_then(|preview| preview.lenses.get(index)?.as_ref()) {
-                    let mut apart = scope.apart();
+                    let mut apart = preview_scope(scope);
                     apart.parameters.values.insert("viewed", value.item);
                     let seen =
                         self.node(&lens.kind, lens, &origin, &mut apart).and_then(|outputs| outputs.into_iter().next());

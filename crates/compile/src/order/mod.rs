@@ -15,7 +15,7 @@ use crate::hoist::{Placement, Rate};
 use crate::pack::Packing;
 use crate::schedule::{Carry, Loop, Schedule, Slot, Task};
 use crate::typed::{LoopId, Op, Typed, ValueId};
-use crate::{Contents, Programs, Request, Resource};
+use crate::{Contents, Programs, Request, Resource, viewpoint};
 pub(crate) use passes::LIST_HEADER;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,8 +68,12 @@ pub(crate) fn order(
     let values = |is_assertion| {
         typed.outputs.iter().filter(move |output| output.is_assertion == is_assertion).map(|output| output.value)
     };
-    let check = orderer.needed(values(true).map(Work::Value), false);
-    let present = orderer.needed(values(false).map(Work::Value), false);
+    let mut check = orderer.needed(values(true).map(Work::Value), false);
+    let mut present = orderer.needed(values(false).map(Work::Value), false);
+    let moves = if follows { viewpoint::moving(typed) } else { Vec::new() };
+    if moves.contains(&true) {
+        check.extend(present.extract_if(.., |work| !orderer.is_moving(*work, &moves)));
+    }
     let constants = std::mem::take(&mut orderer.constants);
     let constant = orderer.needed(constants, true);
     let advance = orderer.needed(simulations.iter().copied().map(Work::Loop), false);
@@ -112,6 +116,17 @@ impl Orderer<'_> {
             Work::Start(..) => Rate::EachFrame,
             Work::Probe(_) => Rate::Once,
             Work::Loop(id) => self.placement.loops[id],
+        }
+    }
+
+    /// Whether it is done again when only the viewpoint has moved. A repeat's body goes where the repeat does.
+    fn is_moving(&self, work: Work, moves: &[bool]) -> bool {
+        match (work, self.rate(work)) {
+            (_, Rate::Within(id)) if self.typed.loops[id].kind == LoopKind::Repeat => {
+                self.is_moving(Work::Loop(id), moves)
+            }
+            (Work::Loop(id) | Work::Start(id, _), _) => moves[self.typed.loops[id].carries[0].result],
+            (Work::Value(id) | Work::Probe(id), _) => moves[id],
         }
     }
 

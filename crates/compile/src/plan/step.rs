@@ -13,7 +13,8 @@ pub struct Programs<T> {
     pub prepare: Vec<T>,
     /// Takes every simulation one frame on.
     pub advance: Vec<T>,
-    /// Works out the assertions from the state, at every frame.
+    /// Works out the assertions from the state, at every frame. In a plan that is seen from a live viewpoint, it also
+    /// makes all that `present` needs and the viewpoint can't change.
     pub check: Vec<T>,
     /// Makes the outputs from the state. It runs only for the frames that are wanted.
     pub present: Vec<T>,

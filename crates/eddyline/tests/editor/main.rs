@@ -14,4 +14,5 @@ mod reading;
 mod tutorials;
 mod user;
 mod viewing;
+mod viewport;
 mod zones;

@@ -57,6 +57,9 @@ fn points_are_found_wherever_they_are_and_coloured_by_any_attribute() {
 fn a_drag_orbits_points_in_space_and_one_that_is_not_finite_is_magenta() {
     let along_z = ROW.replace("axes: 2", "axes: 3").replace("(4 + number, 7)", "(4, 7, number)");
     let mut user = User::editing(&along_z.replace("10 * number - 3", "exp(200 * (number == 1))"));
+    user.picture();
+    user.point_at(user.in_picture(0.5, 0.5));
+    user.press(Key::Num5);
     let (before, middle) = (dots_across(&mut user), user.in_picture(0.5, 0.5));
     let picture = user.picture();
     let [r, g, b, _] = picture[(picture.size[0] / 2, picture.size[1] / 2)].to_array();

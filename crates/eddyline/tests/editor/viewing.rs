@@ -50,8 +50,8 @@ fn any_kind_of_value_can_be_viewed_inside_a_group() {
     let text = r#"(format: 1, nodes: {"solver": gas(air: air(size: (6, 8, 6)), detail: 1, source: sphere())},
         outputs: {"image": (value: From("solver"))})"#;
     let mut user = User::editing(text);
-    // A volume, from the orbit camera and then as a slice.
-    assert_eq!(user.picture().size, [512, 512]);
+    // A volume, in the viewport and then as a slice.
+    assert!(user.picture().size[0] > 400 && user.has("Perspective"));
     user.click("Show a slice");
     assert_eq!(user.picture().size, [6, 8]);
     user.click("x");

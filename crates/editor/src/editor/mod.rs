@@ -101,12 +101,24 @@ impl Editor {
 
     /// Whether the viewer shows the last edit, or the reason that it can't.
     pub fn is_settled(&self) -> bool {
-        self.workspace.as_ref().is_none_or(|workspace| workspace.live.is_settled())
+        self.workspace
+            .as_ref()
+            .is_none_or(|Workspace { live, viewer, .. }| live.is_settled() && viewer.viewport.is_settled(live))
     }
 
     /// Waits for a copy of the picture in the viewer.
     pub fn picture(&self) -> Option<egui::ColorImage> {
         self.workspace.as_ref()?.live.report.picture.as_ref()?.wait_for_image()
+    }
+
+    /// Waits for a copy of what the viewport lays over the viewer: its lines and, in a free view, its picture and grid.
+    pub fn scenery(&self) -> Option<egui::ColorImage> {
+        self.workspace.as_ref()?.viewer.viewport.image()
+    }
+
+    /// How many plans have been made of the open graph.
+    pub fn plans(&self) -> u64 {
+        self.workspace.as_ref().map_or(0, |workspace| workspace.live.report.plans)
     }
 
     /// Waits for the numbers in the viewer, at a place that runs from 0 to 1 across its picture and up it.
@@ -136,7 +148,7 @@ impl Editor {
             return ui.ctx().request_repaint();
         }
         let was_typing = ui.ctx().text_edit_focused();
-        let is_busy = self.has_dialog() || self.workspace.as_ref().is_some_and(|workspace| workspace.canvas.is_busy());
+        let is_busy = self.has_dialog() || self.workspace.as_ref().is_some_and(Workspace::has_keys);
         let mut commands =
             if is_busy || ui.input(|input| input.pointer.any_down()) { Vec::new() } else { self.keys(ui) };
         if let Some(workspace) = &mut self.workspace {
@@ -175,7 +187,7 @@ impl Editor {
     fn keys(&mut self, ui: &Ui) -> Vec<Command> {
         let viewport = self.workspace.as_mut().map(|workspace| &mut workspace.viewer.viewport);
         let is_in_viewport = viewport.is_some_and(|viewport| std::mem::take(&mut viewport.is_hovered));
-        let mut commands = command::pressed(ui.ctx(), if is_in_viewport { crate::viewport::KEYS } else { &[] });
+        let mut commands = command::pressed(ui.ctx(), is_in_viewport);
         let Some(workspace) = self.workspace.as_mut().filter(|_| !ui.ctx().text_edit_focused()) else {
             return commands;
         };
@@ -200,6 +212,9 @@ impl Editor {
             (Command::Undo, Some(workspace)) => workspace.session.undo(),
             (Command::Redo, Some(workspace)) => workspace.session.redo(),
             (Command::Time(command), Some(Workspace { session, live, .. })) => Timeline::run(command, session, live),
+            (Command::View(command), Some(Workspace { session, live, viewer, .. })) => {
+                viewer.run_view(command, session, live)
+            }
             (Command::Paint(command), Some(Workspace { session, viewer, .. })) => viewer.run(command, session),
             (Command::Graph(command), Some(Workspace { session, live, canvas, wanted, .. })) => {
                 // The palette holds the keys until it is answered, so it must be in sight.
@@ -260,6 +275,7 @@ fn menus(ui: &mut Ui, workspace: &Workspace) -> Option<Command> {
         Command::Redo => can_redo,
         Command::Graph(GraphCommand::Leave) => !workspace.session.trail.is_empty(),
         Command::Graph(GraphCommand::Annotate) => true,
+        Command::View(_) => workspace.live.report.scene.is_some(),
         _ if command::NODE_MENU.iter().flatten().any(|entry| entry.0 == command) => {
             !workspace.session.selection.is_empty()
         }

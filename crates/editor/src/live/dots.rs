@@ -21,14 +21,20 @@ pub fn shown_as(element: Element) -> Element {
 }
 
 pub fn view(signal: Signal, sight: Sight) -> Node {
-    let triple = |[x, y, z]: [f32; 3]| format!("{:?}", (x, y, z));
-    let [right, up] = sight.axes().map(|way| triple(way.map(|part| part * sight.pixels_per_unit())));
+    let ([x, y], scale) = (sight.framing.centre, sight.pixels_per_unit());
     let offset = format!(
-        r#"Formula("(dot(at - centre, right), dot(at - centre, up))", (at: {}, centre: {}, right: {right}, up: {up}))"#,
+        r#"Formula("(at - centre) * scale", (at: {}, centre: {:?}, scale: {scale:?}))"#,
         places(signal),
-        triple(sight.framing.centre),
+        (x, y)
     );
     dots(signal, &offset, sight.size, 3.5)
+}
+
+/// Through a camera. Those behind it are put far out of sight.
+pub fn in_space(signal: Signal, camera: &str, size: [u32; 2]) -> Node {
+    let seen = format!("camera_view(otherwise: {camera}, point: {})", places(signal));
+    let offset = format!(r#"Formula("if(v.w > 1e-6, pack(v.x, v.y) / v.w * {}, (1e9, 0))", (v: {seen}))"#, size[0]);
+    dots(signal, &offset, size, 3.5)
 }
 
 /// From the front, and as large as fits.

@@ -17,13 +17,11 @@ pub struct VolumeView {
     /// The axis that a slice cuts, and how far along it.
     pub across: usize,
     pub depth: f32,
-    /// The camera's azimuth and elevation, in degrees.
-    pub orbit: [f32; 2],
 }
 
 impl Default for VolumeView {
     fn default() -> Self {
-        Self { is_slice: false, across: 2, depth: 0.5, orbit: [20.0, 12.0] }
+        Self { is_slice: false, across: 2, depth: 0.5 }
     }
 }
 
@@ -32,10 +30,9 @@ pub fn signal_at(survey: &Survey, path: &str) -> Option<Signal> {
     survey.at(path)?.signal()
 }
 
-/// For the viewer. A value with no grid is shown over `around`.
+/// For the viewer. A value with no grid is shown over `around`, and a whole volume is the viewport's.
 pub fn view(signal: Signal, volume: VolumeView, around: Space) -> Option<Node> {
     let Some(space) = signal.space else { return signal.is_function().then(|| rasterised(around, VIEW_SIDE)) };
-    let [azimuth, elevation] = volume.orbit;
     match (space.axes, volume.is_slice) {
         (2, _) => signal
             .is_on_faces
@@ -48,17 +45,24 @@ pub fn view(signal: Signal, volume: VolumeView, around: Space) -> Option<Node> {
                 volume.depth
             )))
         }
-        (_, false) => {
-            let (amount, thickness) = (magnitude(signal.element), 40.0 / space.extent[0]);
-            Some(node(&format!(
-                r#"tone_map(image: ray_march(
-                    density: divide(a: {amount}, b: reduce(field: {amount}, operation: "maximum")),
-                    absorption: {}, scattering: {thickness}, ambient: (0.1, 0.12, 0.16), irradiance: (16, 15, 14),
-                    azimuth: {azimuth}, elevation: {elevation}, zoom: 0.85, step: 1))"#,
-                0.2 * thickness,
-            )))
-        }
+        (_, false) => None,
     }
+}
+
+/// A 3D grid as lit smoke that is thickest at its peak, and the veil of that.
+pub fn volume(signal: Signal, camera: &str, [columns, rows]: [u32; 2]) -> [Node; 2] {
+    let (amount, scattering) = (magnitude(signal.element), 40.0 / signal.space.map_or(1.0, |space| space.extent[0]));
+    let absorption = 0.2 * scattering;
+    let shared = format!(
+        r#"density: divide(a: {amount}, b: reduce(field: {amount}, operation: "maximum")), size: ({columns}, {rows}), camera: {camera}"#
+    );
+    let lit = "ambient: (0.1, 0.12, 0.16), irradiance: (16, 15, 14), step: 1";
+    [
+        node(&format!(
+            "tone_map(image: ray_march({shared}, absorption: {absorption:?}, scattering: {scattering:?}, {lit}))"
+        )),
+        node(&format!("smoke_veil({shared}, thickness: {:?})", absorption + scattering)),
+    ]
 }
 
 /// The box of a flat grid of colours.

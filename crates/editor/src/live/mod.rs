@@ -3,10 +3,12 @@
 //! The window states what it wants as [`Orders`], and reads the latest [`Report`]. Neither waits.
 
 mod attributes;
+mod camera;
 mod dots;
 mod film;
 mod follower;
 mod lens;
+mod scene;
 mod sight;
 mod simulator;
 mod worker;
@@ -21,12 +23,14 @@ use eddyline_gpu::Gpu;
 use eddyline_graph::{Asset, Diagnostics, Element};
 use eddyline_render::Effect;
 
-use crate::picture::Picture;
+use crate::picture::{Picture, Pipelines};
 pub use attributes::{Attributes, is_record_of_points, plotted_field, points_of, shown_field};
+pub use camera::Camera;
 pub use dots::PAGE;
 pub use film::Film;
 pub use lens::{VolumeView, picture_space, signal_at};
-pub use sight::{PointsView, Sight};
+pub use scene::{Scene, Stage};
+pub use sight::{Bounds, PointsView, Sight};
 pub use worker::upstream;
 
 /// What the window wants.
@@ -42,6 +46,7 @@ pub struct Orders {
     pub runs: Runs,
     pub volume: VolumeView,
     pub points: PointsView,
+    pub viewing: Viewing,
     /// The number of the first of the viewed points to list, while the table is in sight.
     pub page: Option<u32>,
     /// What to show behind the viewed value, if that is a picture.
@@ -67,6 +72,45 @@ pub struct Orders {
     pub cache_budget: u64,
 }
 
+/// How the viewport wants a [`Scene`] shown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Viewing {
+    /// With none, a stage's picture is shown like any other.
+    pub eye: Option<Eye>,
+    /// The panel's pixels.
+    pub size: [u32; 2],
+    /// Whether a quick picture is wanted more than a fine one.
+    pub is_moving: bool,
+    pub has_lines: bool,
+}
+
+impl Viewing {
+    /// Whether both look through the same camera, wherever that has moved to.
+    fn has_same_eye(&self, other: &Self) -> bool {
+        matches!((&self.eye, &other.eye), (Some(Eye::Free(_)), Some(Eye::Free(_)))) || self.eye == other.eye
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Eye {
+    /// The camera that the graph renders through.
+    Render,
+    /// Another of its nodes.
+    Camera(String),
+    /// One whose picture fills the panel.
+    Free(Camera),
+}
+
+/// How a picture of a scene was taken.
+#[derive(Clone, Debug)]
+pub struct Shot {
+    pub camera: Camera,
+    /// Whether that was the viewport's own.
+    pub is_free: bool,
+    /// What hides what from it, as `smoke_veil` gives it.
+    pub veil: Option<wgpu::Texture>,
+}
+
 /// How things stand.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
@@ -87,8 +131,16 @@ pub struct Report {
     pub cache_budget: u64,
     /// Whether the picture is from the film, and the table, the counts and the thumbnails are of another frame.
     pub is_behind: bool,
-    /// If the picture is of points: how they are seen, and how many there are.
+    /// What there is to see in three dimensions, and how the picture of that was taken.
+    pub scene: Option<Arc<Scene>>,
+    pub shot: Option<Shot>,
+    /// What paints pictures, for the window's own.
+    pub pipelines: Option<Arc<Pipelines>>,
+    /// How many plans have been made.
+    pub plans: u64,
+    /// If the picture is of points: how they are seen if they are flat, where they have been if not, and how many there are.
     pub sight: Option<Sight>,
+    pub reach: Option<Bounds>,
     pub count: Option<u32>,
     pub page: Option<Arc<Page>>,
     pub thumbnails: HashMap<String, Arc<Picture>>,

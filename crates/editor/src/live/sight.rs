@@ -1,4 +1,4 @@
-//! Where points are seen from. They have no box, so the view takes in wherever they have been.
+//! Where flat points are seen from. They have no box, so the view takes in wherever they have been.
 
 use eddyline_compile::Space;
 
@@ -25,7 +25,7 @@ impl Default for PointsView {
 /// The place at the middle of a picture, and the length of its shorter side.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
-    pub centre: [f32; 3],
+    pub centre: [f32; 2],
     pub span: f32,
 }
 
@@ -51,11 +51,10 @@ impl Bounds {
         self.extent().iter().all(|side| (side * side).is_finite())
     }
 
-    /// For 3 axes, it leaves room to turn. Points seldom reach the corners.
-    pub fn framing(&self, axes: usize) -> Framing {
-        let [width, height, depth] = self.extent();
-        let span = width.max(height).max(depth) * if axes == 3 { 1.1 } else { 1.0 };
-        Framing { centre: each(|axis| self.0[axis].midpoint(self.1[axis])), span: if span > 1e-9 { span } else { 1.0 } }
+    pub fn framing(&self) -> Framing {
+        let [width, height, _] = self.extent();
+        let (centre, span) = ([0, 1].map(|axis| self.0[axis].midpoint(self.1[axis])), width.max(height));
+        Framing { centre, span: if span > 1e-9 { span } else { 1.0 } }
     }
 
     fn extent(&self) -> [f32; 3] {
@@ -63,49 +62,36 @@ impl Bounds {
     }
 }
 
-/// An orthographic view of points.
+/// A view of flat points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sight {
     pub framing: Framing,
-    /// The azimuth and the elevation, in degrees. Flat points have none.
-    pub orbit: Option<[f32; 2]>,
     pub size: [u32; 2],
 }
 
 impl Sight {
-    /// The directions in the world that are to the right in the picture, and up it.
-    pub fn axes(&self) -> [[f32; 3]; 2] {
-        let [azimuth, elevation] = self.orbit.unwrap_or_default().map(f32::to_radians);
-        let ((sin, cos), tilt) = (azimuth.sin_cos(), elevation.sin());
-        [[cos, 0.0, -sin], [-sin * tilt, elevation.cos(), -cos * tilt]]
-    }
-
     pub fn pixels_per_unit(&self) -> f32 {
         self.size[0].min(self.size[1]) as f32 / self.framing.span
     }
 
     /// How many pixels a place is seen to the right of the middle, and above it.
-    pub fn offset_of(&self, place: [f32; 3]) -> [f32; 2] {
-        let along = |way: [f32; 3]| each(|axis| way[axis] * (place[axis] - self.framing.centre[axis])).iter().sum();
-        self.axes().map(along).map(|length: f32| length * self.pixels_per_unit())
+    pub fn offset_of(&self, place: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| (place[axis] - self.framing.centre[axis]) * self.pixels_per_unit())
     }
 
     /// The framing once the picture is magnified by `zoom` about its middle, and then slid by so many pixels.
-    pub fn moved(&self, zoom: f32, [across, up]: [f32; 2]) -> Framing {
-        let ([right, above], span) = (self.axes(), (self.framing.span / zoom).clamp(1e-6, 1e9));
+    pub fn moved(&self, zoom: f32, slide: [f32; 2]) -> Framing {
+        let span = (self.framing.span / zoom).clamp(1e-6, 1e9);
         let pixel = span / self.framing.span / self.pixels_per_unit();
-        Framing {
-            centre: each(|axis| self.framing.centre[axis] - pixel * (across * right[axis] + up * above[axis])),
-            span,
-        }
+        Framing { centre: [0, 1].map(|axis| self.framing.centre[axis] - pixel * slide[axis]), span }
     }
 
-    /// The box that it shows, if the points are flat.
-    pub fn space(&self) -> Option<Space> {
-        let ([columns, rows], [x, y, _]) = (self.size, self.framing.centre.map(f64::from));
+    /// The box that it shows.
+    pub fn space(&self) -> Space {
+        let ([columns, rows], [x, y]) = (self.size, self.framing.centre.map(f64::from));
         let [width, height] = self.size.map(|side| f64::from(side as f32 / self.pixels_per_unit()));
         let (origin, extent) = ([x - 0.5 * width, y - 0.5 * height, 0.0], [width, height, 1.0]);
-        self.orbit.is_none().then_some(Space { axes: 2, resolution: [columns, rows, 1], origin, extent })
+        Space { axes: 2, resolution: [columns, rows, 1], origin, extent }
     }
 }
 

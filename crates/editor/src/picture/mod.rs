@@ -3,6 +3,7 @@
 mod excerpt;
 mod pipelines;
 mod registry;
+mod scenery;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -16,6 +17,7 @@ use wgpu::{BindingResource, BufferUsages, TextureUsages};
 pub use excerpt::{Cells, Excerpt, Reader};
 pub use pipelines::Pipelines;
 pub use registry::{Registry, draw_with};
+pub use scenery::{Scenery, Segment, Setup};
 
 /// Evenly spaced: cool below zero, dark at it, and warm above.
 const COLOUR_MAP: [Color32; 9] = [
@@ -127,9 +129,22 @@ impl Picture {
         bytes(self.values.texture()) + bytes(self.image.texture())
     }
 
+    fn new_image(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::Texture {
+        device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("picture"),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: Pipelines::FORMAT,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        })
+    }
+
     fn new(pipelines: &Arc<Pipelines>, values: &wgpu::Texture, form: Form) -> Self {
         let (device, label) = (&pipelines.device, Some("picture"));
-        let image = texture_like(device, values, Pipelines::FORMAT, TextureUsages::RENDER_ATTACHMENT);
+        let image = Self::new_image(device, form.size.unwrap_or([1; 2]));
         let buffer =
             |contents, usage| device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage });
         Self {

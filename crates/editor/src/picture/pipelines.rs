@@ -1,9 +1,12 @@
 //! The passes of `picture.wgsl`, on the window's device.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use eddyline_gpu::Gpu;
-use wgpu::{BindingResource, CommandEncoder, ComputePipeline, RenderPipeline};
+use wgpu::{BindingResource, CommandEncoder, ComputePipeline, RenderPass, RenderPipeline};
+
+use super::scenery::Passes;
 
 /// Each with its binding's number.
 type Resources<'a> = [(u32, BindingResource<'a>)];
@@ -18,6 +21,8 @@ pub struct Pipelines {
     pub(super) map: RenderPipeline,
     pub(super) dots: RenderPipeline,
     pub(super) water: RenderPipeline,
+    /// Made when the viewport is first drawn.
+    pub(super) scenery: OnceLock<Passes>,
 }
 
 impl Pipelines {
@@ -59,7 +64,7 @@ impl Pipelines {
                 cache: None,
             })
         });
-        Self { gpu: gpu.clone(), device, queue, measure, gather, light, map, dots, water }
+        Self { gpu: gpu.clone(), device, queue, measure, gather, light, map, dots, water, scenery: OnceLock::new() }
     }
 
     pub(super) fn dispatch(
@@ -83,19 +88,28 @@ impl Pipelines {
         resources: &Resources<'_>,
         target: &wgpu::TextureView,
     ) {
+        let mut pass = Self::begin(encoder, target);
+        self.take_up(&mut pass, pipeline, resources);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// A pass that starts by clearing `target`.
+    pub(super) fn begin<'a>(encoder: &'a mut CommandEncoder, target: &wgpu::TextureView) -> RenderPass<'a> {
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
             depth_slice: None,
             resolve_target: None,
             ops: Default::default(),
         };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(attachment)],
             ..Default::default()
-        });
+        })
+    }
+
+    pub(super) fn take_up(&self, pass: &mut RenderPass<'_>, pipeline: &RenderPipeline, resources: &Resources<'_>) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &self.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
-        pass.draw(0..3, 0..1);
     }
 
     fn bind(&self, layout: &wgpu::BindGroupLayout, resources: &Resources<'_>) -> wgpu::BindGroup {

@@ -54,7 +54,7 @@ impl Camera {
 }
 
 /// An azimuth and an elevation, after a drag of so many points.
-pub fn turned([azimuth, elevation]: [f32; 2], drag: Vec2) -> [f32; 2] {
+fn turned([azimuth, elevation]: [f32; 2], drag: Vec2) -> [f32; 2] {
     let turn = 0.4 * drag;
     [(azimuth - turn.x + 180.0).rem_euclid(360.0) - 180.0, (elevation + turn.y).clamp(-89.0, 89.0)]
 }

@@ -21,9 +21,9 @@ use egui::{Color32, Painter, PointerButton, Pos2, Rect, Response, RichText, Sens
 use egui_phosphor::regular as icons;
 use wgpu::FilterMode;
 
-use crate::command::PaintCommand;
+use crate::command::{PaintCommand, ViewCommand};
 use crate::inspector::FileFor;
-use crate::live::{Live, picture_space, signal_at};
+use crate::live::{Live, Scene, picture_space, signal_at};
 use crate::picture::{Cells, Picture, Reader, Registry};
 use crate::session::Session;
 use crate::take::{self, Take};
@@ -49,7 +49,8 @@ pub struct Viewer {
     brushes: Brushes,
     pub take: Option<Take>,
     pub viewport: Viewport,
-    is_3d: bool,
+    /// Whether a stage's picture is shown with no viewport, as the player does.
+    is_plain: bool,
     /// Whether a drag paints or turns a camera, so that it doesn't also stir.
     is_painting: bool,
     is_turning: bool,
@@ -73,7 +74,7 @@ impl Default for Viewer {
             brushes: Brushes::default(),
             take: None,
             viewport: Viewport::default(),
-            is_3d: false,
+            is_plain: false,
             is_painting: false,
             is_turning: false,
             hint: None,
@@ -85,7 +86,7 @@ impl Default for Viewer {
 
 impl Viewer {
     pub fn over_black() -> Self {
-        Self { has_checkers: false, ..Self::default() }
+        Self { has_checkers: false, is_plain: true, ..Self::default() }
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, live: &mut Live) {
@@ -103,28 +104,25 @@ impl Viewer {
         }
         let has_brush = subject.strokes.is_some() && self.brushes.brush.is_some();
         live.orders.is_flowing = has_brush || !subject.courses.is_empty();
-        if self.is_3d {
-            self.hint = Some(self.viewport.show(ui, session, live));
+        let shown = self.picture(ui, live);
+        self.hint = self.viewport.show(ui, Some(session), live);
+        let Some((picture, rect, response)) = shown else { return };
+        let painter = ui.painter_at(response.rect);
+        let is_free = self.is_3d(live) && self.viewport.has_picture(&live.report);
+        let pointer = response.hover_pos().filter(|at| rect.contains(*at) && (picture.form.is_dotted || !is_free));
+        self.readout(ui, &painter, &picture, pointer.map(|at| place_in(rect, at)));
+        if self.is_3d(live) && !live.orders.is_flowing {
             return;
         }
-        let Some((picture, rect, response)) = self.picture(ui, live) else { return };
-        let painter = ui.painter_at(response.rect);
-        let pointer =
-            response.hover_pos().filter(|at| rect.contains(*at) && (picture.form.is_dotted || !is_orbiting(live)));
-        self.readout(ui, &painter, &picture, pointer.map(|at| place_in(rect, at)));
         if picture.form.is_dotted {
-            self.hint = Some(points::hint(&picture));
-            // A place on the screen is no one place in an orbit's view.
-            if picture.form.space.is_none() {
-                return;
-            }
+            self.hint = Some(points::HINT);
         }
 
         // Over a camera's picture, only what has been selected is drawn.
         let world = World::over(&picture, rect, subject.space.or(live.report.domain))
             .filter(|world| live.orders.is_flowing && (world.is_pictured || !session.selection.is_empty()));
         let can_turn =
-            world.is_none() && picture.form.element == Element::Colour && !picture.form.is_dotted && !is_orbiting(live);
+            world.is_none() && picture.form.element == Element::Colour && !picture.form.is_dotted && !self.is_3d(live);
         let camera = can_turn.then(|| Camera::of(session, live.report.can_stir)).flatten();
         (self.is_painting, self.is_turning) = (has_brush && world.is_some(), camera.is_some());
         if let Some(world) = world {
@@ -162,15 +160,44 @@ impl Viewer {
         }
     }
 
-    /// The picture alone. Gives it and its place, if there is one.
-    pub fn picture(&mut self, ui: &mut Ui, live: &mut Live) -> Option<(Arc<Picture>, Rect, Response)> {
+    pub fn run_view(&mut self, command: ViewCommand, session: &mut Session, live: &mut Live) {
+        if command == ViewCommand::Frame {
+            (self.zoom, self.pan) = (1.0, Vec2::ZERO);
+        }
+        self.viewport.run(command, session, live);
+    }
+
+    /// The picture with no controls.
+    pub fn show_alone(&mut self, ui: &mut Ui, live: &mut Live) {
+        self.picture(ui, live);
+        self.viewport.show(ui, None, live);
+    }
+
+    /// Whether the viewport has the pointer, and is drawn.
+    fn is_3d(&self, live: &Live) -> bool {
+        live.report.scene.as_deref().is_some_and(|scene| !(self.is_plain && matches!(scene, Scene::Stage(_))))
+    }
+
+    /// Gives the picture and its place, if there is one.
+    fn picture(&mut self, ui: &mut Ui, live: &mut Live) -> Option<(Arc<Picture>, Rect, Response)> {
         let (area, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "The viewer's picture"));
         let (painter, report) = (ui.painter_at(area), live.report.clone());
         painter.rect_filled(area, 0.0, theme::DEEPEST);
         let picture = report.picture.clone().filter(|_| report.placeholder.is_none());
         points::ask_for_size(area, live);
+        let is_3d = self.is_3d(live);
+        if is_3d {
+            let (factor, slide) = self.viewport.navigate(ui, &response, live);
+            self.slide(&response, factor, slide);
+        }
+        self.viewport.seen = Some(report.clone());
+        let is_free = is_3d && self.viewport.has_picture(&report);
         let shown = picture.and_then(|picture| {
+            let response = response.clone();
+            if is_free {
+                return Some((picture, area, response));
+            }
             let Some(size) = picture.form.size.map(|[width, height]| vec2(width as f32, height as f32)) else {
                 let excerpt = self.pointed.read(ui.ctx(), &picture, Cells::at([0.0; 2], picture.size()))?;
                 overlays::centred(&painter, &overlays::numbers(excerpt.first()), 26.0, theme::BRIGHT);
@@ -181,7 +208,9 @@ impl Viewer {
                 let rect = points::show(ui, &response, texture, sight, live);
                 return Some((picture, rect, response));
             }
-            self.navigate(ui, &response);
+            if !is_3d {
+                self.slide(&response, zoom_factor(ui), pan_of(&response));
+            }
             let scale = self.zoom * (area.size() / size).min_elem();
             let rect = Rect::from_center_size(area.center() + self.pan, scale * size);
             if picture.form.element == Element::Colour {
@@ -200,19 +229,26 @@ impl Viewer {
                 overlays::flow(&painter, lattice, rect, self.has_streaks);
             }
             self.take.iter_mut().for_each(|take| take.show(ui, area, rect, self.has_checkers, &report));
-            if !self.is_painting && !self.is_turning {
+            if if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning } {
                 point(&response, rect, live);
             }
             Some((picture, rect, response))
         });
+        if is_3d {
+            self.viewport.lay(&painter, &response, shown.as_ref().map(|(_, rect, _)| *rect), &report);
+        }
+        if is_free && report.count == Some(0) {
+            overlays::centred(&painter, points::NONE, 13.0, theme::DIM);
+        }
         overlays::status(&painter, &report);
         shown
     }
 
-    fn navigate(&mut self, ui: &Ui, response: &Response) {
-        self.pan += pan_of(response);
+    /// Magnifies the picture about the pointer, and moves it.
+    fn slide(&mut self, response: &Response, factor: f32, by: Vec2) {
+        self.pan += by;
         if let Some(at) = response.hover_pos() {
-            let (zoom, held) = ((self.zoom * zoom_factor(ui)).clamp(0.1, 256.0), at - response.rect.center());
+            let (zoom, held) = ((self.zoom * factor).clamp(0.1, 256.0), at - response.rect.center());
             (self.pan, self.zoom) = (held + (self.pan - held) * zoom / self.zoom, zoom);
         }
         if response.double_clicked() && !self.is_painting {
@@ -227,9 +263,10 @@ impl Viewer {
             if theme::icon_button(ui, icons::CORNERS_OUT, "Fit the picture (double click)", false).clicked() {
                 (self.zoom, self.pan) = (1.0, Vec2::ZERO);
                 points::fit(live);
+                self.viewport.fit(live);
             }
-            self.is_3d ^= theme::icon_button(ui, icons::CUBE, "3D view", self.is_3d).clicked();
-            if self.is_3d {
+            let is_free = self.is_3d(live) && self.viewport.has_picture(&live.report);
+            if self.is_3d(live) {
                 self.viewport.bar(ui, session, live);
             }
             if signal.is_some_and(|signal| signal.points.is_some()) {
@@ -245,7 +282,7 @@ impl Viewer {
                 .report
                 .picture
                 .as_ref()
-                .filter(|picture| !picture.form.is_dotted)
+                .filter(|picture| !picture.form.is_dotted && !is_free)
                 .map(|picture| picture.form.element)
             {
                 Some(Element::Colour) => {
@@ -258,8 +295,10 @@ impl Viewer {
                 }
                 _ => {}
             }
-            take::bar(ui, &mut self.take, session, live);
-            if takes_plate(live) {
+            if !is_free {
+                take::bar(ui, &mut self.take, session, live);
+            }
+            if takes_plate(live) && !is_free {
                 self.has_plate ^=
                     theme::icon_button(ui, icons::FILM_STRIP, "Show a plate behind", self.has_plate).clicked();
             }
@@ -326,20 +365,9 @@ fn takes_plate(live: &Live) -> bool {
     live.orders.viewed.as_ref().and_then(|path| signal_at(&live.report.survey, path)).and_then(picture_space).is_some()
 }
 
-fn is_orbiting(live: &Live) -> bool {
-    let signal = live.orders.viewed.as_ref().and_then(|path| signal_at(&live.report.survey, path));
-    signal.and_then(|signal| signal.space).is_some_and(|space| space.axes == 3) && !live.orders.volume.is_slice
-}
-
-/// A drag orbits a volume, and anywhere else is the graph's `pointer`.
+/// A drag is the graph's `pointer`.
 fn point(response: &Response, rect: Rect, live: &mut Live) {
     let is_dragged = response.dragged_by(PointerButton::Primary);
-    if is_orbiting(live) {
-        if is_dragged {
-            live.orders.volume.orbit = camera::turned(live.orders.volume.orbit, response.drag_delta());
-        }
-        return;
-    }
     let at = response.interact_pointer_pos().filter(|_| is_dragged).map(|at| place_in(rect, at).map(f64::from));
     live.orders.pointer = Pointer { position: at.unwrap_or(live.orders.pointer.position), is_pressed: is_dragged };
 }

@@ -1,32 +1,26 @@
-//! The viewer's part for points. Panning and zooming move the view itself, so dots stay sharp and none is out of reach.
+//! The viewer's part for flat points. Panning and zooming move the view itself, so dots stay sharp and none is out of reach.
 
-use egui::{Align2, Color32, Painter, PointerButton, Pos2, Rect, Response, Stroke, TextureId, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Response, Stroke, TextureId, Ui, Vec2, pos2, vec2};
 
-use super::{camera, overlays, pan_of, zoom_factor};
+use super::{overlays, pan_of, zoom_factor};
 use crate::inspector::widgets;
 use crate::live::{Attributes, Live, Sight, signal_at};
-use crate::picture::Picture;
 use crate::session::Session;
 use crate::theme;
 
 /// The most pixels along a side of the picture, and what each side is a multiple of.
 const LONGEST_SIDE: f32 = 1024.0;
 const GRAIN: f32 = 8.0;
-/// Those of x, y and z.
-const AXIS_COLOURS: [Color32; 3] =
-    [Color32::from_rgb(120, 58, 62), Color32::from_rgb(62, 110, 70), Color32::from_rgb(58, 80, 132)];
+/// Those of x and y.
+const AXIS_COLOURS: [Color32; 2] = [Color32::from_rgb(120, 58, 62), Color32::from_rgb(62, 110, 70)];
 
-pub fn hint(picture: &Picture) -> &'static str {
-    match picture.form.space {
-        Some(_) => "Right drag pans · the wheel zooms · double click fits the points",
-        None => "Drag to orbit · right drag pans · the wheel zooms · double click fits the points",
-    }
-}
+pub const HINT: &str = "Right drag pans · the wheel zooms · double click fits the points";
+pub const NONE: &str = "There are no points at this frame.";
 
 /// If points are viewed, their picture is to have the panel's shape.
 pub fn ask_for_size(area: Rect, live: &mut Live) {
     let signal = live.orders.viewed.as_ref().and_then(|path| signal_at(&live.report.survey, path));
-    if signal.is_some_and(|signal| signal.points.is_some()) {
+    if signal.is_some_and(|signal| signal.points == Some(2)) {
         let size = area.size() * (LONGEST_SIDE / area.size().max_elem()).min(1.0);
         live.orders.points.size = [size.x, size.y].map(|side| (GRAIN * (side / GRAIN).floor().max(1.0)) as u32);
     }
@@ -61,7 +55,7 @@ pub fn show(ui: &Ui, response: &Response, texture: Option<TextureId>, sight: Sig
     let note = format!("Squares of {}", theme::figure(spacing.into()));
     overlays::chip(&painter, area.right_top() + vec2(-10.0, 10.0), Align2::RIGHT_TOP, note, theme::DIM);
     if live.report.count == Some(0) {
-        overlays::centred(&painter, "There are no points at this frame.", 13.0, theme::DIM);
+        overlays::centred(&painter, NONE, 13.0, theme::DIM);
     }
 
     let (zoom, held) = response.hover_pos().map_or((1.0, Vec2::ZERO), |at| (zoom_factor(ui), at - rect.center()));
@@ -72,8 +66,6 @@ pub fn show(ui: &Ui, response: &Response, texture: Option<TextureId>, sight: Sig
         // The picture may not yet have caught up with the last move.
         let latest = Sight { framing: live.orders.points.framing.unwrap_or(sight.framing), ..sight };
         live.orders.points.framing = Some(latest.moved(zoom, [slide.x, -slide.y]));
-    } else if sight.orbit.is_some() && response.dragged_by(PointerButton::Primary) {
-        live.orders.volume.orbit = camera::turned(live.orders.volume.orbit, response.drag_delta());
     } else if ui.ctx().dragged_id().is_some_and(|id| id != response.id)
         && ui.input(|input| input.pointer.press_origin()).is_some_and(|at| area.contains(at))
     {
@@ -83,18 +75,18 @@ pub fn show(ui: &Ui, response: &Response, texture: Option<TextureId>, sight: Sig
     rect
 }
 
-/// Rules the points' plane, or in 3D the ground, into squares of a round size, which it gives.
-fn rule(painter: &Painter, sight: Sight, on_screen: impl Fn([f32; 3]) -> Pos2) -> f32 {
+/// Rules the points' plane into squares of a round size, which it gives.
+fn rule(painter: &Painter, sight: Sight, on_screen: impl Fn([f32; 2]) -> Pos2) -> f32 {
     let least = sight.framing.span / 12.0;
     let decade = 10_f32.powf(least.log10().floor());
     let spacing = [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|step| *step >= least);
     let spacing = spacing.unwrap_or(10.0 * decade);
-    let (plane, lines) = if sight.orbit.is_some() { ([0, 2], 6) } else { ([0, 1], 32) };
+    let lines = 32;
     let middle = sight.framing.centre.map(|place| (place / spacing).round());
-    for [along, across] in [plane, [plane[1], plane[0]]] {
+    for [along, across] in [[0, 1], [1, 0]] {
         for line in (-lines..=lines).map(|line| middle[across] + line as f32) {
             let ends = [-lines, lines].map(|end| {
-                let mut place = [0.0; 3];
+                let mut place = [0.0; 2];
                 (place[along], place[across]) = (spacing * (middle[along] + end as f32), spacing * line);
                 on_screen(place)
             });

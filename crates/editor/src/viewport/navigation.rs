@@ -21,7 +21,7 @@ const FLIGHT: [(Key, DVec3); 6] = [
 /// What the user has asked of the view in one frame.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Motion {
-    pub orbit: Vec2,
+    orbit: Vec2,
     pan: Vec2,
     /// The logarithms of how much to magnify, towards the pointer and towards the middle.
     zoom: f32,
@@ -32,12 +32,12 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// A plain drag of the left button is the middle button's, if it `is_free`.
+    /// A plain drag of the left button is the middle button's, if it `is_free`. While the view `is_flying`, an orbit looks round.
     pub fn read(ui: &Ui, response: &Response, is_free: bool, is_flying: bool) -> Self {
         let (mut motion, drag) = (Self::default(), response.drag_delta());
         let is_held =
             response.dragged_by(PointerButton::Middle) || is_free && response.dragged_by(PointerButton::Primary);
-        let is_looking = response.dragged_by(PointerButton::Secondary);
+        let is_looking = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
         let is_hovered = response.contains_pointer();
         ui.input(|input| {
             if is_held {
@@ -56,8 +56,8 @@ impl Motion {
                     _ => {}
                 }
             }
-            if is_flying {
-                motion.look = if is_looking { drag } else { input.pointer.delta() };
+            if is_flying || is_looking {
+                motion.look = std::mem::take(&mut motion.orbit) + if is_looking { drag } else { Vec2::ZERO };
                 let way: DVec3 = FLIGHT.iter().filter(|(key, _)| input.key_down(*key)).map(|(_, way)| *way).sum();
                 let speed = if input.modifiers.shift { 2.0 } else { 0.5 };
                 motion.flight = way * speed * f64::from(input.stable_dt.min(0.1));
@@ -78,6 +78,16 @@ impl Motion {
 
     pub fn is_still(&self) -> bool {
         *self == Self::default()
+    }
+
+    pub fn only_orbits(&self) -> bool {
+        Self { orbit: Vec2::ZERO, ..*self }.is_still()
+    }
+
+    /// How much it magnifies and slides a flat picture, if that is all that it does.
+    pub fn slide(&self) -> Option<(f32, Vec2)> {
+        let is_flat = (self.orbit, self.look, self.flight) == Default::default();
+        is_flat.then_some(((self.zoom + self.dolly).exp(), self.pan))
     }
 
     pub fn apply(&self, view: &mut View, response: &Response) {

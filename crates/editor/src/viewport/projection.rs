@@ -1,7 +1,9 @@
 //! Between places in the world and points on the screen.
 
 use egui::{Pos2, Rect, vec2};
-use glam::{DQuat, DVec2, DVec3, dvec3};
+use glam::{DMat4, DQuat, DVec2, DVec3, dvec2, dvec3, dvec4};
+
+use crate::live::Camera;
 
 /// What is nearer than this to an eye in perspective is cut off.
 const NEAR: f64 = 1e-4;
@@ -28,6 +30,44 @@ pub struct Ray {
 }
 
 impl Projection {
+    /// Of a camera whose picture fills `frame`.
+    pub fn of(Camera { eye, rotation, is_orthographic, scale, shift }: Camera, frame: Rect, rect: Rect) -> Self {
+        let centre = frame.center() + frame.width() * vec2(-shift.x as f32, shift.y as f32);
+        Self { rect, eye, rotation, is_orthographic, centre, scale: scale * f64::from(frame.width()) }
+    }
+
+    /// The camera whose picture would fill its rectangle.
+    pub fn camera(&self) -> Camera {
+        let Self { rect, eye, rotation, is_orthographic, centre, scale } = *self;
+        let (width, slid) = (f64::from(rect.width().max(1.0)), rect.center() - centre);
+        let shift = dvec2(slid.x.into(), (-slid.y).into()) / width;
+        Camera { eye, rotation, is_orthographic, scale: scale / width, shift }
+    }
+
+    /// From a place to its point times w, its depth, and w.
+    pub fn matrix(&self) -> DMat4 {
+        let (scale, divided) = (self.scale, dvec4(self.centre.x.into(), self.centre.y.into(), 0.0, 1.0));
+        let [by_depth, constant] = if self.is_orthographic { [0.0, 1.0] } else { [1.0, 0.0] }.map(|it| it * divided);
+        let lens = DMat4::from_cols(
+            dvec4(scale, 0.0, 0.0, 0.0),
+            dvec4(0.0, -scale, 0.0, 0.0),
+            -by_depth.with_z(1.0),
+            constant,
+        );
+        lens * DMat4::from_rotation_translation(self.rotation, self.eye).inverse()
+    }
+
+    /// The columns that take a point's x, y and 1 to the start of its ray, and to a step along that.
+    pub fn rays(&self) -> [[DVec3; 3]; 2] {
+        let [across, down] = [self.right(), -self.up()].map(|way| way / self.scale);
+        let corner = -across * f64::from(self.centre.x) - down * f64::from(self.centre.y);
+        if self.is_orthographic {
+            [[across, down, self.eye + corner], [DVec3::ZERO, DVec3::ZERO, self.forward()]]
+        } else {
+            [[DVec3::ZERO, DVec3::ZERO, self.eye], [across, down, self.forward() + corner]]
+        }
+    }
+
     pub fn right(&self) -> DVec3 {
         self.rotation * DVec3::X
     }
@@ -51,6 +91,7 @@ impl Projection {
     }
 
     /// `None` behind an eye in perspective.
+    #[allow(dead_code, reason = "the tools that use it are yet to come")]
     pub fn project(&self, place: DVec3) -> Option<Pos2> {
         (self.is_orthographic || self.depth(place) > 0.0).then(|| self.on_screen(place))
     }
@@ -91,6 +132,7 @@ impl Ray {
     }
 
     /// How many times `direction` from `point` a line passes nearest to it, unless the two are parallel.
+    #[allow(dead_code, reason = "the tools that use it are yet to come")]
     pub fn nearest_on_line(&self, point: DVec3, direction: DVec3) -> Option<f64> {
         let across = direction.reject_from_normalized(self.direction);
         (across.length_squared() > 1e-8 * direction.length_squared())

@@ -10,7 +10,7 @@ mod uploads;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eddyline_compile::{Clock, Format, FrameIndex, Live, Pass, Plan, Pointer, ResourceId, Step};
+use eddyline_compile::{Clock, Format, FrameIndex, Live, Numbers, Pass, Plan, Pointer, ResourceId, Step};
 
 use crate::dispatcher::{Dispatcher, Run};
 use crate::gates::Gates;
@@ -172,6 +172,17 @@ impl Runtime {
     fn make_constants(&mut self) -> Result<(), Error> {
         self.is_prepared = false;
         self.run(&self.plan.clone().programs.constant, &self.clock(0))
+    }
+
+    /// Runs `check` again, as is needed once another runtime's state has been adopted.
+    pub fn recheck(&mut self, frame: FrameIndex) -> Result<(), Error> {
+        while !self.approach(frame)? {}
+        self.carry_out(Deed::Check(self.clock(self.plan.timing.steps_to(frame)).into()))
+    }
+
+    /// Sets one live value, as if it had long been so.
+    pub fn hold(&mut self, slot: usize, value: Numbers) {
+        self.live.iter_mut().for_each(|live| live.set(slot, value));
     }
 
     /// Makes a frame's outputs.

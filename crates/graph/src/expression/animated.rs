@@ -25,7 +25,7 @@ impl Expr {
     pub fn animated(animation: Animation, graph_seed: f64) -> Self {
         let width = animation.channels().len();
         let term = Term::Keys(Animated { animation, graph_seed, limit: None });
-        Self::leaf(term, width, ClockUse { time: true, iterations: 0 })
+        Self::leaf(term, width, ClockUse { time: true, ..ClockUse::default() })
     }
 
     /// Tangents, ends and modulators reach values that nobody wrote, so an animation that has them stops at an

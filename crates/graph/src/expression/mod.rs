@@ -26,13 +26,19 @@ pub struct ClockUse {
     pub time: bool,
     /// A bit for the depth of each repeat whose iteration it uses.
     pub iterations: u8,
+    /// A bit for each live slot that it reads.
+    pub live: u32,
 }
 
 impl std::ops::BitOr for ClockUse {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self { time: self.time || other.time, iterations: self.iterations | other.iterations }
+        Self {
+            time: self.time || other.time,
+            iterations: self.iterations | other.iterations,
+            live: self.live | other.live,
+        }
     }
 }
 
@@ -77,12 +83,12 @@ impl Expr {
 
     /// The iteration of the repeat that has `depth` simulations and repeats around it.
     pub fn iteration(depth: usize) -> Self {
-        Self::leaf(Term::Iteration(depth), 1, ClockUse { time: false, iterations: 1 << depth })
+        Self::leaf(Term::Iteration(depth), 1, ClockUse { iterations: 1 << depth, ..ClockUse::default() })
     }
 
     /// The value in one of the clock's [`Live`] slots.
     pub fn live(slot: usize, width: usize) -> Self {
-        Self::leaf(Term::Live(slot), width, ClockUse { time: true, iterations: 0 })
+        Self::leaf(Term::Live(slot), width, ClockUse { time: true, iterations: 0, live: 1 << slot })
     }
 
     /// Its components, side by side.

@@ -43,7 +43,7 @@ impl Expr {
 
     /// What one of the clock's names, or a constant's, stands for.
     pub fn of_clock(name: &str) -> Option<Self> {
-        let timed = |term, width| Self::leaf(term, width, ClockUse { time: true, iterations: 0 });
+        let timed = |term, width| Self::leaf(term, width, ClockUse { time: true, ..ClockUse::default() });
         Some(match name {
             "time" => timed(Term::Time, 1),
             "dt" => timed(Term::Dt, 1),

@@ -38,6 +38,7 @@ impl Worker {
         let orders = Orders {
             pointer: if self.report.can_stir { self.orders.pointer } else { unset.pointer },
             points: unset.points,
+            viewing: unset.viewing,
             page: unset.page,
             thumbnails: unset.thumbnails,
             counted: unset.counted,
@@ -49,7 +50,7 @@ impl Worker {
             cache_budget: unset.cache_budget,
             ..self.orders.clone()
         };
-        (is_on_course && is_whole && !orders.pointer.is_pressed)
+        (is_on_course && is_whole && !self.is_shooting() && !orders.pointer.is_pressed)
             .then(|| Subject { orders, looks: self.view.looks.clone() })
     }
 

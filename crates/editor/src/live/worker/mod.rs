@@ -5,6 +5,7 @@
 
 mod cache;
 mod points;
+mod shots;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, PoisonError};
@@ -15,13 +16,14 @@ use eddyline_gpu::Gpu;
 use eddyline_graph::{Diagnostics, Element, Node};
 use eddyline_render::{Effect, Error};
 
-use super::follower::{Follower, Look, Planned, compile, read};
+use super::follower::{Follower, Look, PLANS, Planned, compile, read};
 use super::simulator::Simulator;
-use super::{Cost, Orders, Report, Shared, dots, lens, signal_at};
+use super::{Cost, Orders, Report, Scene, Shared, dots, lens, signal_at};
 use crate::picture::{Form, Picture, Pipelines};
 use crate::session::Level;
 use cache::Cache;
 use points::Reach;
+use shots::Shots;
 
 /// Thumbnails wait this long after an edit, and then take at most one part in `THUMBNAIL_REST` of the time.
 const QUIET: Duration = Duration::from_millis(400);
@@ -48,11 +50,14 @@ pub struct Worker {
     table: Follower,
     reach: Reach,
     cache: Cache,
+    shots: Shots,
     /// When the next frame is due, and the next thumbnails, if any are.
     frame_due: Option<Instant>,
     thumbnails_due: Option<Instant>,
     thumbnails_rested: Instant,
     is_shown: bool,
+    /// Whether the viewport has been answered since its view last moved.
+    is_shot: bool,
     /// Whether this frame has been shown at all. Play goes on from it even if edits never let up.
     was_shown: bool,
     is_stirred: bool,
@@ -60,14 +65,15 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(gpu: Gpu, shared: Arc<Shared>, context: egui::Context) -> Self {
+        let pipelines = Arc::new(Pipelines::new(&gpu));
         Self {
-            pipelines: Pipelines::new(&gpu).into(),
+            report: Report { pipelines: Some(pipelines.clone()), ..Report::default() },
+            pipelines,
             gpu,
             shared,
             context,
             orders: Orders::default(),
             effect: None,
-            report: Report::default(),
             result: None,
             simulator: None,
             simulated: Vec::new(),
@@ -81,7 +87,9 @@ impl Worker {
             frame_due: None,
             thumbnails_due: None,
             thumbnails_rested: Instant::now(),
+            shots: Shots::default(),
             is_shown: true,
+            is_shot: true,
             was_shown: false,
             is_stirred: false,
         }
@@ -91,8 +99,8 @@ impl Worker {
         let mut count = 0;
         loop {
             let mut desk = self.shared.desk();
-            let due = if self.is_shown {
-                self.frame_due.into_iter().chain(self.thumbnails_due).min()
+            let due = if self.is_shown && self.is_shot {
+                self.frame_due.into_iter().chain(self.thumbnails_due.filter(|_| !self.orders.viewing.is_moving)).min()
             } else {
                 Some(Instant::now())
             };
@@ -112,8 +120,9 @@ impl Worker {
                 self.report.faults += 1;
                 self.report.errors = error.into();
                 (self.is_shown, self.frame_due, self.thumbnails_due, self.report.busy) = (true, None, None, None);
+                self.is_shot = true;
             }
-            if self.is_shown && self.thumbnails_due.is_none() {
+            if self.is_shown && self.is_shot && self.thumbnails_due.is_none() {
                 self.report.settled = count;
             }
             self.publish();
@@ -126,6 +135,7 @@ impl Worker {
             self.report.memory = simulator.runtime.memory_bytes();
         }
         (self.report.film, self.report.cache_budget) = (self.film().cloned().unwrap_or_default(), self.cache_budget());
+        self.report.plans = PLANS.get();
         self.shared.desk().report = Arc::new(self.report.clone());
         self.context.request_repaint();
     }
@@ -148,6 +158,7 @@ impl Worker {
         let sight = |of: &Orders| (of.viewed.clone(), of.volume, of.points, of.is_flowing, of.is_held);
         let is_seen_anew = is_edited || sight(&old) != sight(&self.orders) || old.plate != self.orders.plate;
         if is_seen_anew {
+            self.find_scene(effect);
             self.reach.follow(&self.orders, &self.report.survey);
             self.report.plate_fault = self.plate_fault(effect);
         }
@@ -156,19 +167,39 @@ impl Worker {
         if is_seen_anew || has_other_cards || (&old.probes, old.page) != (&self.orders.probes, self.orders.page) {
             self.aim();
         }
+        let is_looked_at_anew = !old.viewing.has_same_eye(&self.orders.viewing);
+        if is_looked_at_anew || is_seen_anew && self.report.errors.0.is_empty() {
+            self.shots.forget();
+        }
+        self.is_shown &= !is_looked_at_anew;
+        self.is_shot &= old.viewing == self.orders.viewing;
         planned?;
         if old.seek != self.orders.seek {
             (self.report.sought, self.report.frame) = self.orders.seek;
             (self.is_stirred, self.was_shown) = (false, false);
             self.simulator.iter_mut().try_for_each(|simulator| simulator.seek(self.report.frame))?;
         }
-        let Orders { pointer, thumbnails, counted, is_playing, looped, .. } = old.clone();
-        self.is_shown &= old == Orders { pointer, thumbnails, counted, is_playing, looped, ..self.orders.clone() };
+        let Orders { pointer, thumbnails, counted, is_playing, looped, viewing, .. } = old.clone();
+        self.is_shown &=
+            old == Orders { pointer, thumbnails, counted, is_playing, looped, viewing, ..self.orders.clone() };
         self.frame_due = self.orders.is_playing.then(|| self.frame_due.unwrap_or_else(Instant::now));
         if has_other_cards {
             self.thumbnails_due = Some(self.thumbnails_rested.max(Instant::now() + QUIET));
         }
         Ok(())
+    }
+
+    /// While the viewed value is broken, its scene stays as it was.
+    fn find_scene(&mut self, effect: &Effect) {
+        let Report { survey, scene, shot, reach, .. } = &mut self.report;
+        if self.orders.viewed.as_ref().is_some_and(|path| survey.at(path) == Some(&Content::Other)) {
+            return;
+        }
+        let found = Scene::of(effect, survey, &self.orders);
+        if found.as_ref().map(std::mem::discriminant) != scene.as_deref().map(std::mem::discriminant) {
+            (*shot, *reach) = (None, None);
+        }
+        *scene = found.map(Arc::new);
     }
 
     /// Tells each follower what it is to show.
@@ -285,16 +316,22 @@ impl Worker {
     fn work(&mut self) -> Result<(), Error> {
         let now = Instant::now();
         let Some(simulator) = &mut self.simulator else {
-            (self.is_shown, self.frame_due, self.thumbnails_due) = (true, None, None);
+            (self.is_shown, self.is_shot, self.frame_due, self.thumbnails_due) = (true, true, None, None);
             self.report.placeholder = self.placeholder();
             return Ok(());
         };
-        if self.is_shown && self.thumbnails_due.is_some_and(|due| due <= now) {
+        let is_frame_due = self.frame_due.is_some_and(|due| due <= now);
+        if self.is_shown && !self.is_shot && !is_frame_due {
+            self.thumbnails_due = self.thumbnails_due.map(|due| due.max(now + QUIET));
+            return self.shoot(self.report.frame);
+        }
+        if self.is_shown && !self.orders.viewing.is_moving && self.thumbnails_due.is_some_and(|due| due <= now) {
             if self.report.is_behind {
                 self.catch_up();
                 return Ok(());
             }
             self.thumbnails_due = None;
+            self.prepare_takes()?;
             self.make_thumbnails()?;
             self.count_points();
             self.thumbnails_rested = Instant::now()
@@ -324,7 +361,7 @@ impl Worker {
         let is_recalled = self.recall(frame);
         if is_recalled && !self.needs_state(frame) {
             self.leave_simulator_behind();
-            return Ok(());
+            return self.shoot_anew(frame);
         }
         self.rejoin()?;
         let Some(simulator) = &mut self.simulator else { return Ok(()) };
@@ -338,10 +375,12 @@ impl Worker {
         let reached = simulator.frame();
         if is_there {
             self.has_caught_up();
+            self.report.placeholder = self.placeholder();
             // A frame that is being timed is made in full.
-            if !is_recalled || is_timed {
+            if (!is_recalled || is_timed) && !self.is_shooting() {
                 self.show(frame)?;
             }
+            self.shoot_anew(frame)?;
             self.tabulate(frame)?;
             if has_stepped {
                 self.report.milliseconds = 1e3 * now.elapsed().as_secs_f32();
@@ -377,8 +416,7 @@ impl Worker {
 
     fn show(&mut self, frame: FrameIndex) -> Result<(), Error> {
         let (is_broken, is_flowing) = (!self.report.errors.0.is_empty(), self.orders.is_flowing);
-        let (around, is_slice, sight) = (self.surroundings(), self.orders.volume.is_slice, self.sight());
-        self.report.placeholder = self.placeholder();
+        let (around, sight) = (self.surroundings(), self.sight());
         let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
         let is_flat = |look: &Look| {
             let is_plain = look.signal.space.is_some_and(|space| space.axes == 2 && !look.signal.is_on_faces);
@@ -410,17 +448,17 @@ impl Worker {
             count = Some(measures[0][0] as u32);
         }
         let is_volume = signal.space.is_some_and(|space| space.axes == 3);
-        let element = if is_volume && !is_slice { Element::Colour } else { signal.element };
-        let is_straight = !is_volume || (is_slice && self.orders.volume.across == 2);
+        let is_straight = !is_volume || self.orders.volume.across == 2;
         let output = &runtime.plan().outputs[0];
         let form = Form {
-            space: sight.map_or(signal.space.or(Some(around)).filter(|_| is_straight), |sight| sight.space()),
+            space: sight.map_or(signal.space.or(Some(around)).filter(|_| is_straight), |sight| Some(sight.space())),
             // Only the lens that shows a flow adds a channel to a flat vector.
-            is_flowing: element == Element::Vector && !is_volume && is_flowing && output.channels == 3,
-            ..form_of(output, Signal { element, ..signal })
+            is_flowing: signal.element == Element::Vector && !is_volume && is_flowing && output.channels == 3,
+            ..form_of(output, signal)
         };
         let values = runtime.lend(0)?;
         (self.report.sight, self.report.count) = (sight, count);
+        self.report.shot.take_if(|shot| shot.is_free);
         self.report.picture = Some(Picture::paint(&self.pipelines, self.report.picture.as_ref(), &values, form));
         self.keep(frame);
         Ok(())

@@ -17,7 +17,7 @@ use crate::live::{Attributes, Column, Orders, PAGE, Page, Sight, dots, points_of
 pub struct Reach {
     /// The path of their record, and how many times the view had been fitted.
     subject: (String, u32),
-    bounds: Option<Bounds>,
+    pub bounds: Option<Bounds>,
 }
 
 impl Reach {
@@ -47,12 +47,11 @@ impl Worker {
         self.look(self.orders.viewed.as_ref()?, |_| None).filter(|look| look.signal.points.is_some())
     }
 
-    /// How the viewed value is seen, if it lies on points that can be.
+    /// How the viewed value is seen, if it lies on flat points that can be.
     pub(super) fn sight(&self) -> Option<Sight> {
-        let axes = self.attribute().filter(|look| dots::has_places(look.signal))?.signal.points?;
-        let fitted = self.reach.bounds.unwrap_or(Bounds::UNIT).framing(axes);
-        let (wanted, orbit) = (self.orders.points, (axes == 3).then_some(self.orders.volume.orbit));
-        Some(Sight { framing: wanted.framing.unwrap_or(fitted), orbit, size: wanted.size })
+        self.attribute().filter(|look| dots::has_places(look.signal) && look.signal.points == Some(2))?;
+        let (wanted, fitted) = (self.orders.points, self.reach.bounds.unwrap_or(Bounds::UNIT).framing());
+        Some(Sight { framing: wanted.framing.unwrap_or(fitted), size: wanted.size })
     }
 
     /// The picture of those points, and then what [`Reach::take_in`] takes.
