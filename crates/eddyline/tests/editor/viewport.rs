@@ -23,7 +23,8 @@ fn centroid(picture: &ColorImage, is_counted: impl Fn(Vec2) -> bool) -> Vec2 {
     let [width, height] = picture.size;
     let (mut sum, mut weight) = (Vec2::ZERO, 0.0);
     for (index, pixel) in picture.pixels.iter().enumerate() {
-        let at = vec2((index % width) as f32, (index / width) as f32) + 0.5 * vec2(1.0 - width as f32, 1.0 - height as f32);
+        let at =
+            vec2((index % width) as f32, (index / width) as f32) + 0.5 * vec2(1.0 - width as f32, 1.0 - height as f32);
         let alpha = if is_counted(at) { f32::from(pixel.a()) } else { 0.0 };
         (sum, weight) = (sum + alpha * at / width as f32, weight + alpha);
     }
@@ -128,7 +129,8 @@ fn the_wheel_a_trackpad_the_keys_and_the_axes_move_the_view() {
     user.click("View from the front");
     let panel = user.screen_rect("The viewer's picture");
     // Where the point at the top right is.
-    let dot = |user: &mut User| panel.center() + panel.width() * centroid(&user.picture(), |at| at.x > 0.0 && at.y < 0.0);
+    let dot =
+        |user: &mut User| panel.center() + panel.width() * centroid(&user.picture(), |at| at.x > 0.0 && at.y < 0.0);
     let first = dot(&mut user);
     assert!(user.has("Front, orthographic") && ((first - panel.center()).angle().to_degrees() + 45.0).abs() < 0.5);
     scroll(&mut user, first, MouseWheelUnit::Line, vec2(0.0, -2.0), Modifiers::NONE);
@@ -155,7 +157,10 @@ fn the_wheel_a_trackpad_the_keys_and_the_axes_move_the_view() {
     user.screen.key_up(Key::W);
     user.press(Key::Escape);
     let [before, after] = [before, dot(&mut user)].map(|at| at - panel.center());
-    assert!(after.length() > 1.02 * before.length() && (after.angle() - before.angle()).abs() < 0.01, "{before:?} {after:?}");
+    assert!(
+        after.length() > 1.02 * before.length() && (after.angle() - before.angle()).abs() < 0.01,
+        "{before:?} {after:?}"
+    );
 }
 
 #[test]
@@ -169,8 +174,13 @@ fn a_view_that_moves_marches_again_but_neither_refines_nor_shades_the_smoke() {
     let wanted = [Wanted { name: "fire/picture".into(), encoding: Encoding::Floats }];
     let plan = effect.preview(&wanted, &preview, &Target::default()).unwrap();
     let makes_volumes = |program: &[Step]| {
-        let passes = program.iter().flat_map(Step::flattened).filter_map(|step| if let Step::Pass(it) = step { Some(*it) } else { None });
-        passes.flat_map(|pass| plan.passes[pass].writes()).any(|id| plan.resources[id].is_3d && plan.resources[id].entries() > 64)
+        let passes = program
+            .iter()
+            .flat_map(Step::flattened)
+            .filter_map(|step| if let Step::Pass(it) = step { Some(*it) } else { None });
+        passes
+            .flat_map(|pass| plan.passes[pass].writes())
+            .any(|id| plan.resources[id].is_3d && plan.resources[id].entries() > 64)
     };
     assert!(makes_volumes(&plan.programs.check));
     assert!(!plan.programs.present.is_empty() && !makes_volumes(&plan.programs.present));

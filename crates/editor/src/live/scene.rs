@@ -1,6 +1,7 @@
 //! What there is to see in three dimensions, and the nodes that show it from a live camera.
 
 use eddyline_compile::{Content, Graft, Signal, Space, Survey};
+use eddyline_graph::edit::{Plug, Socket};
 use eddyline_graph::{Kind, Node};
 use eddyline_render::Effect;
 
@@ -117,13 +118,11 @@ impl Stage {
             let mut outputs = survey.outputs.get(*name).into_iter().flatten();
             outputs.any(|(output, content)| output == "camera" && has(content, "lens") && has(content, "sensor"))
         };
-        let grids = nodes.keys().flat_map(|name| survey.outputs.get(&format!("{path}/{name}"))).flatten();
-        let mut densities = grids.flat_map(|(_, content)| content.fields()).filter(|(field, _)| field == "density");
         found.push(Self {
             camera: format!("{path}/{view}.camera"),
             cameras: effect.graph.nodes.keys().filter(is_camera).cloned().collect(),
             size: [frame.resolution[0], frame.resolution[1]],
-            space: densities.find_map(|(_, density)| density.signal()?.space),
+            space: source_of(effect, trail, "density").and_then(|path| signal_at(survey, &path)?.space),
             picture,
             inputs: inputs.keys().cloned().collect(),
             path,
@@ -154,5 +153,15 @@ impl Stage {
         let given: Vec<_> = given.iter().map(|(input, value)| format!("{input}: Formula({value:?})")).collect();
         let veil = format!("smoke_veil(camera: From({:?}), {})", &self.camera[self.path.len() + 1..], given.join(", "));
         Graft { path: self.path.clone(), inputs: node(&format!("stage({inputs})")), node: node(&veil) }
+    }
+}
+
+/// The path of what is wired to an input of the node that `trail` leads to, by way of any parameters.
+fn source_of(effect: &Effect, trail: &[String], input: &str) -> Option<String> {
+    let (node, outer) = trail.split_last()?;
+    let level = Level::at(effect, outer);
+    match level.resolved.plug_at(&Socket::Input(node.clone(), input.into()))? {
+        Plug::Parameter(name) => source_of(effect, outer, &name),
+        plug => level.path_of(&plug),
     }
 }

@@ -18,7 +18,7 @@ use std::time::Duration;
 
 use eddyline_graph::edit::Part;
 use egui::layers::ShapeIdx;
-use egui::{Align2, Color32, Key, Painter, PointerButton, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
 use glam::DVec3;
 
 use crate::live::{Eye, Live, Report, Scene, Stage};
@@ -73,8 +73,8 @@ pub struct Viewport {
     pub stirs: bool,
     pub is_flying: bool,
     pub is_hovered: bool,
-    /// Whether the left button's drag is the view's, since no tool wanted it as it began.
-    is_dragged: bool,
+    /// How far the view has followed the left button's drag, if no tool wanted that as it began.
+    dragged_to: Option<Pos2>,
     /// When the view will have been still for long enough, by egui's clock.
     rested: f64,
     size: Vec2,
@@ -124,14 +124,15 @@ impl Viewport {
     pub fn navigate(&mut self, ui: &Ui, response: &Response, live: &mut Live) -> (f32, Vec2) {
         let (report, rect, now) = (live.report.clone(), response.rect, ui.input(|input| input.time));
         (self.is_hovered, self.size) = (response.contains_pointer(), rect.size());
-        self.is_dragged &= response.dragged_by(PointerButton::Primary);
+        let drag = self.dragged_to.take().zip(response.interact_pointer_pos());
+        self.dragged_to = drag.map(|(_, to)| to).filter(|_| response.dragged_by(PointerButton::Primary));
         let stage = report.scene.as_deref().and_then(Scene::stage);
         self.camera = self.camera.take().filter(|camera| stage.is_none_or(|stage| stage.cameras.contains(camera)));
         if stage.is_none() && !self.is_placed && !ui.input(|input| input.pointer.any_down()) {
             bounds(&report).into_iter().for_each(|bounds| self.view.frame(bounds));
         }
 
-        let motion = Motion::read(ui, response, self.is_dragged, self.is_flying);
+        let motion = Motion::read(ui, response, drag.map_or(Vec2::ZERO, |(from, to)| to - from), self.is_flying);
         let slide = motion.slide().filter(|_| self.is_through_camera(&report));
         if slide.is_none() && !motion.is_still() {
             motion.apply(self.free(&report), response);
@@ -196,7 +197,9 @@ impl Viewport {
         let free = self.has_picture(report).then(|| self.view.projection(response.rect));
         let (response, layer) = (response.clone(), painter.add(egui::Shape::Noop));
         let projection = free.or(frame.zip(report.shot.as_ref()).map(through));
-        self.is_dragged |= projection.is_none() && !self.stirs && response.drag_started_by(PointerButton::Primary);
+        if projection.is_none() && !self.stirs {
+            self.take_drag(&response);
+        }
         self.laid =
             projection.map(|projection| Laid { response, projection, frame: frame.filter(|_| free.is_none()), layer });
     }
@@ -206,7 +209,7 @@ impl Viewport {
         let Laid { ref response, projection, frame, layer } = self.laid.take()?;
         let (painter, report) = (&ui.painter_at(response.rect), live.report.clone());
         let is_stirring = self.stirs && frame.is_some();
-        let is_navigating = self.is_dragged
+        let is_navigating = self.dragged_to.is_some()
             || self.is_flying
             || response.dragged_by(PointerButton::Secondary)
             || ui.input(|input| {
@@ -225,8 +228,9 @@ impl Viewport {
         }
         let Overlay { has_pointer, hint, .. } = overlay;
         let is_alt = ui.input(|input| input.modifiers.alt) && is_navigating;
-        self.is_dragged |=
-            response.drag_started_by(PointerButton::Primary) && (is_alt || self.is_flying || !has_pointer);
+        if is_alt || self.is_flying || !has_pointer {
+            self.take_drag(response);
+        }
         let shown = if self.is_bare { &[] } else { &lines[..] };
         if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked() && !has_pointer) {
             let owners = drawing::owners_at(shown, &projection, at);
@@ -252,6 +256,13 @@ impl Viewport {
         }
         self.lines = lines;
         Some(if self.is_flying { FLYING } else { hint })
+    }
+
+    fn take_drag(&mut self, response: &Response) {
+        if response.drag_started_by(PointerButton::Primary) {
+            self.dragged_to = response.ctx.input(|input| input.pointer.press_origin());
+            response.ctx.request_repaint();
+        }
     }
 
     fn caption(&self, ui: &Ui, painter: &Painter, is_through_camera: bool) {

@@ -32,17 +32,14 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// A plain drag of the left button is the middle button's, if it `is_free`. While the view `is_flying`, an orbit looks round.
-    pub fn read(ui: &Ui, response: &Response, is_free: bool, is_flying: bool) -> Self {
+    /// `dragged` is the left button's, which does as the middle one. While the view `is_flying`, an orbit looks round.
+    pub fn read(ui: &Ui, response: &Response, dragged: Vec2, is_flying: bool) -> Self {
         let (mut motion, drag) = (Self::default(), response.drag_delta());
-        let is_held =
-            response.dragged_by(PointerButton::Middle) || is_free && response.dragged_by(PointerButton::Primary);
+        let dragged = if response.dragged_by(PointerButton::Middle) { drag } else { dragged };
         let is_looking = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
         let is_hovered = response.contains_pointer();
         ui.input(|input| {
-            if is_held {
-                motion.drag(drag, input.modifiers);
-            }
+            motion.drag(dragged, input.modifiers);
             for event in input.events.iter().filter(|_| is_hovered) {
                 match *event {
                     Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. } if modifiers.command => {

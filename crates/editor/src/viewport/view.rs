@@ -65,7 +65,7 @@ impl View {
 
     /// The side that it looks straight from, if any.
     fn side(&self) -> Option<Side> {
-        Side::ALL.into_iter().find(|side| side.direction().abs_diff_eq(self.rotation() * DVec3::Z, 1e-9))
+        Side::ALL.into_iter().find(|side| side.direction().abs_diff_eq(self.rotation() * DVec3::Z, 1e-5))
     }
 
     /// The axes of the plane that the grid lies in: the ground, unless that is seen edge on.

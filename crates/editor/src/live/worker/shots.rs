@@ -100,7 +100,11 @@ impl Worker {
         }
         let veil = if self.report.is_behind || !self.orders.viewing.has_lines {
             // A picture from the film has no state to make one from.
-            self.report.shot.take().filter(|last| last.camera == camera && self.report.is_behind).and_then(|last| last.veil)
+            self.report
+                .shot
+                .take()
+                .filter(|last| last.camera == camera && self.report.is_behind)
+                .and_then(|last| last.veil)
         } else {
             veil.review(effect, simulator, frame, gpu, None)?.map(|runtime| runtime.lend(0)).transpose()?
         };
