@@ -76,6 +76,28 @@ fn assert_near(found: Vec2, expected: Vec2, tolerance: f32) {
 }
 
 #[test]
+fn a_sheet_is_tight_only_when_asked_and_then_plays_in_the_same_places() {
+    for (options, is_tight) in [
+        ("target=unity", false),
+        ("tight=with_shader", false),
+        ("tight=with_shader target=godot", true),
+        ("tight=always", true),
+    ] {
+        let (flipbook, _folder) =
+            flipbook(&sprite(64), "0-30x10", &format!("sheet=2x2 sheet_size=128x128 {options}"), &BOTH);
+        let manifest = &flipbook.manifest;
+        assert_eq!(
+            [manifest.is_tight(), manifest.checks.coverage > 0.45],
+            [is_tight; 2],
+            "{options}: {}",
+            manifest.checks
+        );
+        let share = middle(&flipbook.replay(0, 15.0 / 60.0, Blend::Motion));
+        assert_near(Vec2::from(manifest.world_origin) + share * Vec2::from(manifest.world_size), place(15.0), 0.004);
+    }
+}
+
+#[test]
 fn frames_run_from_the_top_left_and_colour_lies_under_all_that_is_transparent() {
     let (flipbook, folder) = flipbook(&sprite(32), "0-40x10", "sheet=3x2", &["sheet.png"]);
     assert_eq!(flipbook.manifest.frames, [0, 10, 20, 30, 40]);

@@ -14,6 +14,20 @@ fn extremes(light: vec3f) -> vec2f {
     return vec2f(min(light.r, min(light.g, light.b)), max(light.r, max(light.g, light.b)));
 }
 
+// The exponential curve on the largest channel alone, which keeps hue and saturation until the light burns out to white.
+fn vivid(light: vec3f) -> vec3f {
+    let peak = max(extremes(light).y, 1e-10);
+    let hue = light / peak;
+    let shown = 1.0 - exp(-peak);
+    // An orange that kept its hue would pale to salmon. The eye expects it to turn yellow, as it does channel by channel.
+    let fieriness = saturate(12.0 * (hue.g - hue.b)) * saturate(6.0 * (hue.r - hue.g));
+    let tinted = mix(shown * hue, 1.0 - exp(-light), fieriness);
+    // It is half way to white at a mean of 7.
+    let glare = min(dot(light, vec3f(1.0 / 21.0)), 1e4);
+    let cube = glare * glare * glare;
+    return mix(tinted, vec3f(shown), cube / (1.0 + cube));
+}
+
 // Sobotka's sigmoid, which keeps mid grey and runs from 10 stops under it to 6.5 over.
 fn agx_curve(light: vec3f) -> vec3f {
     let grey = pow(0.18, 1.0 / 2.4);
@@ -114,8 +128,9 @@ fn compressed(exposed: vec3f, curve: i32) -> vec3f {
         case CURVE_ACES: { return saturate(aces(exposed)); }
         // Narkowicz's fit to the ACES curve.
         case CURVE_FILMIC: { return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14)); }
+        case CURVE_EXPONENTIAL: { return 1.0 - exp(-light); }
         case CURVE_REINHARD: { return light / (1.0 + light); }
-        default: { return 1.0 - exp(-light); }
+        default: { return vivid(light); }
     }
 }
 

@@ -51,6 +51,19 @@ fn tone_mapping_follows_its_curve_after_the_exposure_and_keeps_alpha() {
 }
 
 #[test]
+fn the_vivid_curve_keeps_a_bright_colours_hue_and_burns_out_to_white() {
+    let mapped = |light: &str| value(&format!(r#"tone_map(image: {light}, curve: "vivid")"#));
+    // The hue is how far the middle channel lies from the least to the largest.
+    for (light, hue) in [("(0.2, 0.04, 0.4)", 4.0 / 9.0), ("(4, 0.8, 8)", 4.0 / 9.0), ("(6, 1, 21)", 0.25)] {
+        let [red, green, blue, _] = mapped(light)[..] else { panic!("it is a colour") };
+        assert!(((red - green) / (blue - green) - hue).abs() < 1e-4, "{light}");
+    }
+    assert!(mapped("(4, 0.8, 8)")[1] < 0.3, "the exponential curve gives 0.55");
+    assert!(largest_difference(&mapped("(500, 100, 1000)")[..3], &[1.0; 3]) < 1e-3);
+    assert!(largest_difference(&mapped("(2, 2, 2)")[..3], &[1.0 - (-2.0_f32).exp(); 3]) < 1e-5);
+}
+
+#[test]
 fn agx_and_aces_look_as_they_do_in_blender() {
     // The sRGB codes of Blender 5.0's views "AgX" and "ACES 1.3", through OpenColorIO.
     let cases: [(&str, [u8; 3], [u8; 3]); 10] = [

@@ -81,6 +81,19 @@ fn a_shadow_in_f16_lets_through_the_same_light_however_thick_the_smoke() {
 }
 
 #[test]
+fn a_natural_flame_is_blue_while_fresh_then_a_black_body_and_white_at_its_hottest() {
+    let light = |heat: f64, colours: &str| {
+        let [flame, heat] = [0.1, heat].map(|value| format!("grid(field: {value}, size: (8, 8))"));
+        let burning = format!(r#"burning_light(flame: {flame}, heat: {heat}, body: 0, colours: "{colours}")"#);
+        run(&graph_of(&format!("grid(field: {burning}, size: (1, 1))"))).first(0).values
+    };
+    let (fresh, hottest) = (light(0.09, "natural"), light(2.2, "natural"));
+    assert!(fresh[2] > 2.0 * fresh[0].max(fresh[1]), "{fresh:?}");
+    assert!(hottest[2] > 0.3 * hottest[0], "{hottest:?}");
+    assert_eq!(light(1.0, "natural"), light(1.0, "black_body"));
+}
+
+#[test]
 fn a_flame_in_f16_gives_the_light_of_a_black_body_at_its_heat() {
     for heat in [0.37, 1.13, 1e9] {
         let even = |value| format!("grid(field: {value}, size: (8, 8))");

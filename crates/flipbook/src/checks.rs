@@ -4,9 +4,11 @@ use glam::{Vec2, Vec4};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::extent::VISIBLE;
 use crate::framed::sample_rows;
+use crate::outline::area;
 use crate::raster::at_most;
-use crate::{Blend, Error, Flipbook, Image, Recording, Vectors};
+use crate::{Blend, Error, Flipbook, Image, Recording, Vectors, Window};
 
 /// The longest side at which cells are compared with one another.
 const FINEST_LIKENESS: f32 = 512.0;
@@ -29,6 +31,10 @@ pub struct Checks {
     pub touches: Vec<Side>,
     /// How far all but the fastest twentieth of the effect moves from cell to cell, in shares of a cell.
     pub motion: Option<f32>,
+    /// The share of the sheet's texels that hold some of the first picture.
+    pub coverage: f32,
+    /// The share of the quad that the cut-out keeps.
+    pub cutout: f32,
     /// The same in words, with what to change.
     pub findings: Vec<Finding>,
 }
@@ -108,6 +114,8 @@ struct Likeness {
     step: f32,
     brightness: f32,
     contrast: f32,
+    /// The share of it that isn't empty.
+    coverage: f32,
 }
 
 impl Recording {
@@ -150,9 +158,13 @@ impl Recording {
         let cells = (0..self.takes.schedule.cells.len()).into_par_iter().map(|cell| self.likeness(cell));
         let cells = cells.collect::<Result<Vec<_>, _>>()?;
         let (seam, overlap, motion) = (seam(&cells), self.overlap(&cells), vectors.map(|vectors| vectors.usual));
+        let coverage =
+            sum(cells.iter().map(|cell| cell.coverage)) / (self.layout().columns * self.layout().rows) as f32;
+        let (touches, cutout) = (self.touches(), area(&self.trim.cutout));
         let mut checks =
-            Checks { replay, seam, overlap, clipped, touches: self.touches(), motion, findings: Vec::new() };
+            Checks { replay, seam, overlap, clipped, touches, motion, coverage, cutout, findings: Vec::new() };
         checks.findings = checks.explained(&self.takes.schedule, self.takes.scene.fps);
+        checks.findings.push(checks.packing(self.takes.framing.is_tight));
         Ok(checks)
     }
 
@@ -161,7 +173,11 @@ impl Recording {
         let picture = |cell: usize| self.as_cell(frames[cell % frames.len()], size).map(|cell| cell.rows(0..size.1));
         let (own, next) = (picture(cell)?, picture(cell + 1)?);
         let [across, up] = own.slopes();
+        let (stored, empty) =
+            (self.stored(cell, 0, Window::WHOLE, size)?.rows(0..size.1), self.takes.extents[0].empty());
+        let shown = stored.texels.iter().filter(|texel| (**texel - empty).abs().max_element() > VISIBLE);
         Ok(Likeness {
+            coverage: shown.count() as f32 / stored.texels.len() as f32,
             total: total(&own),
             step: difference(&own, &next),
             brightness: sum(own.texels.iter().map(|texel| texel.dot(LUMINANCE))),

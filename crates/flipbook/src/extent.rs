@@ -8,7 +8,7 @@ use crate::raster::Rect;
 use crate::{Image, Layer, Side, Window};
 
 /// The least difference from the background that shows: half a step of 8-bit alpha.
-const VISIBLE: f32 = 0.5 / 255.0;
+pub(crate) const VISIBLE: f32 = 0.5 / 255.0;
 
 pub(crate) struct Extent {
     layer: Layer,

@@ -10,6 +10,8 @@ const TOLERABLE_OVERLAP: f32 = 0.1;
 const TOLERABLE_CLIPPING: f32 = 0.02;
 /// Past this share of a cell, one vector no longer says where the picture goes.
 const TOLERABLE_MOTION: f32 = 0.05;
+/// Under this share of its texels, a sheet has much to gain from tight cells.
+const SPARSE: f32 = 0.35;
 const MORE_CELLS: &str = "use more cells, or a shorter stretch of time";
 
 impl Checks {
@@ -24,6 +26,24 @@ impl Checks {
             Some(self.edges()),
         ];
         findings.into_iter().flatten().collect()
+    }
+
+    pub(crate) fn packing(&self, is_tight: bool) -> Finding {
+        let [coverage, cutout] = [self.coverage, self.cutout].map(percent);
+        let text = format!("{coverage} of the texels hold the effect, and the cut-out is {cutout} of the quad");
+        if is_tight {
+            let advice =
+                "these cells are tight, so an engine's own flipbook node can't play them: for that, use --tight none";
+            noted("coverage", text, advice)
+        } else if self.coverage < SPARSE {
+            noted(
+                "coverage",
+                text,
+                "--tight fits each frame to its cell, if your shader undoes that, as --target's does",
+            )
+        } else {
+            judged("coverage", text, true, "")
+        }
     }
 
     fn edges(&self) -> Finding {

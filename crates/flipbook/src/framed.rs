@@ -12,7 +12,6 @@ use crate::{Error, Image, Recording, Window};
 
 /// About as many texels as are made at once, or compared.
 const HANDFUL: usize = 1 << 16;
-const WHOLE: Window = Window { corner: Vec2::ZERO, size: Vec2::ONE };
 
 pub(crate) struct Framed {
     picture: Image,
@@ -28,12 +27,30 @@ impl Framed {
 }
 
 impl Recording {
-    /// What a `part` of a cell, given in shares of it, shows of a frame.
-    pub(crate) fn framed(&self, frame: u64, layer: usize, part: Window, size: (usize, usize)) -> Result<Framed, Error> {
+    /// What a `part` of a filled cell, given in shares of it, holds of a layer.
+    pub(crate) fn stored(
+        &self,
+        cell: usize,
+        layer: usize,
+        part: Window,
+        size: (usize, usize),
+    ) -> Result<Framed, Error> {
+        let shown = if self.takes.framing.is_tight { self.trim.windows[cell] } else { Window::WHOLE };
+        self.framed(self.takes.schedule.cells[cell], layer, [shown, part], size)
+    }
+
+    /// What a `part` of a cell holds of a frame, where the whole cell holds the `shown` part of the quad.
+    fn framed(
+        &self,
+        frame: u64,
+        layer: usize,
+        [shown, part]: [Window; 2],
+        size: (usize, usize),
+    ) -> Result<Framed, Error> {
         let (Takes { spool, pictures, scene, extents, framing, .. }, View { layout, window }) =
             (&self.takes, self.view);
         let picture = spool.get(pictures[&frame][layer])?;
-        let seen = Window { corner: window.at(part.corner), size: window.size * part.size };
+        let seen = Window { corner: window.at(shown.at(part.corner)), size: window.size * shown.size * part.size };
         let seen = seen.within(scene.layers[layer].window, picture.size());
         let is_inside_padding = |axis: usize, share| {
             let (at, side) = (part.at(Vec2::splat(share))[axis], layout.cell_size()[axis]);
@@ -43,9 +60,9 @@ impl Recording {
         Ok(Framed { picture, resampling, beyond: extents[layer].empty() })
     }
 
-    /// A frame's first layer as a whole cell would show it.
+    /// A frame's first layer as the whole quad shows it.
     pub(crate) fn as_cell(&self, frame: u64, size: (usize, usize)) -> Result<Framed, Error> {
-        self.framed(frame, 0, WHOLE, size)
+        self.framed(frame, 0, [Window::WHOLE; 2], size)
     }
 
     /// The same with its background taken away.

@@ -21,6 +21,8 @@ pub struct Framing {
     pub size: Option<[usize; 2]>,
     /// Whether the cells close in on the effect.
     pub crops: bool,
+    /// Whether each cell then closes in on its own frame.
+    pub is_tight: bool,
     /// Empty texels inside each cell's edge.
     pub padding: usize,
     /// A point that a crop leaves where it is, in shares of the picture from its bottom left.
@@ -33,7 +35,7 @@ pub struct Framing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct View {
     pub layout: Layout,
-    /// What each cell shows, padding included, in world units.
+    /// What the quad shows, in world units. So does each cell that isn't tight, padding included.
     pub window: Window,
 }
 
@@ -104,8 +106,16 @@ mod tests {
     use super::*;
 
     const PICTURE: Window = Window { corner: Vec2::new(-1.0, 0.0), size: Vec2::new(2.0, 3.0) };
-    const PLAIN: Framing =
-        Framing { columns: 4, rows: 2, size: None, crops: false, padding: 0, pivot: None, supersampling: 1 };
+    const PLAIN: Framing = Framing {
+        columns: 4,
+        rows: 2,
+        size: None,
+        crops: false,
+        is_tight: false,
+        padding: 0,
+        pivot: None,
+        supersampling: 1,
+    };
 
     #[test]
     fn by_default_a_cell_is_the_picture() {

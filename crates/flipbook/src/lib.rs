@@ -17,6 +17,7 @@ mod framing;
 mod layout;
 mod manifest;
 mod motion;
+mod outline;
 mod raster;
 mod recorder;
 mod recording;
@@ -26,6 +27,7 @@ mod resample;
 mod schedule;
 mod sheet;
 mod spool;
+mod tight;
 mod vectors;
 
 pub use checks::{Checks, Clipped, Finding, Overlap, ReplayError, Seam, Side};

@@ -1,8 +1,9 @@
 //! What an engine needs to know of a set of sheets. It is written beside them as JSON.
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Checks, Layout};
+use crate::{Checks, Layout, Window};
 
 /// The layout and timing that a set of sheets share.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,15 +27,22 @@ pub struct Manifest {
     pub size: [usize; 2],
     /// Empty texels inside each cell's edge.
     pub padding: usize,
-    /// Where the pivot is, in shares of a cell from its bottom left.
+    /// Where the pivot is, in shares of the quad from its bottom left.
     pub pivot: [f32; 2],
-    /// A cell's left, bottom, right and top, in shares of the picture from its bottom left.
+    /// The quad's left, bottom, right and top, in shares of the picture from its bottom left.
     pub crop: [f32; 4],
-    /// A cell's bottom left corner in the picture's world units.
+    /// If the cells are tight, the left, bottom, right and top of what each shows, in shares of the quad. Otherwise
+    /// each shows all of it, as those of motion vectors always do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub windows: Vec<[f32; 4]>,
+    /// A convex polygon round all the frames, anticlockwise and in shares of the quad.
+    #[serde(default)]
+    pub cutout: Vec<[f32; 2]>,
+    /// The quad's bottom left corner in the picture's world units.
     pub world_origin: [f32; 2],
-    /// A cell's width and height in those units.
+    /// The quad's width and height in those units.
     pub world_size: [f32; 2],
-    /// The displacement, in shares of a cell, that a motion vector of length 1 stands for.
+    /// The displacement, in shares of the quad, that a motion vector of length 1 stands for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub motion_scale: Option<f32>,
     /// The way that green points in the motion vectors.
@@ -121,6 +129,19 @@ impl Manifest {
     /// Where the cells lie.
     pub fn layout(&self) -> Layout {
         Layout { columns: self.columns, rows: self.rows, width: self.size[0], height: self.size[1] }
+    }
+
+    /// Whether each cell closes in on its own frame, which only a shader that knows the `windows` can play.
+    pub fn is_tight(&self) -> bool {
+        !self.windows.is_empty()
+    }
+
+    /// What a cell of a picture shows, in shares of the quad.
+    pub fn window(&self, cell: usize) -> Window {
+        self.windows.get(cell).map_or(Window::WHOLE, |&[left, bottom, right, top]| Window {
+            corner: Vec2::new(left, bottom),
+            size: Vec2::new(right - left, top - bottom),
+        })
     }
 
     /// How many cells have gone by at a time: 2.25 is a quarter of the way from the third to the fourth.

@@ -57,6 +57,14 @@ pub struct Window {
 }
 
 impl Window {
+    /// All of something, in shares of it.
+    pub(crate) const WHOLE: Self = Self { corner: Vec2::ZERO, size: Vec2::ONE };
+
+    /// Its left, bottom, right and top.
+    pub(crate) fn sides(self) -> [f32; 4] {
+        Vec4::from((self.corner, self.at(Vec2::ONE))).into()
+    }
+
     /// The place that lies at some shares of its width and height.
     pub(crate) fn at(self, share: Vec2) -> Vec2 {
         self.corner + share * self.size

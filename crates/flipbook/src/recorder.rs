@@ -9,6 +9,7 @@ use crate::extent::Extent;
 use crate::fill::fill;
 use crate::motion::{self, Flow, Tracer};
 use crate::spool::{Spool, Store, Ticket};
+use crate::tight::Trim;
 use crate::{Error, Framing, Image, Layout, Raster, Recording, Schedule, Window};
 
 /// In texels a frame. Nothing this fast can be followed, and sums of it stay finite.
@@ -165,7 +166,7 @@ impl Recorder {
             takes.keep_guess(&tracer)?;
         }
         let view = takes.framing.view(takes.picture(), takes.texel(), takes.content())?;
-        Ok(Recording { takes, view })
+        Ok(Recording { trim: Trim::of(&takes, view)?, takes, view })
     }
 }
 

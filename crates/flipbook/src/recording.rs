@@ -1,17 +1,19 @@
 //! Turns the frames that were kept into sheets.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use crate::framed::strips;
 use crate::framing::View;
 use crate::raster::Rect;
 use crate::recorder::Takes;
+use crate::tight::Trim;
 use crate::{Checks, Error, Green, Image, Layout, Manifest, Texture, Vectors};
 
 /// An effect's frames, and the part of them that the cells show.
 pub struct Recording {
     pub(crate) takes: Takes,
     pub(crate) view: View,
+    pub(crate) trim: Trim,
 }
 
 impl Recording {
@@ -27,8 +29,8 @@ impl Recording {
         for cell in 0..layout.columns * layout.rows {
             let texels @ Rect { left, bottom, width, height } = layout.texels(cell);
             let part = texels.window().within(layout.window(cell), Vec2::ONE);
-            let frame = self.takes.schedule.cells.get(cell);
-            let framed = frame.map(|&frame| self.framed(frame, layer, part, (width, height))).transpose()?;
+            let is_filled = cell < self.takes.schedule.cells.len();
+            let framed = is_filled.then(|| self.stored(cell, layer, part, (width, height))).transpose()?;
             for rows in strips((width, height)) {
                 let strip = match &framed {
                     Some(framed) => framed.rows(rows.clone()),
@@ -59,7 +61,9 @@ impl Recording {
             size: [layout.width, layout.height],
             padding: framing.padding,
             pivot: pivot.into(),
-            crop: Vec4::from((crop.corner, crop.at(Vec2::ONE))).into(),
+            crop: crop.sides(),
+            windows: self.trim.windows.iter().filter(|_| framing.is_tight).map(|window| window.sides()).collect(),
+            cutout: self.trim.cutout.iter().map(Vec2::to_array).collect(),
             world_origin: window.corner.into(),
             world_size: window.size.into(),
             motion_scale: vectors.map(|vectors| vectors.scale),

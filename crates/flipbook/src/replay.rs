@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::raster::centre;
-use crate::{Alpha, Error, Image, Manifest, Role, Sheet, Texture};
+use crate::{Alpha, Error, Image, Manifest, Raster, Role, Sheet, Texture, Window};
+
+const MOST_TAPS: Vec2 = Vec2::splat(4.0);
 
 /// The light that each 16-bit sRGB code stands for. Every 8-bit code is among them.
 static LIGHT: LazyLock<Vec<f32>> = LazyLock::new(|| {
@@ -43,6 +45,9 @@ impl Flipbook {
         let is_timed = times.len() == frames.len() && times[0] == 0.0;
         let rises = times.iter().chain([&manifest.duration]).is_sorted_by(|earlier, later| earlier < later);
         require(is_timed && rises, "each frame needs a time, rising from 0 towards the duration")?;
+        let has_area = |&[left, bottom, right, top]: &[f32; 4]| left < right && bottom < top;
+        let is_framed = manifest.windows.len() == frames.len() && manifest.windows.iter().all(has_area);
+        require(is_framed || !manifest.is_tight(), "each frame needs a window, with some width and height")?;
         require(sheets.len() == textures.len(), "each texture needs a sheet")?;
         for (sheet, texture) in sheets.iter().zip(textures) {
             let fault = format!("{} is {}x{}, not {width}x{height}", texture.file, sheet.width, sheet.height);
@@ -51,7 +56,8 @@ impl Flipbook {
         Ok(Self { manifest, sheets })
     }
 
-    /// One of the textures at a time, as a picture the size of a cell. Colour comes out linear and premultiplied.
+    /// One of the textures at a time, as a picture of the quad with the texels of a cell.
+    /// Colour comes out linear and premultiplied.
     pub fn replay(&self, texture: usize, seconds: f64, blend: Blend) -> Image {
         self.replay_at(texture, self.manifest.position(seconds), blend)
     }
@@ -78,10 +84,10 @@ impl Flipbook {
         let scale = Vec2::new(1.0, green.sign()) * motion_scale.unwrap_or(0.0);
 
         let moved = |cell: usize, steps: f32| {
-            let (picture, vectors) = (self.sampler(texture, cell), vectors.map(|vectors| self.sampler(vectors, cell)));
+            let (picture, vectors) = (self.placed(texture, cell), vectors.map(|vectors| self.sampler(vectors, cell)));
             move |uv: Vec2| {
                 let vector = vectors.as_ref().map_or(Vec2::ZERO, |vectors| (vectors(uv).xy() * 2.0 - 1.0) * scale);
-                textures[texture].premultiplied(picture(uv - vector * steps))
+                picture(uv - vector * steps)
             }
         };
         let (this, next) =
@@ -92,6 +98,27 @@ impl Flipbook {
             let uv = centre(x, rows[row]) / Vec2::new(width as f32, height as f32);
             this(uv).lerp(next(uv), share)
         })
+    }
+
+    /// Reads a cell, premultiplied, at shares of the quad. A tight one is finer than the replay, so several reads stand
+    /// in for a mipmap. Beyond it there is no light, and data is as in its padding.
+    fn placed(&self, texture: usize, cell: usize) -> impl Fn(Vec2) -> Vec4 {
+        let (sampler, texture) = (self.sampler(texture, cell), &self.manifest.textures[texture]);
+        let is_tight = self.manifest.is_tight() && texture.role != Role::Motion;
+        let is_light = matches!(texture.role, Role::Colour | Role::SixWayA | Role::SixWayB);
+        let Window { corner, size } = if is_tight { self.manifest.window(cell) } else { Window::WHOLE };
+        let (pixel, taps) =
+            (1.0 / self.manifest.layout().cell_size(), size.recip().round().clamp(Vec2::ONE, MOST_TAPS));
+        let offsets =
+            Raster::from_fn(taps.x as usize, taps.y as usize, |x, y| (centre(x, y) / taps - 0.5) * pixel).texels;
+        move |uv| {
+            let read = |offset: &Vec2| texture.premultiplied(sampler((uv + *offset - corner) / size));
+            match is_tight && (uv.cmplt(corner).any() || uv.cmpgt(corner + size).any()) {
+                true if is_light => Vec4::ZERO,
+                true => read(&Vec2::ZERO),
+                false => offsets.iter().map(read).sum::<Vec4>() / offsets.len() as f32,
+            }
+        }
     }
 
     /// Reads a cell bilinearly, keeping half a texel inside it so that its neighbours don't show.

@@ -8,8 +8,16 @@ use eddyline_flipbook::*;
 
 const SIDE: usize = 48;
 const WORLD: Window = Window { corner: Vec2::ZERO, size: Vec2::ONE };
-const ROW: Framing =
-    Framing { columns: 4, rows: 1, size: None, crops: false, padding: 0, pivot: None, supersampling: 1 };
+const ROW: Framing = Framing {
+    columns: 4,
+    rows: 1,
+    size: None,
+    crops: false,
+    is_tight: false,
+    padding: 0,
+    pivot: None,
+    supersampling: 1,
+};
 
 /// Something that depends on the place, from 0 to 1, and on the frame.
 type Field<'a, T> = &'a dyn Fn(Vec2, f32) -> T;
@@ -218,6 +226,38 @@ fn a_crop_touches_its_cells_edge_only_without_padding() {
     assert_eq!(touches(2), []);
     let tight = Framing { crops: true, size: Some([32, 8]), ..ROW };
     assert_eq!(play(&record(stretch(false, 0..0), tight, &square, None)).manifest.checks.touches.len(), 4);
+}
+
+#[test]
+fn tight_cells_fill_the_sheet_and_replay_where_loose_ones_do() {
+    let radius = |frame: f32| 0.12 + 0.025 * frame;
+    let swelling = |at, frame| blob(at, Vec2::new(0.5, 0.2 + 0.025 * frame), radius(frame));
+    let loose = Framing { size: Some([384, 96]), crops: true, padding: 2, ..ROW };
+    let [loose, tight] = [loose, Framing { is_tight: true, ..loose }]
+        .map(|framing| play(&record(stretch(false, 0..0), framing, &swelling, None)));
+
+    // A disc covers π/4 of its box. That has a texel to spare on each side, and the padding is round it.
+    let share = |frame| TAU / 8.0 * (radius(frame) / (radius(frame) + 1.0 / SIDE as f32) * 92.0 / 96.0).powi(2);
+    let expected = [0.0, 4.0, 8.0, 12.0].map(share).iter().sum::<f32>() / 4.0;
+    assert!((tight.manifest.checks.coverage - expected).abs() < 0.06, "{:?} for {expected}", tight.manifest.checks);
+    assert!(loose.manifest.checks.coverage < 0.35 && !loose.manifest.is_tight());
+
+    for position in [0.0, 0.5, 1.25, 3.0] {
+        let [loose, tight] = [&loose, &tight].map(|flipbook| flipbook.replay_at(0, position, Blend::Motion).texels);
+        let worst = loose.iter().zip(&tight).map(|(loose, tight)| (loose.w - tight.w).abs()).fold(0.0, f32::max);
+        assert!(worst < 0.02, "{worst} at {position}");
+    }
+    assert!(errors(&tight).1 < errors(&loose).1 + 0.01);
+}
+
+#[test]
+fn a_tight_cell_keeps_all_of_a_backdrop() {
+    let picture = |at, _| 1.0 + blob(at, Vec2::splat(0.5), 0.1);
+    let manifest = play(&record(stretch(false, 0..0), Framing { is_tight: true, ..ROW }, &picture, None)).manifest;
+    assert!(
+        manifest.windows.as_flattened().iter().zip([0.0, 0.0, 1.0, 1.0].repeat(4)).all(|(a, b)| (a - b).abs() < 1e-5)
+    );
+    assert!(manifest.cutout.len() == 4 && manifest.checks.coverage == 1.0);
 }
 
 #[test]

@@ -103,6 +103,8 @@ options! {
     fit: Fit = ("fit", "even|early|SHARES", Some("even"), Fit::parse),
     /// Crop the cells to the bounds of all frames together
     crop: bool = ("crop", "BOOL", Some("true"), switch),
+    /// Fit each frame to its cell, for a shader that undoes it: always, or only when a target's shader is written
+    tight: Tight = ("tight", "always|with_shader", Some("always"), Tight::parse),
     /// Empty texels inside each cell's edge
     padding: u32 = ("padding", "TEXELS", None, |text| whole(text, 0, 256)),
     /// The point that stays still, from 0 to 1 across the picture and up it
@@ -132,6 +134,12 @@ options! {
 }
 
 impl ExportOptions {
+    /// Whether each frame is fitted to its cell.
+    pub fn is_tight(&self) -> bool {
+        let has_shader = matches!(self.target, Some(Engine::Unity | Engine::Unreal | Engine::Godot));
+        self.tight.is_some_and(|tight| tight == Tight::Always || has_shader)
+    }
+
     /// Which way green points in flow maps and motion vectors. Unreal's and Godot's UVs run downwards.
     pub fn flow_green(&self) -> Green {
         let is_down = matches!(self.target, Some(Engine::Unreal | Engine::Godot));
@@ -198,6 +206,13 @@ words! {
         Up = "up",
         /// Down the picture.
         Down = "down",
+    }
+    /// When each frame is fitted to its cell, which an engine's own flipbook node can't play.
+    Tight {
+        /// Whatever plays it.
+        Always = "always",
+        /// If the target gets a shader.
+        WithShader = "with_shader",
     }
     /// Where a mesh keeps a baked map.
     Bake {

@@ -67,7 +67,7 @@ fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: Frame
     let (is_met, need) = match (name, options.bits) {
         ("sheet", _) => (any(&Format::is_still), "a PNG, TGA, JPEG or EXR file"),
         ("crop", _) if options.crop == Some(false) => return None,
-        ("sheet_size" | "fit" | "crop" | "padding" | "pivot" | "supersample", _) => {
+        ("sheet_size" | "fit" | "crop" | "tight" | "padding" | "pivot" | "supersample", _) => {
             (options.sheet.is_some(), "a `sheet`")
         }
         ("loop", _) => (frames.count() > 1, "more than one frame"),

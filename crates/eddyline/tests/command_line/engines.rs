@@ -1,5 +1,6 @@
-//! What `--target` writes for a game engine. glslang compiles the HLSL, in place of Unity and Unreal.
+//! What `--target` writes for a game engine. glslang compiles the shaders, in place of the engines.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
@@ -32,9 +33,9 @@ const ASSETS: &str = r#"(
 /// Between them, these take each branch of the shaders' templates.
 const KINDS: [&str; 8] = [
     "--frames 0-3 --sheet 2x2 -o image=x.png",
-    "--frames 0-7 --sheet 2x2 --loop --fit -o image=x.exr -o motion=y.png",
+    "--frames 0-7 --sheet 2x2 --loop --fit --tight -o image=x.exr -o motion=y.png",
     "--frames 0-15 --sheet 2x2 --fit early -o motion,mask=x.png",
-    "--frames 0-3 --sheet 2x2 -o a=x.png -o b=y.png -o motion=z.png",
+    "--frames 0-3 --sheet 2x2 --tight -o a=x.png -o b=y.png -o motion=z.png",
     "--frames 0-3 --sheet 2x2 -o a=x.png -o b=y.png -o emission=z.png",
     "--frames 0-3 --sheet 2x2 -o image=x.png -o motion,glow=y.png",
     "-o flow,foam,phase=x.png",
@@ -47,6 +48,40 @@ float4 _Time;
 float4x4 UNITY_MATRIX_V, UNITY_MATRIX_P, UNITY_MATRIX_MV, UNITY_MATRIX_MVP, unity_ObjectToWorld;
 float3 UnityObjectToViewPos(float3 position) { return mul(UNITY_MATRIX_MV, float4(position, 1.0)).xyz; }
 float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1.0)); }";
+
+/// The same for the Universal Render Pipeline's library.
+const URP: &str = "\
+#define _ADDITIONAL_LIGHTS
+#define LIGHT_LOOP_BEGIN(count) for (uint lightIndex = 0u; lightIndex < count; ++lightIndex) {
+#define LIGHT_LOOP_END }
+float4 _Time, unity_FogColor;
+struct Light { half3 direction, color; float distanceAttenuation; };
+struct InputData { float3 positionWS; float2 normalizedScreenSpaceUV; };
+float3 TransformObjectToWorld(float3 position) { return position; }
+float4 TransformWorldToHClip(float3 position) { return position.xyzz; }
+half3 TransformWorldToViewDir(half3 direction) { return direction; }
+half ComputeFogFactor(float z) { return z; }
+half3 MixFogColor(half3 colour, half3 fog, half factor) { return lerp(fog, colour, factor); }
+half3 SampleSH(half3 normal) { return normal; }
+float2 GetNormalizedScreenSpaceUV(float4 position) { return position.xy; }
+int GetAdditionalLightsCount() { return 1; }
+Light GetMainLight() { return (Light)0; }
+Light GetAdditionalLight(uint index, float3 position) { return (Light)0; }";
+
+/// What Godot's language has beyond GLSL for embedded systems, which is as strict about types.
+const GODOT: &str = "\
+#version 310 es
+#define CURRENT_RENDERER 2
+#define RENDERER_COMPATIBILITY 0
+precision highp float;
+const float PI = 3.14;
+float TIME, ALPHA, PREMUL_ALPHA_FACTOR, SPECULAR, AO, ATTENUATION, ROUGHNESS;
+vec2 UV, UV2;
+vec3 VERTEX, ALBEDO, EMISSION, LIGHT, LIGHT_COLOR, DIFFUSE_LIGHT;
+vec4 COLOR, INSTANCE_CUSTOM;
+mat3 MODELVIEW_NORMAL_MATRIX;
+mat4 MODELVIEW_MATRIX;
+void main() {}";
 
 const UNREAL: &str = "\
 #define Texture2DSample(picture, filter, uv) picture.Sample(filter, uv)
@@ -78,12 +113,15 @@ fn manifest(shell: &Shell, name: &str) -> Value {
 
 #[track_caller]
 fn assert_compiles(shell: &Shell, hlsl: &str, stage: &str, entry: &str) {
-    shell.write("whole.hlsl", hlsl);
-    let mut command = Command::new("glslangValidator");
-    command.args(["-D", "-V", "--auto-map-bindings", "-S", stage, "-e", entry, "whole.hlsl"]);
-    let output = command.current_dir(shell.path(".")).output();
+    assert_valid(shell, hlsl, &["-D", "-V", "--auto-map-bindings", "-S", stage, "-e", entry]);
+}
+
+#[track_caller]
+fn assert_valid(shell: &Shell, code: &str, flags: &[&str]) {
+    shell.write("whole", code);
+    let output = Command::new("glslangValidator").args(flags).arg("whole").current_dir(shell.path(".")).output();
     let output = output.expect("this needs glslang-tools, which `cargo xtask test` installs");
-    assert!(output.status.success(), "{}\n{hlsl}", String::from_utf8_lossy(&output.stdout));
+    assert!(output.status.success(), "{}\n{code}", String::from_utf8_lossy(&output.stdout));
 }
 
 #[test]
@@ -92,10 +130,70 @@ fn each_unity_shader_compiles() {
     for call in calls() {
         shell.run(&format!("{call} --target unity"));
         let shader = text(&shell, "x.shader");
-        let program = shader.split_once("CGPROGRAM").unwrap().1.split_once("ENDCG").unwrap().0;
-        let program = program.replace("#include \"UnityCG.cginc\"", UNITY);
-        assert_compiles(&shell, &program, "vert", "Vertex");
-        assert_compiles(&shell, &program, "frag", "Fragment");
+        let shader = shader.replace("CGPROGRAM", "HLSLPROGRAM").replace("ENDCG", "ENDHLSL");
+        let blocks = |start| shader.split(start).skip(1).map(|rest| rest.split_once("ENDHLSL").unwrap().0);
+        assert!(blocks("HLSLPROGRAM").count() > 0);
+        for program in blocks("HLSLPROGRAM") {
+            let lines = blocks("HLSLINCLUDE").chain([program]).flat_map(str::lines).map(|line| match line.trim() {
+                "#include \"UnityCG.cginc\"" => UNITY,
+                line if line.ends_with("/Core.hlsl\"") => URP,
+                line if line.ends_with("/Lighting.hlsl\"") => "",
+                line => line,
+            });
+            let program = lines.collect::<Vec<_>>().join("\n");
+            assert_compiles(&shell, &program, "vert", "Vertex");
+            assert_compiles(&shell, &program, "frag", "Fragment");
+        }
+    }
+}
+
+#[test]
+fn each_godot_shader_compiles_as_glsl() {
+    let shell = assets();
+    for call in calls() {
+        shell.run(&format!("{call} --target godot"));
+        let as_glsl = |line: &str| match line.split_once(' ') {
+            Some(("shader_type" | "render_mode", _)) => String::new(),
+            Some(("uniform", rest)) => format!("uniform {};", rest.split([':', '=', ';']).next().unwrap()),
+            Some(("varying", rest)) => rest.replace("flat ", ""),
+            Some((element, _)) if line.ends_with("] = {") => line.replace('{', &format!("{element}[](")),
+            _ => line.replace("};", ");"),
+        };
+        let lines: Vec<_> = text(&shell, "x.gdshader").lines().map(as_glsl).collect();
+        assert_valid(&shell, &format!("{GODOT}\n{}\n", lines.join("\n")), &["-S", "frag"]);
+    }
+}
+
+#[test]
+fn each_engine_finds_a_tight_cell_in_its_own_uvs() {
+    let shell = assets();
+    // The disc has a radius of 0.2 and is 0.15 above the middle, which is where v falls in all but Unity.
+    shell.write("assets.ron", &ASSETS.replace("time, 0.5)", "time, 0.65)").replace("size: (16, 16)", "size: (64, 64)"));
+    for (target, shader, v) in [("unity", "x.shader", 0.65), ("unreal", "x.hlsl", 0.35), ("godot", "x.gdshader", 0.35)]
+    {
+        shell.run(&format!(
+            "render assets.ron --frames 0-3 --sheet 2x2 --tight --crop=false --padding 0 -o x.png --target {target}"
+        ));
+        let shader = text(&shell, shader).to_lowercase();
+        let first = shader.split_once("windows[4] = {").unwrap().1.split(['(', ')']).nth(1).unwrap();
+        let window: Vec<f32> = first.split(", ").map(|number| number.parse().unwrap()).collect();
+        let middle = [window[0] + window[2] / 2.0, window[1] + window[3] / 2.0];
+        assert!((middle[0] - 0.3).abs() + (middle[1] - v).abs() < 0.02 && window[3] < 0.55, "{target}: {window:?}");
+    }
+}
+
+#[test]
+fn the_unreal_script_wires_each_input_that_its_shader_lists() {
+    let shell = assets();
+    shell.write("unreal.py", include_str!("unreal.py"));
+    for kind in &KINDS[..6] {
+        shell.run(&format!("render assets.ron --target unreal {kind}"));
+        let output = Command::new("python3").args(["-B", "x_import.py"]).current_dir(shell.path(".")).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let (printed, code) = (String::from_utf8(output.stdout).unwrap(), text(&shell, "x.hlsl"));
+        let listed = code.lines().filter_map(|line| line.strip_prefix("//   ")?.split([' ', ':']).nth(1));
+        let wired = printed.lines().filter_map(|line| line.strip_prefix("Flipbook "));
+        assert_eq!(BTreeSet::from_iter(wired), BTreeSet::from_iter(listed));
     }
 }
 
@@ -182,6 +280,8 @@ fn unreal_is_told_of_the_curve_in_sixteen_bits_and_unity_of_premultiplied_light_
     assert_eq!(curves, [json!({"encoding_override": "TSE_S_RGB"}), Value::Null]);
     shell.run(&format!("{call} --target unity"));
     assert_eq!(manifest(&shell, "x.json")["vfx_graph"]["blendMode"], "AlphaPremultiplied");
+    shell.run(&format!("{call} --target unity --tight"));
+    assert_eq!(manifest(&shell, "x.json")["vfx_graph"], Value::Null);
 }
 
 #[test]
@@ -247,9 +347,11 @@ fn layers_that_an_engine_cannot_read_are_left_out_with_a_warning() {
 
 #[test]
 #[cfg(unix)]
-fn a_files_name_stays_text_in_a_shader() {
+fn a_files_name_stays_text_in_a_shader_and_a_script() {
     let shell = assets();
     shell.run(r#"render assets.ron --target unity --frames 0-3 --sheet 2x2 -o ./a"{{grid}}*.png\.png"#);
     let shader = text(&shell, r#"a"{{grid}}*.png\.shader"#);
     assert_mentions(&shader, &["Sheet: a___grid___.png_.png\n", "Shader \"eddyline/a___grid___.png_\"\n"]);
+    let name = r#"Name = "a\u0022\u007b\u007bgrid\u007d\u007d\u002a.png\u005c";"#;
+    assert_mentions(&text(&shell, r#"a"{{grid}}*.png\_import.cs"#), &[name]);
 }

@@ -90,7 +90,8 @@ fn each_variation_of_a_sheet_has_its_own_manifest_and_shader() {
     let shell = Shell::new();
     let call = "render reference/sprite --set size=16,16 --frames 0-3 --sheet 2x2 --target godot -o out/a.png";
     shell.run(&format!("{call} --vary velocity=(0.5,0),(0,1)"));
-    let beside = |name| ["gdshader", "json", "png"].map(|extension| format!("a_velocity_{name}.{extension}"));
+    let beside =
+        |name| [".gdshader", ".json", ".png", "_cutout.obj"].map(|ending| format!("a_velocity_{name}{ending}"));
     assert_eq!(shell.list("out")[2..], ["0.5_0", "0_1"].map(beside).concat());
 }
 

@@ -39,11 +39,12 @@ const ENCODING: [Row; 9] = [
     ("bake", "Bake into", Control::Choice(&["usual", "colour", "uv"])),
 ];
 const LOOP: Row = ("loop", "Seamless loop", Control::Optional("0.5", "overlap"));
-const SHEET: [Row; 7] = [
+const SHEET: [Row; 8] = [
     ("sheet", "Make a sheet", Control::Optional("8x8", "cells")),
     ("sheet_size", "Size", Control::Text("The cells' own")),
     ("fit", "Fit the time", Control::ChoiceOrText(&["a frame a cell", "even", "early", "shares"], "0,0.1,0.4,1")),
     ("crop", "Crop", Control::Switch),
+    ("tight", "Tight cells", Control::Choice(&["off", "with_shader", "always"])),
     ("padding", "Padding", Control::Text("Texels")),
     ("pivot", "Pivot", Control::Text("x, y")),
     ("supersample", "Supersample", Control::Choice(&["off", "2", "3", "4"])),

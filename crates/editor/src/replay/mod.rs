@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 
 use eddyline_flipbook::{Blend, Finding, Flipbook, Manifest};
 use eddyline_render::{Effect, Error, Job};
-use egui::{Align2, Color32, ColorImage, Pos2, Rect, RichText, Sense, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, ColorImage, Pos2, Rect, RichText, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
 use egui_phosphor::regular as icons;
 
 use crate::inspector::widgets::{self, Number, Typed};
@@ -42,6 +42,8 @@ pub struct Replay {
     blend: Blend,
     /// Whether a plain fade is shown beside it.
     is_compared: bool,
+    /// Whether the cut-out and a tight cell's window are drawn.
+    is_outlined: bool,
     is_playing: bool,
     seconds: f64,
     light: Light,
@@ -60,6 +62,7 @@ impl Default for Replay {
             backdrop: 0,
             blend: Blend::Motion,
             is_compared: false,
+            is_outlined: false,
             is_playing: true,
             seconds: 0.0,
             light: Light::default(),
@@ -166,6 +169,8 @@ impl Replay {
             if theme::icon_button(ui, icons::CHECKERBOARD, "Another backdrop", false).clicked() {
                 self.backdrop = (self.backdrop + 1) % BACKDROPS.len();
             }
+            self.is_outlined ^=
+                theme::icon_button(ui, icons::POLYGON, "Show the cut-out and the cell", self.is_outlined).clicked();
             let label = "Circle the light, or drag it";
             self.light.is_circling ^=
                 is_relit && theme::icon_button(ui, icons::SUN, label, self.light.is_circling).clicked();
@@ -207,6 +212,9 @@ impl Replay {
             painter.rect_filled(rect, 0.0, BACKDROPS[self.backdrop]);
             let texture = self.textures.set(ui.ctx(), &format!("replay {index}"), image);
             painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+            if self.is_outlined {
+                painter.extend(outlines(&flipbook.manifest, moment.position as usize, rect));
+            }
             if let Some((_, name, _)) = BLENDS.iter().find(|(blend, ..)| *blend == moment.blend && count > 1.0) {
                 overlays::chip(&painter, rect.min + vec2(8.0, 8.0), Align2::LEFT_TOP, (*name).into(), theme::TEXT);
             }
@@ -216,6 +224,19 @@ impl Replay {
             self.light.draw(&painter, area);
         }
     }
+}
+
+/// The cut-out, and the part of the quad that a cell shows.
+fn outlines(manifest: &Manifest, cell: usize, quad: Rect) -> [Shape; 2] {
+    let line = |points: &[[f32; 2]], colour| {
+        let points = points.iter().map(|&[u, v]| quad.lerp_inside(vec2(u, 1.0 - v)));
+        Shape::closed_line(points.collect(), Stroke::new(1.0, colour))
+    };
+    let [left, bottom, right, top] = manifest.windows.get(cell).copied().unwrap_or([0.0, 0.0, 1.0, 1.0]);
+    [
+        line(&[[left, bottom], [right, bottom], [right, top], [left, top]], theme::DIM),
+        line(&manifest.cutout, theme::ACCENT),
+    ]
 }
 
 fn exported_manifest(effect: &Effect) -> Option<PathBuf> {

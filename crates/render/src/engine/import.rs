@@ -22,13 +22,6 @@ pub(super) fn settings<A: Asset>(game: Game, asset: &A) -> Map<String, Value> {
     textures.iter().map(of_file).collect()
 }
 
-/// What the six-way output of Unity's VFX Graph needs, if it can play the textures. Only in this blend mode does it
-/// allow for light maps that are premultiplied.
-pub(super) fn vfx_graph(game: Game, textures: &[Texture]) -> Option<Value> {
-    let is_six_way = textures.iter().any(|texture| texture.role == Role::SixWayA);
-    (game == Game::Unity && is_six_way).then(|| json!({"blendMode": "AlphaPremultiplied"}))
-}
-
 /// What a file's contents ask of an importer. None may alter the colour under transparent texels: that is
 /// either bled already, or light, or data.
 struct Needs {

@@ -1,8 +1,10 @@
 //! What a game engine needs beside the textures: their import settings, and a shader that plays them.
 
+mod cutout;
 mod flipbook;
 mod flow_map;
 mod import;
+mod importer;
 mod points;
 mod template;
 
@@ -38,6 +40,11 @@ pub(crate) trait Asset: Serialize {
     fn longest_side(&self) -> usize;
     fn template(game: Game) -> &'static str;
     fn blanks(&self, game: Game) -> Blanks;
+
+    /// More for its manifest to say to an engine.
+    fn notes(&self, _: Game, _manifest: &Path) -> Map<String, Value> {
+        Map::new()
+    }
 }
 
 /// An asset's manifest, with what its engine needs as well.
@@ -48,8 +55,8 @@ struct Equipped<'a, A> {
     target: Game,
     shader: &'a str,
     import: Map<String, Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    vfx_graph: Option<Value>,
+    #[serde(flatten)]
+    notes: Map<String, Value>,
 }
 
 impl Game {
@@ -77,20 +84,35 @@ impl Game {
         let shader_path = self.shader_path(path);
         let mut blanks = asset.blanks(self);
         blanks.text("name", &path.file_stem().unwrap_or_default().to_string_lossy());
-        let shader = blanks.fill(A::template(self))
-            + &format!("\n// A render replaces this file only while it is unedited. {SEAL}\n");
+        let shader = sealed(&shader_path, &blanks.fill(A::template(self)), "//")?;
 
-        let name = shader_path.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name(&shader_path);
         let import = import::settings(self, asset);
-        let vfx_graph = import::vfx_graph(self, asset.textures());
-        let manifest = Equipped { asset, target: self, shader: &name, import, vfx_graph };
-        Ok([Draft::of_sealed_text(&shader_path, &shader)?, manifest_draft(path, &manifest)?])
+        let manifest = Equipped { asset, target: self, shader: &name, import, notes: asset.notes(self, path) };
+        Ok([shader, manifest_draft(path, &manifest)?])
     }
 
     /// What a vector's green is multiplied by to run along v, which rises up a texture only in Unity.
     fn green_to_v(self, green: eddyline_flipbook::Green) -> f64 {
         f64::from(green.sign()) * if self == Self::Unity { 1.0 } else { -1.0 }
     }
+}
+
+/// Code whose last line is its seal, after the mark of a `comment`.
+fn sealed(path: &Path, code: &str, comment: &str) -> Result<Draft, Error> {
+    let text = format!("{code}\n{comment} A render replaces this file only while it is unedited. {SEAL}\n");
+    Ok(Draft::of_sealed_text(path, &text)?)
+}
+
+/// A file beside a manifest, whose name has this ending after the manifest's own.
+fn beside(manifest: &Path, ending: &str) -> PathBuf {
+    let mut name = manifest.file_stem().unwrap_or_default().to_owned();
+    name.push(ending);
+    manifest.with_file_name(name)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// A manifest, whose last field is its seal.

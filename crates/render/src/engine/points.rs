@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use eddyline_flipbook::Texture;
 use eddyline_graph::{Engine, ExportOptions, FrameIndex};
-use eddyline_io::{Draft, SEAL};
+use eddyline_io::Draft;
 use serde::Serialize;
 
-use super::{Asset, Blanks, Game, manifest_draft};
+use super::{Asset, Blanks, Game, manifest_draft, sealed};
 use crate::{Error, Report};
 
 #[derive(Serialize)]
@@ -43,11 +43,8 @@ pub(crate) fn equip_points(
     if let Some(game) = Game::of(options) {
         return game.equip(animation, path, report).map(Vec::from);
     }
-    let text = format!(
-        "{}\n# A render replaces this file only while it is unedited. {SEAL}\n",
-        include_str!("shaders/points.py")
-    );
-    let script = player_path(options, path).map(|script| Draft::of_sealed_text(&script, &text)).transpose()?;
+    let script =
+        player_path(options, path).map(|script| sealed(&script, include_str!("shaders/points.py"), "#")).transpose()?;
     Ok(script.into_iter().chain([manifest_draft(path, animation)?]).collect())
 }
 

@@ -25,6 +25,12 @@ impl Blanks {
         self.code(name, numbers.chunks(8).map(line).collect::<Vec<_>>().join(",\n"));
     }
 
+    /// A call to a line, each with some floats, and commas between them.
+    pub fn calls<const N: usize>(&mut self, name: &'static str, callee: &str, calls: impl Iterator<Item = [f32; N]>) {
+        let call = |numbers: [f32; N]| format!("{callee}({})", numbers.map(|number| float(number.into())).join(", "));
+        self.code(name, calls.map(call).collect::<Vec<_>>().join(",\n"));
+    }
+
     /// A user's text, without the marks that could end a comment or a string, or start a directive.
     pub fn text(&mut self, name: &'static str, text: &str) {
         let is_inert = |character: char| character.is_alphanumeric() || " ._-/".contains(character);

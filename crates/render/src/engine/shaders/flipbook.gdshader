@@ -43,6 +43,15 @@ const vec3 MID_GREY = vec3(0.2);
 
 // The two cells on show, and the share of the second.
 varying flat vec3 blend;
+// Where each lies on the quad: its corner, and its size.
+{{#tight}}
+varying flat vec4 first_window;
+varying flat vec4 second_window;
+{{/tight}}
+{{^tight}}
+const vec4 first_window = vec4(0.0, 0.0, 1.0, 1.0);
+const vec4 second_window = vec4(0.0, 0.0, 1.0, 1.0);
+{{/tight}}
 
 void vertex() {
 	float played = progress + (by_age ? INSTANCE_CUSTOM.y : fract(TIME * speed / DURATION));
@@ -65,7 +74,15 @@ void vertex() {
 	}
 {{/even}}
 	float cell = min(floor(place), CELLS - 1.0);
-	blend = vec3(cell, cell + 1.0 < CELLS ? cell + 1.0 : 0.0, place - cell);
+	float next = cell + 1.0 < CELLS ? cell + 1.0 : 0.0;
+	blend = vec3(cell, next, place - cell);
+{{#tight}}
+	vec4 windows[{{window_count}}] = {
+		{{windows}}
+	};
+	first_window = windows[int(cell)];
+	second_window = windows[int(next)];
+{{/tight}}
 
 	if (faces_camera) {
 		mat4 own = MODELVIEW_MATRIX;
@@ -84,22 +101,19 @@ vec2 in_cell(float cell, vec2 uv) {
 	return (vec2(cell - row * GRID.x, row) + clamp(uv, 0.5 / CELL_SIZE, 1.0 - 0.5 / CELL_SIZE)) / GRID;
 }
 
-// Where to read the two cells{{#motion}}, each moved along its own vectors to the moment between them{{/motion}}.
-vec4 places(vec2 uv, vec3 cells) {
+// Where in a cell to read, some steps after its own moment; and how many times it enlarges its frame.
+vec4 place_in(float cell, vec2 uv, float steps, vec4 window) {
 {{#motion}}
-	vec2 scale = motion_scale * vec2(1.0, {{green_to_v}});
-	vec2 first = textureLod(motion_sheet, in_cell(cells.x, uv), 0.0).{{motion_channels}} * 2.0 - 1.0;
-	vec2 second = textureLod(motion_sheet, in_cell(cells.y, uv), 0.0).{{motion_channels}} * 2.0 - 1.0;
-	return vec4(in_cell(cells.x, uv - first * scale * cells.z), in_cell(cells.y, uv + second * scale * (1.0 - cells.z)));
+	vec2 stored = textureLod(motion_sheet, in_cell(cell, uv), 0.0).{{motion_channels}};
+	uv -= (stored * 2.0 - 1.0) * vec2(1.0, {{green_to_v}}) * motion_scale * steps;
 {{/motion}}
-{{^motion}}
-	return vec4(in_cell(cells.x, uv), in_cell(cells.y, uv));
-{{/motion}}
+	return vec4(uv - window.xy, 1.0, 1.0) / window.zwzw;
 }
 
 // The mipmap is that of the cell at rest, since the vectors would blur what they stretch.
-vec4 read(sampler2D from, vec2 at, vec2 uv) {
-	return textureGrad(from, at, dFdx(uv) / GRID, dFdy(uv) / GRID);
+vec4 read(sampler2D from, float cell, vec4 place, vec2 uv) {
+	vec4 texel = textureGrad(from, in_cell(cell, place.xy), dFdx(uv) * place.zw / GRID, dFdy(uv) * place.zw / GRID);
+	return {{#tight}}place.xy == clamp(place.xy, 0.0, 1.0) ? texel : vec4(0.0){{/tight}}{{^tight}}texel{{/tight}};
 }
 
 vec3 decoded(vec3 colour) {
@@ -140,12 +154,13 @@ varying vec3 second_sides;
 
 {{/six_way}}
 void fragment() {
-	vec4 at = places(UV, blend);
+	vec4 first = place_in(blend.x, UV, blend.z, first_window);
+	vec4 second = place_in(blend.y, UV, blend.z - 1.0, second_window);
 {{#emission}}
-	vec3 emission = mix(emitted(read(emission_sheet, at.xy, UV)), emitted(read(emission_sheet, at.zw, UV)), blend.z);
+	vec3 emission = mix(emitted(read(emission_sheet, blend.x, first, UV)), emitted(read(emission_sheet, blend.y, second, UV)), blend.z);
 {{/emission}}
 {{^six_way}}
-	vec4 colour = mix(premultiplied(read(sheet, at.xy, UV){{swizzle}}), premultiplied(read(sheet, at.zw, UV){{swizzle}}), blend.z);
+	vec4 colour = mix(premultiplied(read(sheet, blend.x, first, UV){{swizzle}}), premultiplied(read(sheet, blend.y, second, UV){{swizzle}}), blend.z);
 {{#emission}}
 	colour.rgb += decoded(glow_colour) * glow * emission;
 {{/emission}}
@@ -156,8 +171,8 @@ void fragment() {
 	ALBEDO = shine / cover * COLOR.rgb;
 {{/six_way}}
 {{#six_way}}
-	vec4 a = mix(read(sheet, at.xy, UV), read(sheet, at.zw, UV), blend.z);
-	vec4 b = mix(read(second_sheet, at.xy, UV), read(second_sheet, at.zw, UV), blend.z);
+	vec4 a = mix(read(sheet, blend.x, first, UV), read(sheet, blend.y, second, UV), blend.z);
+	vec4 b = mix(read(second_sheet, blend.x, first, UV), read(second_sheet, blend.y, second, UV), blend.z);
 	vec3 shine = decoded(glow_colour) * glow * {{#emission}}emission{{/emission}}{{^emission}}b.a{{/emission}};
 	float alpha = a.a;
 	float cover = cover_of(shine, alpha);

@@ -1,5 +1,6 @@
 // Plays a flipbook on a quad. Written by eddyline, as the code of a Custom node in an Unreal material.
 //
+// {{name}}_import.py builds that material. To do it by hand:
 // Set the node's Output Type to CMOT Float 4, and the material to Unlit and AlphaComposite (Premultiplied Alpha).
 // Wire the result's RGB to Emissive Color and its A to Opacity. Add these inputs:
 //
@@ -32,6 +33,12 @@ const float Cells = {{cells}};
 {{#motion}}
 const float2 MotionScale = {{motion_scale}} * float2(1.0, {{green_to_v}});
 {{/motion}}
+{{#tight}}
+// Each frame fills its cell. This is where it lies on the quad: its corner, and its size.
+const float4 Windows[{{window_count}}] = {
+    {{windows}}
+};
+{{/tight}}
 
 {{#loop}}
 float Played = frac(Seconds / {{duration}}) * {{duration}};
@@ -64,8 +71,7 @@ float3 Along = normalize(TowardsLight);
 {{/six_way}}
 
 // The mipmap is that of the cell at rest, since the vectors would blur what they stretch.
-float2 Across = ddx(UV) / Grid;
-float2 Down = ddy(UV) / Grid;
+float4 Slopes = float4(ddx(UV), ddy(UV)) / Grid.xyxy;
 
 float4 Result = 0.0;
 [unroll] for (int Next = 0; Next < 2; Next++)
@@ -73,13 +79,23 @@ float4 Result = 0.0;
     float Cell = First + Next < Cells ? First + Next : 0.0;
     float Row = floor((Cell + 0.5) / Grid.x);
     float2 Corner = float2(Cell - Row * Grid.x, Row);
-    // Half a texel is kept from the cell's edge, so that its neighbours don't show.
-    float2 At = (Corner + clamp(UV, HalfTexel, 1.0 - HalfTexel)) / Grid;
+    float Weight = Next == 0 ? 1.0 - Share : Share;
+    float2 At = UV, Across = Slopes.xy, Down = Slopes.zw;
 {{#motion}}
     // Each cell moves along its own vectors to the moment between the two.
-    float2 Motion = Texture2DSampleLevel(MotionSheet, MotionSheetSampler, At, 0.0).{{motion_channels}} * 2.0 - 1.0;
-    At = (Corner + clamp(UV - Motion * MotionScale * (Share - Next), HalfTexel, 1.0 - HalfTexel)) / Grid;
+    float2 Still = (Corner + clamp(UV, HalfTexel, 1.0 - HalfTexel)) / Grid;
+    float2 Motion = Texture2DSampleLevel(MotionSheet, MotionSheetSampler, Still, 0.0).{{motion_channels}} * 2.0 - 1.0;
+    At -= Motion * MotionScale * (Share - Next);
 {{/motion}}
+{{#tight}}
+    float4 Window = Windows[(int)Cell];
+    At = (At - Window.xy) / Window.zw;
+    Across /= Window.zw;
+    Down /= Window.zw;
+    Weight *= all(At == saturate(At)) ? 1.0 : 0.0;
+{{/tight}}
+    // Half a texel is kept from the cell's edge, so that its neighbours don't show.
+    At = (Corner + clamp(At, HalfTexel, 1.0 - HalfTexel)) / Grid;
 {{^six_way}}
     float4 Colour = Texture2DSampleGrad(Sheet, SheetSampler, At, Across, Down){{swizzle}};
 {{#straight}}
@@ -98,6 +114,6 @@ float4 Result = 0.0;
     float4 Emission = Texture2DSampleGrad(EmissionSheet, EmissionSheetSampler, At, Across, Down);
     Colour.rgb += Emission.{{emission_channels}}{{#emission_straight}} * Emission.a{{/emission_straight}} * GlowColour.rgb;
 {{/emission}}
-    Result += Colour * (Next == 0 ? 1.0 - Share : Share);
+    Result += Colour * Weight;
 }
 return Result;

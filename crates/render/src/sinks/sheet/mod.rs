@@ -105,13 +105,15 @@ fn schedule(Order { frames, options, looped }: &Order, cells: Size) -> Result<Sc
 }
 
 fn framing(options: &ExportOptions, cells: Size) -> Framing {
-    let crops = options.crop == Some(true);
+    let is_tight = options.is_tight();
+    let crops = options.crop.unwrap_or(is_tight);
     Framing {
         columns: cells.across as usize,
         rows: cells.down as usize,
         size: options.sheet_size.map(|size| [size.across as usize, size.down as usize]),
         crops,
-        padding: options.padding.unwrap_or(if crops { PADDING } else { 0 }) as usize,
+        is_tight,
+        padding: options.padding.unwrap_or(if crops || is_tight { PADDING } else { 0 }) as usize,
         pivot: options.pivot.map(|Pivot([x, y])| Vec2::new(x as f32, y as f32)),
         supersampling: options.supersample.unwrap_or(1) as usize,
     }
@@ -135,8 +137,8 @@ impl Sink for Sheets {
     }
 
     fn companions(&self) -> Vec<PathBuf> {
-        let shader = Game::of(&self.options).map(|game| game.shader_path(&self.manifest_path()));
-        [self.manifest_path()].into_iter().chain(shader).collect()
+        let equipment = Game::of(&self.options).map(|game| game.sheet_equipment(&self.manifest_path()));
+        [self.manifest_path()].into_iter().chain(equipment.into_iter().flatten()).collect()
     }
 
     fn wanted(&self) -> Vec<Wanted> {

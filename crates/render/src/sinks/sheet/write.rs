@@ -54,7 +54,7 @@ impl Writing<'_> {
 
         let path = self.sheets.manifest_path();
         match Game::of(&self.sheets.options) {
-            Some(game) => drafts.extend(game.equip(&manifest, &path, report)?),
+            Some(game) => drafts.extend(game.equip_sheets(&manifest, &path, report)?),
             None => drafts.push(manifest_draft(&path, &manifest)?),
         }
         drafts.into_iter().try_for_each(Draft::publish)?;
