@@ -7,6 +7,7 @@ use egui_tiles::{Container, Linear, LinearDir, TabState, Tabs, Tile, TileId, Til
 use crate::canvas::Canvas;
 use crate::inspector::{FileFor, Panel};
 use crate::live::Live;
+use crate::outline::Outline;
 use crate::replay::Replay;
 use crate::session::Session;
 use crate::table::Table;
@@ -19,6 +20,7 @@ pub enum Pane {
     Viewer,
     Sheet,
     Graph,
+    Outline,
     Table,
     Inspector,
     Plots,
@@ -33,6 +35,7 @@ pub struct Workspace {
     pub viewer: Viewer,
     pub replay: Replay,
     table: Table,
+    outline: Outline,
     /// A panel to bring forward.
     pub wanted: Option<Pane>,
     /// The panel that the pointer was last in, and whether it has the window to itself.
@@ -50,7 +53,8 @@ pub fn usual_panels() -> Tree<Pane> {
     let panes = [Pane::Viewer, Pane::Sheet, Pane::Graph, Pane::Table, Pane::Inspector, Pane::Plots, Pane::Timeline];
     let [viewer, sheet, graph, table, inspector, plots, timeline] = panes.map(|pane| tiles.insert_pane(pane));
     let (pictures, side) = (tiles.insert_tab_tile(vec![viewer, sheet]), tiles.insert_tab_tile(vec![inspector, plots]));
-    let middle = tiles.insert_tab_tile(vec![graph, table]);
+    let outline = tiles.insert_pane(Pane::Outline);
+    let middle = tiles.insert_tab_tile(vec![graph, outline, table]);
     let mut split =
         |direction, pair, share| tiles.insert_container(Container::Linear(Linear::new_binary(direction, pair, share)));
     let top = split(LinearDir::Horizontal, [pictures, middle], 0.4);
@@ -87,6 +91,7 @@ impl Workspace {
             viewer: Viewer::default(),
             replay: Replay::default(),
             table: Table::default(),
+            outline: Outline::default(),
             wanted: None,
             pointed: Pane::Viewer,
             is_enlarged: false,
@@ -97,6 +102,7 @@ impl Workspace {
 
     pub fn show(&mut self, ui: &mut Ui, panels: &mut Tree<Pane>) {
         hold_timeline(&mut panels.tiles);
+        self.session.find_objects(&self.live);
         (self.viewer.hint, self.live.orders.page) = (None, None);
         self.viewer.viewport.begin(ui, &mut self.live);
         if self.is_enlarged {
@@ -119,7 +125,7 @@ impl Workspace {
 
     /// Whether a panel is in the middle of something that the keys are for.
     pub fn has_keys(&self) -> bool {
-        self.canvas.is_busy() || self.viewer.viewport.is_flying
+        self.canvas.is_busy() || self.live.orders.steering.is_dragging() || self.viewer.viewport.is_flying
     }
 
     pub fn enlarge(&mut self, pane: Pane) {
@@ -136,6 +142,7 @@ impl Workspace {
             }
             Pane::Sheet => self.replay.show(ui, &session.effect),
             Pane::Graph => self.canvas.show(ui, session, live),
+            Pane::Outline => self.outline.show(ui, session, live),
             Pane::Table => self.table.show(ui, live),
             Pane::Timeline => {
                 _ = egui::Frame::new()

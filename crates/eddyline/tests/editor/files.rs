@@ -174,24 +174,10 @@ fn a_nodes_wgsl_is_reloaded_when_it_is_saved() {
 
 #[test]
 fn a_dropped_file_becomes_the_node_that_loads_it_with_a_path_from_the_graph() {
-    #[derive(Debug)]
-    struct Dropped(std::path::PathBuf);
-
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &Path {
-            &self.0
-        }
-
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            std::fs::read(&self.0).map_err(|error| error.to_string())
-        }
-    }
-
     let mut user = User::editing(GREY);
     let path = user.path("my fumée.PNG");
-    image::RgbaImage::from_pixel(3, 1, [255; 4].into()).save(&path).unwrap();
-    user.screen.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
-    user.screen.run_steps(3);
+    image::RgbaImage::from_pixel(3, 1, [255; 4].into()).save(path).unwrap();
+    user.drop_file("my fumée.PNG");
     assert_eq!(user.input("image", "file").unwrap(), r#""my fumée.PNG""#);
     user.press(Key::V);
     assert_eq!(user.picture().size, [3, 1]);
@@ -208,9 +194,7 @@ fn a_dropped_file_becomes_the_node_that_loads_it_with_a_path_from_the_graph() {
         ("shot.fbx", "show_on_mesh_2", "mesh"),
         ("shot.mp4", "image_3", "file"),
     ] {
-        let path = user.path(file);
-        user.screen.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
-        user.screen.run_steps(3);
+        user.drop_file(file);
         assert_eq!(user.input(node, input).unwrap(), format!("{file:?}"));
     }
 }

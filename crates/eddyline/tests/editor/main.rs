@@ -2,6 +2,7 @@
 
 mod building;
 mod caching;
+mod directing;
 mod exporting;
 mod faults;
 mod files;

@@ -312,6 +312,26 @@ impl User {
         self.enter(text);
     }
 
+    /// Drops a file of the folder on the window.
+    pub fn drop_file(&mut self, name: &str) {
+        #[derive(Debug)]
+        struct Dropped(std::path::PathBuf);
+
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &Path {
+                &self.0
+            }
+
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+
+        let dropped = Arc::new(Dropped(self.path(name)));
+        self.screen.input_mut().dropped_files.push(dropped);
+        self.screen.run_steps(3);
+    }
+
     pub fn save_as(&mut self, name: &str) {
         self.press_with(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         self.screen.run_steps(4);

@@ -97,7 +97,7 @@ fn a_handle_drags_a_shape_to_the_pointer() {
         (0..256).rev().max_by_key(|&pixel| pixels[pixel].g()).unwrap()
     };
     user.picture();
-    let (handle, before) = (user.place_of("Handle of centre"), brightest(&mut user));
+    let (handle, before) = (user.place_of("Move freely"), brightest(&mut user));
     user.drag(handle, handle + vec2(300.0, -300.0));
     user.picture();
     let after = brightest(&mut user);

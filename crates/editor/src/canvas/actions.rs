@@ -98,8 +98,11 @@ impl Canvas {
     }
 
     /// Adds a node that loads a file.
-    pub fn drop_file(&mut self, path: &Path, context: &egui::Context, session: &mut Session) {
+    pub fn drop_file(&mut self, path: &Path, context: &egui::Context, session: &mut Session, live: &Live) {
         let (kind, input) = loader(path);
+        if crate::outline::drop_into_scene(kind, &session.path_text(path), session, live) {
+            return;
+        }
         let (file, at) =
             (Input::Value(Value::Text(session.path_text(path))), self.to_screen().inverse() * self.spot(context));
         let name = session.rewire(|graph| {

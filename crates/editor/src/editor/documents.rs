@@ -173,7 +173,7 @@ impl Editor {
                     workspace.replay.open(&path, &self.context);
                     workspace.wanted = Some(Pane::Sheet);
                 }
-                Some(Workspace { canvas, session, .. }) => canvas.drop_file(&path, &self.context, session),
+                Some(Workspace { canvas, session, live, .. }) => canvas.drop_file(&path, &self.context, session, live),
                 None => self.start.complaint = Some("Open a graph first, then drop files into it.".into()),
             }
         }

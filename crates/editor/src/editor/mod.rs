@@ -246,6 +246,7 @@ impl Editor {
                 session.complain("The preview has stopped on a fault of eddyline's. Save, and open the graph again");
             }
             self.home.keep_cache_budget(live.orders.cache_budget);
+            session.steer(live);
             timeline.give_orders(session, live);
             live.exchange(&session.effect);
             title = format!("{}{} – eddyline", session.name(), if session.is_dirty() { "*" } else { "" });

@@ -101,6 +101,7 @@ impl Follower {
     ) -> Result<Option<(&mut Runtime, &[Look])>, Error> {
         self.prepare(effect, gpu)?;
         let Some(runtime) = &mut self.runtime else { return Ok(None) };
+        runtime.set_live(simulator.runtime.live());
         runtime.adopt(&mut simulator.runtime)?;
         runtime.render(frame)?;
         Ok(Some((runtime, &self.looks)))

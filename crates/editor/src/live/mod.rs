@@ -11,6 +11,7 @@ mod lens;
 mod scene;
 mod sight;
 mod simulator;
+mod steering;
 mod worker;
 
 use std::collections::{BTreeMap, HashMap};
@@ -31,6 +32,7 @@ pub use film::Film;
 pub use lens::{VolumeView, picture_space, signal_at};
 pub use scene::{Scene, Stage};
 pub use sight::{Bounds, PointsView, Sight};
+pub use steering::{Steering, Values};
 pub use worker::upstream;
 
 /// What the window wants.
@@ -68,6 +70,7 @@ pub struct Orders {
     /// A frame to go to, with a count that tells one such order from the last.
     pub seek: (u64, FrameIndex),
     pub pointer: Pointer,
+    pub steering: Steering,
     /// The most bytes for the pictures of frames that have been shown.
     pub cache_budget: u64,
 }

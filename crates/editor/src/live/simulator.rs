@@ -112,6 +112,7 @@ pub fn replace_plan(runtime: &mut Runtime, gpu: &Gpu, plan: Arc<Plan>, keeps_sta
     }
     if !runtime.replan(&plan)? {
         let (mut new, _) = eddyline_render::start(gpu, plan)?;
+        new.set_live(runtime.live());
         new.adopt(runtime)?;
         *runtime = new;
     }

@@ -23,6 +23,19 @@ enum Keeper {
     Default(String),
 }
 
+impl Constant {
+    /// The name of the parameter that keeps it, or the path of the node with the input's name after a dot.
+    pub fn path(&self) -> String {
+        match &self.keeper {
+            Keeper::Input(socket) => {
+                let groups: String = self.trail.iter().map(|group| format!("{group}/")).collect();
+                format!("{groups}{}.{}", socket.node().unwrap_or_default(), socket.name())
+            }
+            Keeper::Default(name) => name.clone(),
+        }
+    }
+}
+
 /// Whether it is drawn in the world. A curve with a range is the graph of a function.
 fn is_drawn(port: &Port, ty: &PortType) -> bool {
     port.ty == *ty && (port.range.is_none() || *ty != PortType::Curve)
@@ -57,6 +70,23 @@ impl Session {
     /// One input of a node on the canvas.
     pub fn constant(&self, node: &str, input: &str) -> Option<Constant> {
         self.input(&self.trail, Socket::Input(node.into(), input.into()))
+    }
+
+    /// The same for the node with this path, unless it is kept in a group from elsewhere that hasn't been entered.
+    pub fn constant_at(&self, path: &str, input: &str) -> Option<Constant> {
+        let mut trail: Vec<_> = path.split('/').map(String::from).collect();
+        let socket = Socket::Input(trail.pop()?, input.into());
+        self.input(&trail, socket)
+            .filter(|it| self.trail.starts_with(&it.trail) || Level::at(&self.effect, &it.trail).is_own)
+    }
+
+    /// Takes the values of a drag that was made during play.
+    pub fn record_constant(
+        &mut self,
+        constant: &Constant,
+        values: &[(eddyline_graph::FrameIndex, eddyline_graph::Numbers)],
+    ) {
+        values.last().into_iter().for_each(|(_, last)| self.set_constant(constant, Value::Numbers(*last)));
     }
 
     pub fn set_constant(&mut self, constant: &Constant, value: Value) {

@@ -1,6 +1,7 @@
 //! One open graph: its document and history, and where in it the user is.
 
 mod constants;
+mod directing;
 mod files;
 mod level;
 mod recovery;
@@ -43,6 +44,7 @@ pub struct Session {
     pub plate: String,
     /// The run that has been chosen to look at in each zone. Any other shows its first.
     pub runs: Runs,
+    pub directing: directing::Directing,
     /// Where the canvas has put the boxes that the graph's layout leaves out.
     pub unplaced: Places,
     /// What the user was last told, whether it is bad news, and when.
@@ -67,6 +69,7 @@ impl Session {
             stand_in: None,
             plate: String::new(),
             runs: Runs::new(),
+            directing: Default::default(),
             unplaced: Vec::new(),
             notice: None,
         }

@@ -1,17 +1,21 @@
 //! Turns a camera node by a drag, as when looking at the flow on a mesh.
 
-use eddyline_graph::edit::{Part, Socket};
-use eddyline_graph::{Input, Numbers, Value};
+use eddyline_graph::edit::Part;
+use eddyline_graph::{Handle, Numbers, Object, Value};
 use egui::{PointerButton, Response, Vec2};
 
+use crate::objects::{is_empty, socket_for};
 use crate::session::{Constant, Level, Session};
 
 pub const HINT: &str = "Drag to turn the camera";
-const ANGLES: [&str; 2] = ["azimuth", "elevation"];
 
 pub fn is_camera(level: &Level<'_>, node: &str) -> bool {
-    let ports = level.graph.node(node).map(|node| level.ports(node)).unwrap_or_default();
-    ANGLES.iter().all(|angle| ports.contains_key(*angle))
+    input_for(level, node, Handle::Azimuth).is_some()
+}
+
+fn input_for<'a>(level: &Level<'a>, node: &str, handle: Handle) -> Option<&'a String> {
+    let mut ports = level.kind(&level.graph.node(node)?.kind)?.inputs().iter();
+    ports.find(|(_, port)| port.gizmo.as_ref().is_some_and(|gizmo| gizmo.handle == handle)).map(|(name, _)| name)
 }
 
 /// A node's angles, and where each is kept.
@@ -22,15 +26,16 @@ impl Camera {
     pub fn of(session: &Session, can_stir: bool) -> Option<Self> {
         let of_node = |node: &str| {
             // A camera that is wired in takes the place of the node's own angles.
-            if let Some(Input::From(_)) = session.level().graph.input(&Socket::Input(node.into(), "camera".into())) {
+            let level = session.level();
+            if socket_for(&level, node, Object::Camera).is_some_and(|socket| !is_empty(&level, &socket)) {
                 return None;
             }
-            let angle = |input| {
-                let constant = session.constant(node, input)?;
+            let angle = |handle| {
+                let constant = session.constant(node, input_for(&level, node, handle)?)?;
                 let Some(Value::Numbers(degrees)) = constant.value else { return None };
                 Some((constant, degrees[0]))
             };
-            Some(Self([angle(ANGLES[0])?, angle(ANGLES[1])?]))
+            Some(Self([angle(Handle::Azimuth)?, angle(Handle::Elevation)?]))
         };
         match Vec::from_iter(&session.selection)[..] {
             [Part::Node(node)] => of_node(node),

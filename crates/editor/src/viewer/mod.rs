@@ -3,7 +3,6 @@
 mod brushes;
 mod camera;
 mod courses;
-mod handles;
 pub mod overlays;
 mod plate;
 mod points;
@@ -28,7 +27,8 @@ use crate::picture::{Cells, Picture, Reader, Registry};
 use crate::session::Session;
 use crate::take::{self, Take};
 use crate::theme;
-use crate::viewport::Viewport;
+use crate::viewport::gizmos::Gizmos;
+use crate::viewport::{Overlay, Viewport};
 use brushes::Brushes;
 use camera::Camera;
 use subject::Subject;
@@ -48,12 +48,15 @@ pub struct Viewer {
     has_streaks: bool,
     brushes: Brushes,
     pub take: Option<Take>,
+    /// Those over a flat picture.
+    gizmos: Gizmos,
     pub viewport: Viewport,
     /// Whether a stage's picture is shown with no viewport, as the player does.
     is_plain: bool,
-    /// Whether a drag paints or turns a camera, so that it doesn't also stir.
+    /// Whether a drag paints, turns a camera or has a handle, so that it doesn't also stir.
     is_painting: bool,
     is_turning: bool,
+    is_handling: bool,
     /// What the pointer can do here, if that is more than usual.
     pub hint: Option<&'static str>,
     pub wants_file: Option<FileFor>,
@@ -73,10 +76,12 @@ impl Default for Viewer {
             has_streaks: true,
             brushes: Brushes::default(),
             take: None,
+            gizmos: Gizmos::default(),
             viewport: Viewport::default(),
             is_plain: false,
             is_painting: false,
             is_turning: false,
+            is_handling: false,
             hint: None,
             wants_file: None,
             wants_table: false,
@@ -135,7 +140,16 @@ impl Viewer {
             camera.follow(&response, session);
             self.hint = Some(camera::HINT);
         }
-        handles::show(ui, &painter, &picture, rect, session, live);
+        let plane =
+            World::over(&picture, rect, live.report.domain).filter(|plane| plane.is_pictured && !self.is_painting);
+        self.is_handling = plane.is_some_and(|plane| {
+            let (projection, lines) = (plane.projection(response.rect), &mut Vec::new());
+            let mut overlay =
+                Overlay { ui, response: &response, painter: &painter, projection, lines, has_pointer: false, hint: "" };
+            self.gizmos.show_flat(&mut overlay, session, live);
+            self.hint = Some(overlay.hint).filter(|hint| !hint.is_empty()).or(self.hint);
+            overlay.has_pointer
+        });
     }
 
     /// The legend, and the numbers at the pointer's place in the picture.
@@ -229,7 +243,7 @@ impl Viewer {
                 overlays::flow(&painter, lattice, rect, self.has_streaks);
             }
             self.take.iter_mut().for_each(|take| take.show(ui, area, rect, self.has_checkers, &report));
-            if if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning } {
+            if if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning && !self.is_handling } {
                 point(&response, rect, live);
             }
             Some((picture, rect, response))

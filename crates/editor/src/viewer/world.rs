@@ -6,6 +6,7 @@ use egui::{Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
 
 use crate::picture::Picture;
 use crate::theme;
+use crate::viewport::Projection;
 
 /// A box of the world, seen from the front.
 #[derive(Clone, Copy)]
@@ -41,6 +42,19 @@ impl World {
 
     pub fn place(&self, at: Pos2) -> Pos2 {
         self.to_screen.inverse() * at
+    }
+
+    /// The same as a camera that looks along −z, in a panel that fills `rect`.
+    pub fn projection(&self, rect: Rect) -> Projection {
+        let (centre, scale) = (self.on_screen(0.0, 0.0), self.to_screen.scale().x.into());
+        Projection {
+            rect,
+            eye: glam::DVec3::ZERO,
+            rotation: glam::DQuat::IDENTITY,
+            is_orthographic: true,
+            centre,
+            scale,
+        }
     }
 
     pub fn width(&self) -> f32 {

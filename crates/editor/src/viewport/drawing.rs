@@ -27,7 +27,6 @@ impl Line {
         Self { points: points.into_iter().collect(), colour, width: 1.25, owner: None }
     }
 
-    #[allow(dead_code, reason = "the tools that use it are yet to come")]
     pub fn owned_by(self, owner: Part) -> Self {
         Self { owner: Some(owner), ..self }
     }

@@ -7,6 +7,7 @@ mod axes;
 mod bar;
 mod drawing;
 mod filming;
+pub mod gizmos;
 mod navigation;
 mod painting;
 mod projection;
@@ -43,7 +44,6 @@ const HINT: &str =
 const FLYING: &str = "WASD fly · Q and E sink and rise · Shift hurries · a drag looks round · Esc lands";
 
 /// What a tool has of the viewport for one frame, before the view gets the pointer.
-#[allow(dead_code, reason = "the tools that use it are yet to come")]
 pub struct Overlay<'a> {
     pub ui: &'a Ui,
     pub response: &'a Response,
@@ -61,6 +61,7 @@ pub struct Overlay<'a> {
 #[derive(Default)]
 pub struct Viewport {
     view: View,
+    gizmos: gizmos::Gizmos,
     /// Whether a stage is seen in that view, and not through a camera.
     is_free: bool,
     /// The node that is looked through, unless that is the stage's own camera.
@@ -99,10 +100,13 @@ impl Viewport {
     /// Its part of the viewer's toolbar, from right to left.
     pub fn bar(&mut self, ui: &mut Ui, session: &mut Session, live: &mut Live) {
         self.buttons(ui, session, live);
+        self.gizmos.bar(ui);
     }
 
     /// Each tool in turn draws, and may take the pointer.
-    fn tools(&mut self, _overlay: &mut Overlay<'_>, _session: &mut Session, _live: &mut Live) {}
+    fn tools(&mut self, overlay: &mut Overlay<'_>, session: &mut Session, live: &mut Live) {
+        self.gizmos.show(overlay, session, live);
+    }
 
     /// Each frame starts as if it were out of sight, and so still.
     pub fn begin(&mut self, ui: &Ui, live: &mut Live) {
@@ -216,7 +220,9 @@ impl Viewport {
                 input.modifiers.alt && (!input.pointer.primary_down() || input.pointer.primary_pressed())
             });
         let mut lines = Vec::new();
-        if let Some(Scene::Volume(..) | Scene::Stage(_)) = report.scene.as_deref() {
+        let is_box = |object: &crate::objects::SceneObject| object.sort == Some(eddyline_graph::Object::Domain);
+        let has_box = session.as_ref().is_some_and(|session| session.directing.objects.all.iter().any(is_box));
+        if let Some(Scene::Volume(..) | Scene::Stage(_)) = report.scene.as_deref().filter(|_| !has_box) {
             lines.extend(
                 bounds(&report).into_iter().flat_map(|corners| Line::edges(corners, Color32::from_white_alpha(50))),
             );

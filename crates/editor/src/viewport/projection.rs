@@ -91,7 +91,6 @@ impl Projection {
     }
 
     /// `None` behind an eye in perspective.
-    #[allow(dead_code, reason = "the tools that use it are yet to come")]
     pub fn project(&self, place: DVec3) -> Option<Pos2> {
         (self.is_orthographic || self.depth(place) > 0.0).then(|| self.on_screen(place))
     }
@@ -132,7 +131,6 @@ impl Ray {
     }
 
     /// How many times `direction` from `point` a line passes nearest to it, unless the two are parallel.
-    #[allow(dead_code, reason = "the tools that use it are yet to come")]
     pub fn nearest_on_line(&self, point: DVec3, direction: DVec3) -> Option<f64> {
         let across = direction.reject_from_normalized(self.direction);
         (across.length_squared() > 1e-8 * direction.length_squared())

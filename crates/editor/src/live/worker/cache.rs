@@ -32,7 +32,7 @@ impl Worker {
     /// `None` unless pictures now follow from their frames alone, as a render's do.
     fn subject(&self) -> Option<Subject> {
         let is_on_course = self.simulator.as_ref().is_some_and(|simulator| !simulator.is_live);
-        let is_whole = self.report.errors.0.is_empty() && !self.orders.is_held;
+        let is_whole = self.report.errors.0.is_empty() && !self.orders.is_held && !self.orders.steering.is_dragging();
         // An order counts unless it is known not to. How points are seen is in the looks.
         let unset = Orders::default();
         let orders = Orders {

@@ -18,6 +18,7 @@ use eddyline_render::{Effect, Error};
 
 use super::follower::{Follower, Look, PLANS, Planned, compile, read};
 use super::simulator::Simulator;
+use super::steering::Helm;
 use super::{Cost, Orders, Report, Scene, Shared, dots, lens, signal_at};
 use crate::picture::{Form, Picture, Pipelines};
 use crate::session::Level;
@@ -49,6 +50,7 @@ pub struct Worker {
     counts: Follower,
     table: Follower,
     reach: Reach,
+    helm: Helm,
     cache: Cache,
     shots: Shots,
     /// When the next frame is due, and the next thumbnails, if any are.
@@ -83,6 +85,7 @@ impl Worker {
             counts: Follower::default(),
             table: Follower::default(),
             reach: Reach::default(),
+            helm: Helm::default(),
             cache: Cache::default(),
             frame_due: None,
             thumbnails_due: None,
@@ -148,13 +151,16 @@ impl Worker {
             self.report.plots = Arc::default();
         }
         if is_edited {
-            (self.effect, self.result) = (Some(effect.clone()), None);
             self.report.survey = effect.survey_at(self.orders.runs.clone(), &self.gpu.target()).into();
+            let steered = self.orders.steering.laid_over(effect, self.report.survey.errors.0.len(), &self.gpu.target());
+            (self.effect, self.result) = (Some(steered), None);
             self.report.surveyed = self.orders.revision;
             self.report.busy = (self.simulator.is_none() && !self.orders.is_held).then_some(("Compiling", None));
             self.thumbnails_rested = self.thumbnails_rested.max(Instant::now() + QUIET);
             self.publish();
         }
+        let effect = &self.effect.clone().unwrap_or_else(|| effect.clone());
+        self.simulator.iter_mut().for_each(|it| self.helm.steer(&self.orders.steering, &mut it.runtime, false));
         let sight = |of: &Orders| (of.viewed.clone(), of.volume, of.points, of.is_flowing, of.is_held);
         let is_seen_anew = is_edited || sight(&old) != sight(&self.orders) || old.plate != self.orders.plate;
         if is_seen_anew {
@@ -299,7 +305,8 @@ impl Worker {
         match &mut self.simulator {
             Some(_) if !is_edited && self.simulated == *looks => {}
             Some(simulator) => {
-                if simulator.change(&self.gpu, plan, self.orders.is_playing)? {
+                // A paused simulation is held through a drag, and runs again at its end.
+                if simulator.change(&self.gpu, plan, self.orders.is_playing || self.orders.steering.is_dragging())? {
                     self.report.plots = Arc::default();
                     // Starting again in play is from the top, not a long wait for the frame that it had reached.
                     if self.orders.is_playing && !simulator.is_live && simulator.runtime.plan().has_state() {
@@ -367,6 +374,8 @@ impl Worker {
         let Some(simulator) = &mut self.simulator else { return Ok(()) };
         let is_timed = self.orders.is_timed && simulator.runtime.start_timing().is_ok();
         let before = simulator.runtime.steps();
+        let is_stepping = simulator.frame() != Some(frame);
+        self.helm.steer(&self.orders.steering, &mut simulator.runtime, is_stepping);
         let is_there = simulator.approach(frame)?;
         let has_stepped = before != simulator.runtime.steps();
         let share = simulator.runtime.steps().unwrap_or(0) as f32 / timing.steps_to(frame).max(1) as f32;
