@@ -257,6 +257,10 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Swirl back, or repel", "Ctrl+drag"),
     ("Add a point to a curve", "Click it, or Ctrl+click"),
     ("Remove a point", "Right click"),
+    ("Move or scale keys", "Drag, G or S"),
+    ("Add a key", "Double click its row or curve"),
+    ("Tangents and ends", "Right click a key"),
+    ("Break a tangent", "Alt+drag its handle"),
 ];
 
 /// The commands whose keys were pressed. While text is being typed, only those of files count.

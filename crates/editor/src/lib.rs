@@ -2,6 +2,7 @@
 //!
 //! Internal to eddyline: its interface changes without notice.
 
+mod animation;
 mod cache;
 mod canvas;
 mod command;

@@ -62,6 +62,7 @@ impl Player {
         }
         self.timeline.give_orders(&self.session, &mut self.live);
         self.live.exchange(&self.session.effect);
+        Timeline::follow(ui, &mut self.session, &self.live);
         if !self.is_full_screen {
             let frame = egui::Frame::new().fill(theme::PANEL);
             egui::Panel::right("parameters")

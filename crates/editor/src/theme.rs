@@ -180,3 +180,8 @@ pub fn figure(number: f64) -> String {
     let text = format!("{:.decimals$}", number + 0.0);
     if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
 }
+
+/// The number that [`figure`] shows.
+pub fn rounded(number: f64) -> f64 {
+    figure(number).parse().unwrap_or(number)
+}

@@ -1,11 +1,11 @@
 //! The transport, and the ruler that scrubs.
 
 use eddyline_compile::{FrameIndex, readable_bytes};
-use eddyline_graph::edit::Part;
-use eddyline_graph::{FrameRange, Input};
+use eddyline_graph::FrameRange;
 use egui::{Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icons;
 
+use crate::animation::{Track, paint_key};
 use crate::command::TimeCommand;
 use crate::live::{Live, shown_field};
 use crate::session::Session;
@@ -18,6 +18,12 @@ const USUAL_LENGTH: f64 = 4.0;
 pub fn range(session: &Session) -> FrameRange {
     let usual = || FrameRange::between(0, (USUAL_LENGTH * session.effect.settings().fps - 1.0) as FrameIndex);
     session.effect.frames().unwrap_or_else(usual)
+}
+
+/// The same, in seconds.
+pub fn span(session: &Session) -> [f64; 2] {
+    let frames = range(session);
+    [frames.first(), frames.last().max(frames.first() + 1)].map(|frame| session.tempo().time(frame as f64))
 }
 
 pub struct Timeline {
@@ -41,6 +47,11 @@ impl Timeline {
         (orders.viewed, orders.is_stand_in) = (session.shown(), session.stand_in.is_some());
         orders.runs = session.runs_for(orders.viewed.iter().chain(&orders.probes));
         orders.viewed = orders.viewed.as_ref().map(|path| shown_field(&live.report.survey, path));
+    }
+
+    /// Tells the session when its edits are being made.
+    pub fn follow(ui: &Ui, session: &mut Session, live: &Live) {
+        session.follow_play(live.frame(), live.orders.is_playing && ui.input(|input| input.pointer.primary_down()));
     }
 
     pub fn run(command: TimeCommand, session: &Session, live: &mut Live) {
@@ -73,6 +84,7 @@ impl Timeline {
                 }
             }
             self.loops ^= theme::icon_button(ui, icons::REPEAT, "Loop", self.loops).clicked();
+            automatic_keying(ui, &mut session.keying.is_automatic);
             ui.spacing_mut().item_spacing.x = 8.0;
             ui.add_space(6.0);
             let mut frame = live.report.frame;
@@ -103,6 +115,14 @@ impl Timeline {
             });
         });
     }
+}
+
+fn automatic_keying(ui: &mut Ui, is_on: &mut bool) {
+    let button = ui.scope(|ui| {
+        ui.visuals_mut().selection.bg_fill = theme::ERROR.gamma_multiply(0.7);
+        theme::icon_button(ui, icons::RECORD, "Automatic keying", *is_on)
+    });
+    *is_on ^= button.inner.on_hover_text("Each change sets a key, and a drag during play is recorded.").clicked();
 }
 
 fn pace(ui: &mut Ui, live: &mut Live) {
@@ -144,23 +164,19 @@ fn ruler(ui: &mut Ui, session: &Session, live: &mut Live) {
             );
         }
     }
-    let (graph, settings) = (session.level().resolved, session.effect.settings());
-    let inputs = session
-        .selection
-        .iter()
-        .filter_map(Part::node)
-        .filter_map(|name| graph.node(name))
-        .flat_map(|node| node.inputs.values());
-    for key in inputs
-        .filter_map(|input| if let Input::Keys(keys) = &input.item { Some(keys.channels()) } else { None })
-        .flatten()
-        .flat_map(|channel| channel.keys())
-    {
-        painter.circle_filled(
-            pos2(x_of((key.time * settings.fps / settings.time_scale) as f32), rect.top() + 5.0),
-            3.0,
-            theme::BRIGHT,
-        );
+    let mut tracks = Track::all(session);
+    tracks.sort_by_key(|track| track.is_selected(session));
+    for track in tracks {
+        let fill = if track.is_selected(session) { theme::BRIGHT } else { theme::DIM.gamma_multiply(0.7) };
+        for key in track.lanes().flat_map(|lane| track.keys(lane)) {
+            paint_key(
+                &painter,
+                pos2(x_of(session.tempo().frame(key.time) as f32), rect.top() + 5.0),
+                4.5,
+                key.ease,
+                fill,
+            );
+        }
     }
     painter.vline(x_of(report.frame as f32), rect.y_range(), Stroke::new(2.0, theme::ACCENT));
     if let Some(at) = response.interact_pointer_pos() {

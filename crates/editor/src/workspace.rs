@@ -4,6 +4,7 @@ use egui::{Color32, Stroke, Ui};
 use egui_phosphor::regular as icons;
 use egui_tiles::{Container, Linear, LinearDir, TabState, Tabs, Tile, TileId, Tiles, Tree};
 
+use crate::animation::{Animator, View};
 use crate::canvas::Canvas;
 use crate::inspector::{FileFor, Panel};
 use crate::live::Live;
@@ -22,6 +23,7 @@ pub enum Pane {
     Graph,
     Outline,
     Table,
+    Keys(View),
     Inspector,
     Plots,
     Timeline,
@@ -32,6 +34,7 @@ pub struct Workspace {
     pub live: Live,
     pub canvas: Canvas,
     pub timeline: Timeline,
+    pub animator: Animator,
     pub viewer: Viewer,
     pub replay: Replay,
     table: Table,
@@ -41,6 +44,7 @@ pub struct Workspace {
     /// The panel that the pointer was last in, and whether it has the window to itself.
     pointed: Pane,
     pub is_enlarged: bool,
+    in_sight: Vec<Pane>,
     /// How many plots there were, so that a new one can bring their panel forward.
     plotted: usize,
     /// What a panel has asked for a file for.
@@ -54,7 +58,8 @@ pub fn usual_panels() -> Tree<Pane> {
     let [viewer, sheet, graph, table, inspector, plots, timeline] = panes.map(|pane| tiles.insert_pane(pane));
     let (pictures, side) = (tiles.insert_tab_tile(vec![viewer, sheet]), tiles.insert_tab_tile(vec![inspector, plots]));
     let outline = tiles.insert_pane(Pane::Outline);
-    let middle = tiles.insert_tab_tile(vec![graph, outline, table]);
+    let [dope_sheet, curves] = [View::DopeSheet, View::Curves].map(|view| tiles.insert_pane(Pane::Keys(view)));
+    let middle = tiles.insert_tab_tile(vec![graph, outline, table, dope_sheet, curves]);
     let mut split =
         |direction, pair, share| tiles.insert_container(Container::Linear(Linear::new_binary(direction, pair, share)));
     let top = split(LinearDir::Horizontal, [pictures, middle], 0.4);
@@ -88,6 +93,7 @@ impl Workspace {
             live,
             canvas: Canvas::default(),
             timeline: Timeline::default(),
+            animator: Animator::new(),
             viewer: Viewer::default(),
             replay: Replay::default(),
             table: Table::default(),
@@ -95,6 +101,7 @@ impl Workspace {
             wanted: None,
             pointed: Pane::Viewer,
             is_enlarged: false,
+            in_sight: Vec::new(),
             plotted: 0,
             wants_file: None,
         }
@@ -105,10 +112,15 @@ impl Workspace {
         self.session.find_objects(&self.live);
         (self.viewer.hint, self.live.orders.page) = (None, None);
         self.viewer.viewport.begin(ui, &mut self.live);
+        self.in_sight.clear();
         if self.is_enlarged {
             self.pane(ui, self.pointed);
         } else {
             panels.ui(self, ui);
+        }
+        self.animator.keep_to(|view| self.in_sight.contains(&Pane::Keys(view)));
+        if self.is_editing_keys() {
+            self.viewer.hint = Some(self.animator.hint());
         }
         if std::mem::replace(&mut self.plotted, self.live.orders.probes.len()) < self.plotted {
             self.wanted = Some(Pane::Plots);
@@ -125,7 +137,20 @@ impl Workspace {
 
     /// Whether a panel is in the middle of something that the keys are for.
     pub fn has_keys(&self) -> bool {
-        self.canvas.is_busy() || self.live.orders.steering.is_dragging() || self.viewer.viewport.is_flying
+        self.canvas.is_busy()
+            || self.animator.is_busy()
+            || self.live.orders.steering.is_dragging()
+            || self.viewer.viewport.is_flying
+    }
+
+    /// Whether commands such as Delete are for keys. They are never for nodes that keys have put out of sight.
+    pub fn is_editing_keys(&self) -> bool {
+        self.in_sight.iter().any(|pane| matches!(pane, Pane::Keys(_)))
+            && match self.pointed {
+                Pane::Keys(_) => true,
+                Pane::Viewer => false,
+                _ => !self.in_sight.contains(&Pane::Graph),
+            }
     }
 
     pub fn enlarge(&mut self, pane: Pane) {
@@ -133,6 +158,7 @@ impl Workspace {
     }
 
     fn pane(&mut self, ui: &mut Ui, pane: Pane) {
+        self.in_sight.push(pane);
         let Self { session, live, .. } = self;
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
         match pane {
@@ -144,6 +170,7 @@ impl Workspace {
             Pane::Graph => self.canvas.show(ui, session, live),
             Pane::Outline => self.outline.show(ui, session, live),
             Pane::Table => self.table.show(ui, live),
+            Pane::Keys(view) => self.animator.show(ui, view, session, live),
             Pane::Timeline => {
                 _ = egui::Frame::new()
                     .inner_margin(egui::vec2(8.0, 0.0))
@@ -170,7 +197,7 @@ impl egui_tiles::Behavior<Pane> for Workspace {
 
     fn top_bar_right_ui(&mut self, tiles: &Tiles<Pane>, ui: &mut Ui, _: TileId, tabs: &Tabs, _: &mut f32) {
         let pane = tabs.active.and_then(|tile| tiles.get_pane(&tile));
-        if let Some(&pane @ (Pane::Viewer | Pane::Sheet | Pane::Graph | Pane::Table)) = pane
+        if let Some(&pane @ (Pane::Viewer | Pane::Sheet | Pane::Graph | Pane::Table | Pane::Keys(_))) = pane
             && theme::icon_button(ui, icons::ARROWS_OUT_SIMPLE, "Fill the window (Shift+Space)", false).clicked()
         {
             self.enlarge(pane);
@@ -178,7 +205,11 @@ impl egui_tiles::Behavior<Pane> for Workspace {
     }
 
     fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
-        format!("{pane:?}").into()
+        match pane {
+            Pane::Keys(View::DopeSheet) => "Dope sheet".into(),
+            Pane::Keys(View::Curves) => "Curve editor".into(),
+            _ => format!("{pane:?}").into(),
+        }
     }
 
     fn simplification_options(&self) -> egui_tiles::SimplificationOptions {

@@ -1,5 +1,6 @@
 //! The editor and the player, driven by pointer and keys as a user drives them.
 
+mod animating;
 mod building;
 mod caching;
 mod directing;

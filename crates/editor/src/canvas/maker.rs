@@ -224,7 +224,7 @@ impl Maker<'_> {
             Some(Input::Expr(text)) if text != socket.name() || !self.node.is(Construct::Formula) => {
                 format!("= {text}")
             }
-            Some(Input::Keys(_)) => "keyed".into(),
+            Some(Input::Keys(animation)) => if animation.has_keys() { "keyed" } else { "modulated" }.into(),
             Some(Input::Value(Value::Numbers(numbers))) => {
                 numbers.iter().map(|&number| theme::figure(number)).collect::<Vec<_>>().join(", ")
             }

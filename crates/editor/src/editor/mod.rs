@@ -153,6 +153,7 @@ impl Editor {
             if is_busy || ui.input(|input| input.pointer.any_down()) { Vec::new() } else { self.keys(ui) };
         if let Some(workspace) = &mut self.workspace {
             workspace.live.exchange(&workspace.session.effect);
+            Timeline::follow(ui, &mut workspace.session, &workspace.live);
             let bar = |margin| egui::Frame::new().fill(theme::DEEPEST).inner_margin(margin);
             commands.extend(
                 egui::Panel::top("menus")
@@ -195,6 +196,9 @@ impl Editor {
             match event {
                 egui::Event::Copy => commands.push(Command::Graph(GraphCommand::Copy)),
                 egui::Event::Cut => commands.push(Command::Graph(GraphCommand::Cut)),
+                egui::Event::Paste(_) if workspace.is_editing_keys() => {
+                    commands.push(Command::Graph(GraphCommand::Paste))
+                }
                 egui::Event::Paste(text) => workspace.canvas.paste_text(&text, ui.ctx(), &mut workspace.session),
                 _ => {}
             }
@@ -203,6 +207,12 @@ impl Editor {
     }
 
     fn run(&mut self, command: Command) {
+        if let (Command::Graph(command), Some(workspace)) = (command, &mut self.workspace)
+            && workspace.is_editing_keys()
+            && workspace.animator.run(command, &self.context, &mut workspace.session)
+        {
+            return self.context.request_repaint();
+        }
         match (command, &mut self.workspace) {
             (Command::File(command), _) => self.run_file(command),
             (Command::ShowKeys, _) => self.shows_keys = true,
@@ -238,8 +248,8 @@ impl Editor {
             self.chores();
         }
         let mut title = "eddyline".to_owned();
-        if let Some(Workspace { session, live, timeline, .. }) = &mut self.workspace {
-            if !is_pointer_down && !context.text_edit_focused() {
+        if let Some(Workspace { session, live, timeline, animator, .. }) = &mut self.workspace {
+            if !is_pointer_down && !context.text_edit_focused() && !animator.is_busy() {
                 session.history.end_gesture();
             }
             if live.has_ended() {

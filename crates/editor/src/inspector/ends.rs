@@ -7,6 +7,7 @@ use egui::Ui;
 use super::field::{Change, Field};
 use super::widgets::{self, MENU_WIDTH, Number, Typed, row};
 use super::{FileFor, Panel};
+use crate::session::Keeper;
 
 const ROLES: [(&str, Option<Role>); 10] = [
     ("by what it holds", None),
@@ -103,17 +104,17 @@ impl Panel<'_> {
                 new => self.session.complain(format!("There is no kind `{new}`")),
             }
         }
-        match (Field {
+        let field = Field {
             name: "default",
             port: &old,
             given: old.default.as_deref(),
-            time: self.time(),
+            timing: self.timing(),
             parameters: None,
             promoted: None,
             fault: None,
-        })
-        .show(ui)
-        {
+        };
+        match field.show(ui) {
+            Some(Change::Adjust(value)) => self.adjust(Keeper::Default(name.into()), &field, value),
             Some(Change::Set(input)) => port.default = input.map(Into::into),
             Some(Change::Browse) => self.wants_file = Some(FileFor::Parameter(name.into())),
             _ => {}

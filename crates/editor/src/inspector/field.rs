@@ -1,11 +1,13 @@
 //! One input's row: the control that suits its type and what it is set to, and its menu.
 
-use eddyline_graph::{Animation, Construct, Curve, Expr, Input, Numbers, Port, PortType, Value};
+use eddyline_graph::{Animation, Construct, Curve, Ease, Expr, Input, Numbers, Port, PortType, Value};
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 
+use super::modulators::{self, Timing};
 use super::widgets::{self, MENU_WIDTH, Number, Typed};
 use super::{code, curve, ramp};
+use crate::animation::paint_key;
 use crate::theme::{self, counted};
 
 const PAINTABLE: &str = "Paint in the viewer";
@@ -13,6 +15,8 @@ const PAINTABLE: &str = "Paint in the viewer";
 pub enum Change {
     /// `None` is back to the default.
     Set(Option<Input>),
+    /// Its numbers have been changed, which may set a key.
+    Adjust(Value),
     Expose,
     Promote,
     Withdraw,
@@ -27,7 +31,7 @@ pub struct Field<'a> {
     pub name: &'a str,
     pub port: &'a Port,
     pub given: Option<&'a Input>,
-    pub time: f64,
+    pub timing: Timing,
     /// The parameters that it could follow. `None` if it is one itself.
     pub parameters: Option<Vec<&'a str>>,
     /// The name that the graph promotes it by, if it does.
@@ -63,6 +67,9 @@ impl Field<'_> {
         let change =
             change.or(egui::Popup::context_menu(&label).show(|ui| self.menu(ui, input)).and_then(|shown| shown.inner));
         let below = ui.push_id(self.name, |ui| match input {
+            Some(Input::Keys(old)) if !old.modulators().is_empty() => {
+                modulators::show(ui, self.name, old, self.port, self.timing).map(animate)
+            }
             Some(Input::Value(Value::Ramp(stops))) => ramp::show(ui, stops).map(|stops| set(Value::Ramp(stops))),
             Some(Input::Value(Value::Curve(old))) => match self.port.range {
                 Some(range) => curve::function(ui, self.name, old, range),
@@ -126,12 +133,7 @@ impl Field<'_> {
                     (!new.trim().is_empty()).then(|| self.port.parse(&new).map_or(Input::Expr(new), Input::Value)),
                 ))
             }
-            (Some(Input::Keys(keys)), _) => match self.numbers(ui, keys.keyed_at(self.time), width)? {
-                Input::Value(Value::Numbers(value)) => {
-                    Some(Change::Set(Some(Input::Keys(keys.with_value(self.time, value, false)))))
-                }
-                other => Some(self.checked(other)),
-            },
+            (Some(Input::Keys(old)), _) => self.animated(ui, old, width),
             (Some(Input::Value(value)), ty) => match (value, ty) {
                 (Value::Text(text), PortType::File | PortType::Mesh | PortType::Scene) => self.file(ui, text, width),
                 (Value::Text(text), PortType::Choice(names)) => {
@@ -152,7 +154,7 @@ impl Field<'_> {
                     && *ty != PortType::Text
                     && (*ty == PortType::Colour || matches!(value, Value::Text(_))) =>
                 {
-                    ramp::colour(ui, value, width).map(set)
+                    ramp::colour(ui, value, width).map(Change::Adjust)
                 }
                 (Value::Numbers(numbers), _) => self.numbers(ui, *numbers, width).map(|input| self.checked(input)),
                 (Value::Text(text), _) => {
@@ -162,10 +164,43 @@ impl Field<'_> {
         }
     }
 
+    /// Its value at the playhead, and a diamond that sets a key there or removes it.
+    fn animated(&self, ui: &mut Ui, old: &Animation, width: f32) -> Option<Change> {
+        const DIAMOND_WIDTH: f32 = 14.0;
+        let (now, width) = (self.timing.now, width - DIAMOND_WIDTH - 3.0);
+        let value = old.keyed_at(now);
+        let adjusted = if self.port.ty == PortType::Colour {
+            ramp::colour(ui, &Value::Numbers(value), width).map(Change::Adjust)
+        } else {
+            self.numbers(ui, value, width).map(|input| self.checked(input))
+        };
+        let (rect, button) = ui.allocate_exact_size(egui::vec2(DIAMOND_WIDTH, 22.0), egui::Sense::CLICK);
+        button
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Key of {}", self.name)));
+        let (fill, help, toggled) = match old.has_key_at(now) {
+            true => (theme::ACCENT, "Remove the key at this frame", old.without_key(now)),
+            false => {
+                (if old.has_keys() { theme::DIM } else { theme::LINE }, "Set a key at this frame", self.keyed(old))
+            }
+        };
+        paint_key(ui.painter(), rect.center(), 6.0, Ease::Bezier, fill);
+        adjusted.or(button.on_hover_text(help).clicked().then(|| animate(toggled)))
+    }
+
+    /// A value that lies between keys is rounded, as its box shows it.
+    fn keyed(&self, old: &Animation) -> Animation {
+        let now = self.timing.now;
+        old.map(|_, channel| {
+            let is_written = channel.keys().is_empty() || channel.keys().iter().any(|key| key.value == channel.at(now));
+            channel.with_key(now, if is_written { channel.at(now) } else { theme::rounded(channel.at(now)) })
+        })
+    }
+
     /// A slip of the keys mustn't cost the number that was there.
     fn checked(&self, input: Input) -> Change {
         match if let Input::Expr(text) = &input { self.fault_in(text) } else { None } {
             Some(fault) => Change::Refused(format!("That is not a number or an expression: {fault}")),
+            None if let Input::Value(value) = input => Change::Adjust(value),
             None => Change::Set(Some(input)),
         }
     }
@@ -213,7 +248,7 @@ impl Field<'_> {
 
     fn menu(&self, ui: &mut Ui, input: Option<&Input>) -> Option<Change> {
         let numbers = match input {
-            Some(Input::Keys(keys)) => Some(keys.keyed_at(self.time)),
+            Some(Input::Keys(keys)) => Some(keys.keyed_at(self.timing.now)),
             Some(Input::Value(value)) => {
                 if let Value::Numbers(numbers) = value {
                     Some(*numbers)
@@ -241,10 +276,8 @@ impl Field<'_> {
                     .then(|| ("Write an expression".into(), Change::Set(Some(Input::Expr(text))))),
             );
         }
-        if let Some(value) = numbers.filter(|_| ty.takes_wires()) {
-            let keys = input.and_then(Animation::of).map(|old| old.with_key(self.time, value));
-            entries.extend(keys.map(|keys| ("Set a keyframe".into(), Change::Set(Some(Input::Keys(keys))))));
-        }
+        let animation = input.and_then(Animation::of).filter(|_| ty.takes_wires());
+        entries.extend(animation.iter().map(|old| ("Set a keyframe".into(), animate(self.keyed(old)))));
         let shapes: &[(&str, &[f64])] = match ty {
             PortType::Any => &[("a number", &[0.0]), ("a vector", &[0.0; 3]), ("a colour", &[0.0, 0.0, 0.0, 1.0])],
             PortType::Size => &[("2D", &[64.0; 2]), ("3D", &[64.0; 3])],
@@ -273,6 +306,10 @@ impl Field<'_> {
         }
         let mut chosen =
             entries.into_iter().filter(|(label, _)| ui.button(label).clicked()).last().map(|(_, change)| change);
+        if let Some(old) = animation {
+            let added = ui.menu_button("Modulate", |ui| modulators::menu(ui, &old, self.port, self.timing.now));
+            chosen = chosen.or(added.inner.flatten().map(animate));
+        }
         if let Some(names) = self.parameters.as_ref().filter(|names| !names.is_empty()) {
             let followed = ui
                 .menu_button("Follow a parameter", |ui| {
@@ -288,4 +325,8 @@ impl Field<'_> {
 
 fn set(value: Value) -> Change {
     Change::Set(Some(Input::Value(value)))
+}
+
+fn animate(animation: Animation) -> Change {
+    Change::Set(Some(animation.into()))
 }

@@ -8,7 +8,7 @@ use egui_phosphor::regular as icons;
 use super::field::{Change, Field};
 use super::widgets::{self, MENU_WIDTH, Number, Typed};
 use super::{FileFor, Panel};
-use crate::session::Level;
+use crate::session::{Keeper, Level};
 use crate::theme;
 
 /// The label, help and unit of each of [`Settings::LIMITS`].
@@ -112,9 +112,10 @@ pub fn parameters(panel: &mut Panel<'_>, ui: &mut Ui) {
     let parameters = &Level::at(&effect, &panel.session.trail).resolved.parameters;
     widgets::sections(ui, parameters.iter().map(|(name, port)| (name, &port.item)), |ui, name, port| {
         let given = port.default.as_deref().filter(|_| !port.leaves_default);
-        let field = Field { name, port, given, time: panel.time(), parameters: None, promoted: None, fault: None };
+        let field = Field { name, port, given, timing: panel.timing(), parameters: None, promoted: None, fault: None };
         match field.show(ui) {
             Some(Change::Set(input)) => panel.session.set_default(name, input),
+            Some(Change::Adjust(value)) => panel.adjust(Keeper::Default(name.into()), &field, value),
             Some(Change::Browse) => panel.wants_file = Some(FileFor::Parameter(name.into())),
             Some(Change::Define) => panel.session.selection = [Part::Parameter(name.into())].into(),
             Some(Change::Refused(why)) => panel.session.complain(why),

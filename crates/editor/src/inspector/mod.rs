@@ -6,6 +6,7 @@ mod ends;
 mod field;
 mod formula;
 mod graph;
+mod modulators;
 mod node;
 mod outputs;
 mod promotion;
@@ -18,7 +19,10 @@ use eddyline_graph::{Input, Value};
 use egui::Ui;
 
 use crate::live::Live;
-use crate::session::Session;
+use crate::session::{Keeper, Session};
+use crate::timeline;
+use field::Field;
+use modulators::Timing;
 
 pub use graph::parameters;
 
@@ -73,10 +77,16 @@ impl Panel<'_> {
         });
     }
 
-    /// The moment that keyframes are set at.
-    fn time(&self) -> f64 {
-        let settings = self.session.effect.settings();
-        self.live.report.frame as f64 / settings.fps * settings.time_scale
+    fn timing(&self) -> Timing {
+        let session = &self.session;
+        Timing { now: session.time(), span: timeline::span(session), graph_seed: session.effect.settings().seed }
+    }
+
+    /// Gives a field the value that it has been dragged to or typed.
+    fn adjust(&mut self, keeper: Keeper, field: &Field<'_>, value: Value) {
+        if let Some(constant) = self.session.kept(keeper, field.port, field.given) {
+            self.session.set_constant(&constant, value);
+        }
     }
 
     /// A box's name, to be edited.

@@ -9,7 +9,7 @@ use super::field::{Change, Field};
 use super::vocabulary::Vocabulary;
 use super::{FileFor, Panel, widgets};
 use crate::canvas::faults;
-use crate::session::Level;
+use crate::session::{Keeper, Level};
 use crate::theme;
 
 const HOLDS: [(&str, Option<Holds>); 4] = [
@@ -137,7 +137,7 @@ impl Panel<'_> {
             port,
             given: list.as_ref().or(if is_connected { level.resolved } else { level.graph }.input(socket)),
             promoted: offered.map(|offered| offered.outer.as_str()),
-            time: self.time(),
+            timing: self.timing(),
             parameters: Some(parameters.collect()),
             fault,
         };
@@ -152,6 +152,10 @@ impl Panel<'_> {
                     });
                 }
             },
+            Some(Change::Adjust(value)) => {
+                let promoted = offered.filter(|it| it.is_source).map(|it| Keeper::Default(it.outer.clone()));
+                self.adjust(promoted.unwrap_or(Keeper::Input(socket.clone())), &field, value);
+            }
             Some(Change::Promote | Change::Withdraw) => match socket {
                 Socket::Input(node, input) => self.toggle(Side::Input, node, input, offered.is_some()),
                 _ => self.session.complain("State can't be promoted. Expose it as a parameter"),

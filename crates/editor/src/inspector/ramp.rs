@@ -34,7 +34,7 @@ fn rgba(value: &Value) -> Rgba {
 
 /// To four figures, which is finer than a picker and keeps files short.
 fn written(colour: Rgba) -> Value {
-    let numbers = colour.to_array().map(|channel| theme::figure(channel.into()).parse().unwrap_or_default());
+    let numbers = colour.to_array().map(|channel| theme::rounded(channel.into()));
     Value::Numbers(
         Numbers::new(&numbers[..if colour.a() == 1.0 { 3 } else { 4 }]).expect("a colour has at most four numbers"),
     )

@@ -1,26 +1,41 @@
 //! The strokes, curves and numbers that the viewer can work on, and where in the document each is kept.
 
-use eddyline_graph::edit::{Part, Socket};
-use eddyline_graph::{Input, Port, PortType, Value};
+use eddyline_graph::edit::{Draft, Part, Socket};
+use eddyline_graph::{Animation, Input, Port, PortType, Value};
 
 use super::{Level, Session};
 
-/// The plain value of one input, which may come by way of parameters.
+/// The value of one input at the playhead, which may come by way of parameters.
+#[derive(Clone)]
 pub struct Constant {
     /// The input's name.
     pub name: String,
-    /// What it holds, unless it has been given nothing.
+    /// What it holds, unless it has been given nothing. Its modulators are left out.
     pub value: Option<Value>,
     /// A node on the canvas that reads it.
     pub reader: Option<String>,
     /// The group nodes that lead to the graph that keeps it.
     trail: Vec<String>,
     keeper: Keeper,
+    pub(super) ty: PortType,
+    input: Option<Input>,
 }
 
-enum Keeper {
+/// Where in a graph a value is written.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Keeper {
     Input(Socket),
+    /// The default of this parameter.
     Default(String),
+}
+
+impl Keeper {
+    fn set(&self, draft: &mut Draft<'_>, input: Input) {
+        match self {
+            Self::Input(socket) => draft.graph().set(socket, Some(input)),
+            Self::Default(name) => draft.set_default(name, Some(input)),
+        }
+    }
 }
 
 impl Constant {
@@ -33,6 +48,18 @@ impl Constant {
             }
             Keeper::Default(name) => name.clone(),
         }
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        (&self.trail, &self.keeper) == (&other.trail, &other.keeper)
+    }
+
+    pub(super) fn is_animated(&self) -> bool {
+        matches!(self.input, Some(Input::Keys(_)))
+    }
+
+    pub(super) fn animation(&self) -> Option<Animation> {
+        Animation::of(self.input.as_ref()?)
     }
 }
 
@@ -80,35 +107,49 @@ impl Session {
             .filter(|it| self.trail.starts_with(&it.trail) || Level::at(&self.effect, &it.trail).is_own)
     }
 
-    /// Takes the values of a drag that was made during play.
-    pub fn record_constant(
-        &mut self,
-        constant: &Constant,
-        values: &[(eddyline_graph::FrameIndex, eddyline_graph::Numbers)],
-    ) {
-        values.last().into_iter().for_each(|(_, last)| self.set_constant(constant, Value::Numbers(*last)));
+    /// What is written at one place in the graph on the canvas.
+    pub fn kept(&self, keeper: Keeper, port: &Port, given: Option<&Input>) -> Option<Constant> {
+        self.kept_at(&self.trail, keeper, port, given)
     }
 
-    pub fn set_constant(&mut self, constant: &Constant, value: Value) {
-        let input = Input::Value(value);
+    /// `None` if it is something that mustn't be drawn over.
+    fn kept_at(&self, trail: &[String], keeper: Keeper, port: &Port, given: Option<&Input>) -> Option<Constant> {
+        let input = given.or(port.default.as_deref()).cloned();
+        let value = match &input {
+            None => None,
+            Some(Input::Value(value)) => Some(value.clone()),
+            Some(Input::Keys(animation)) => Some(Value::Numbers(animation.keyed_at(self.time()))),
+            Some(_) => return None,
+        };
+        let name = match &keeper {
+            Keeper::Input(socket) => socket.name().into(),
+            Keeper::Default(name) => name.clone(),
+        };
+        Some(Constant { name, value, reader: None, trail: trail.into(), keeper, ty: port.ty.clone(), input })
+    }
+
+    pub(super) fn keep(&mut self, constant: &Constant, input: Input) {
         self.edit_at(&constant.trail, |draft| {
-            match &constant.keeper {
-                Keeper::Input(socket) => draft.graph().set(socket, Some(input)),
-                Keeper::Default(name) => draft.set_default(name, Some(input)),
-            }
+            constant.keeper.set(draft, input);
             Ok(())
         });
+    }
+
+    /// Sets several inputs of the graph on the canvas, in one edit.
+    pub fn set_all(&mut self, inputs: Vec<(Keeper, Input)>) {
+        if !inputs.is_empty() {
+            self.edit_level(|draft| {
+                inputs.into_iter().for_each(|(keeper, input)| keeper.set(draft, input));
+                Ok(())
+            });
+        }
     }
 
     fn input(&self, trail: &[String], socket: Socket) -> Option<Constant> {
         let level = Level::at(&self.effect, trail);
         match level.resolved.input(&socket) {
             Some(Input::Param(name)) => self.parameter(trail, name),
-            given => {
-                let value = constant(given.or(level.port(&socket).default.as_deref()))?;
-                let name = socket.name().into();
-                Some(Constant { name, value, reader: None, trail: trail.into(), keeper: Keeper::Input(socket) })
-            }
+            given => self.kept_at(trail, Keeper::Input(socket.clone()), &level.port(&socket), given),
         }
     }
 
@@ -122,19 +163,7 @@ impl Session {
             Some(Input::Param(other)) if self.effect.graph.parameters.get_index_of(other)? < index => {
                 self.parameter(trail, other)
             }
-            default => {
-                let keeper = Keeper::Default(name.into());
-                Some(Constant { name: name.into(), value: constant(default)?, reader: None, trail: Vec::new(), keeper })
-            }
+            _ => self.kept_at(&[], Keeper::Default(name.into()), port, None),
         }
-    }
-}
-
-/// What an input holds, or that it holds nothing. `None` if it is something that mustn't be drawn over.
-fn constant(input: Option<&Input>) -> Option<Option<Value>> {
-    match input {
-        None => Some(None),
-        Some(Input::Value(value)) => Some(Some(value.clone())),
-        Some(_) => None,
     }
 }

@@ -3,6 +3,7 @@
 mod constants;
 mod directing;
 mod files;
+mod keying;
 mod level;
 mod recovery;
 mod runs;
@@ -17,8 +18,9 @@ use eddyline_graph::{Diagnostics, Document, Graph, Input, Kind};
 use eddyline_render::Effect;
 
 use crate::{Setting, theme};
-pub use constants::Constant;
+pub use constants::{Constant, Keeper};
 pub use files::OnDisk;
+pub use keying::{Keying, Tempo};
 pub use level::Level;
 pub use recovery::{Home, Recovered};
 
@@ -45,6 +47,7 @@ pub struct Session {
     /// The run that has been chosen to look at in each zone. Any other shows its first.
     pub runs: Runs,
     pub directing: directing::Directing,
+    pub keying: Keying,
     /// Where the canvas has put the boxes that the graph's layout leaves out.
     pub unplaced: Places,
     /// What the user was last told, whether it is bad news, and when.
@@ -70,6 +73,7 @@ impl Session {
             plate: String::new(),
             runs: Runs::new(),
             directing: Default::default(),
+            keying: Keying::default(),
             unplaced: Vec::new(),
             notice: None,
         }

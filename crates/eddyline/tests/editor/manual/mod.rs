@@ -84,3 +84,28 @@ fn export() {
     user.press_with(Modifiers::SHIFT, Key::Space);
     camera.shoot(&mut user, "editor-sheet.jpg");
 }
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn animation() {
+    let graph = r#"(format: 2, fps: 30, nodes: {
+        "dust": emitter(position: (0.5, 0.08), heat: 0.2, scale: (1.3, 0.3),
+            amount: Modulated(1, Burst(amount: 1, start: 0.1, attack: 0.1, hold: 0.2, decay: 0.6, scales: true))),
+        "flash": emitter(smoke: 0, fuel: 1, heat: 2, amount: Keys([(0.3, 0, "auto"), (0.4, 1, "auto"), (0.6, 0, "auto")])),
+        "fireball": emitter(smoke: 0, fuel: 1,
+            position: Keys([(0.5, 0.5, "auto"), (1, 0.35, "auto"), (1.5, 0.6, "auto")], "ping_pong",
+                [(0.5, 0.15, "auto"), (0.9, 0.4, "auto"), (1.8, 0.7, "auto")], 0.5),
+            amount: Keys([(0.5, 0, "auto"), (0.7, 0.9, "auto"), (1.3, 0.7, (slope: -0.6, weight: (0.4, 0.5))), (2.2, 0, "auto")],
+                Noise(amount: 0.3, frequency: 8, scales: true))),
+        "fire": fire_2d(size: (56, 72), emitters: [From("dust.emitter"), From("flash.emitter"), From("fireball.emitter")]),
+    }, outputs: {"image": (value: From("fire"))}, export: (frames: "0-74"))"#;
+    let (mut user, camera) = sitting(graph, [1600.0, 640.0]);
+    user.click("Dope sheet");
+    user.click("Row of Flash");
+    user.click("Row of Dust");
+    user.set("frame", "27");
+    camera.shoot(&mut user, "editor-dope-sheet.png");
+    user.click("Curve editor");
+    user.click("Row of Fireball Amount");
+    camera.shoot(&mut user, "editor-curves.png");
+}
