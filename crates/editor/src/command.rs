@@ -247,6 +247,7 @@ pub const GESTURES: &[(&str, &str)] = &[
     ("Add a node", "Right click, or drop a wire"),
     ("Choose any input", "Drop a wire on a node"),
     ("Insert a node", "Drop it on a wire"),
+    ("Move, turn or scale an object", "G, R or S in the viewer"),
     ("Cut wires", "Ctrl+right drag"),
     ("Reroute", "Double click a wire"),
     ("Orbit in 3D", "Left or middle drag, or two fingers"),

@@ -256,3 +256,27 @@ fn a_torch_is_attached_to_a_dropped_figures_hand_by_its_name() {
     let hand = user.numbers("torch", "position");
     assert!((0.15..0.45).contains(&hand[1]) && user.graph().node("scene_node").is_none(), "{hand:?}");
 }
+
+#[test]
+fn a_dropped_volume_gets_a_stage_and_a_dropped_clip_is_its_plate() {
+    let mut user = User::editing(r#"(format: 2, outputs: {"image": (value: 0)})"#);
+    ["smoke.vdb", "shot.mp4", "other.mp4"].into_iter().for_each(|file| user.drop_file(file));
+    assert_eq!(user.graph().outputs["image"].value.item.to_string(), r#"From("stage")"#);
+    let wires = ["density", "plate"].map(|input| user.input("stage", input).unwrap());
+    assert_eq!(wires, [r#"From("volume")"#, r#"From("image")"#]);
+    assert_eq!(user.input("image_2", "file").unwrap(), r#""other.mp4""#);
+}
+
+#[test]
+fn an_object_in_a_group_is_moved_at_the_parameter_that_it_is_promoted_to() {
+    let mut user = User::editing(
+        r#"(format: 2, nodes: {"rig": rig(), "canvas": grid(field: From("rig"), size: (4, 4))}, promote: {"rig": (inputs: ["spot as home"])},
+        outputs: {"image": (value: From("canvas"))}, groups: {"rig": (
+            nodes: {"ball": sphere(centre: (0.5, 0.5))}, promote: {"ball": (inputs: ["centre as spot"], outputs: ["value"])},
+        )})"#,
+    );
+    let group = user.document().groups["rig"].clone();
+    user.select("rig");
+    user.transform(&[Key::G, Key::X], "0.25");
+    assert_eq!((user.numbers("rig", "spot"), &user.document().groups["rig"]), (vec![0.75, 0.5], &group));
+}

@@ -111,6 +111,10 @@ impl Objects {
     }
 }
 
+fn is_inside(path: &str, group: &str) -> bool {
+    path.strip_prefix(group).is_some_and(|rest| rest.starts_with('/'))
+}
+
 /// The groups that a path leads through.
 fn trail_to(path: &str) -> Vec<String> {
     path.rsplit_once('/').into_iter().flat_map(|(groups, _)| groups.split('/')).map(String::from).collect()
@@ -133,16 +137,18 @@ impl Finder<'_> {
     fn shows(&self, index: usize) -> bool {
         let (instance, prefix) = (&self.instances[index], self.session.level().prefix);
         let holds_it = |outer: &Instance| {
-            let inside = format!("{}/", outer.path);
-            outer.kind.object().is_some() && instance.path.starts_with(&inside) && !prefix.starts_with(&inside)
+            outer.kind.object().is_some() && is_inside(&instance.path, &outer.path) && !is_inside(&prefix, &outer.path)
         };
+        if self.instances.iter().any(holds_it) {
+            return false;
+        }
         let (trail, has_node) = (trail_to(&instance.path), self.has_node(instance));
         let is_open = |depth: &usize| {
             let level = Level::at(&self.session.effect, &trail[..*depth]);
             level.depth == *depth && (level.is_own || self.session.trail.starts_with(&trail[..*depth]))
         };
         let depth = (0..=trail.len()).rfind(is_open).unwrap_or_default();
-        if self.instances.iter().any(holds_it) || !has_node && instance.kind.object() == Some(Object::Camera) {
+        if !has_node && instance.kind.object() == Some(Object::Camera) {
             return false;
         } else if depth == trail.len() {
             return has_node;
@@ -183,11 +189,10 @@ impl Finder<'_> {
 
     /// What places an object that has no place of its own: the camera inside a camera, or the scene that it takes.
     fn placer_of(&self, instance: &Instance) -> Option<&Instance> {
-        let inside = format!("{}/", instance.path);
         self.instances.iter().filter(|other| other.path != instance.path).find(|other| {
             match (instance.kind.object(), instance.meshes.as_ref().zip(other.meshes.as_ref())) {
                 (Some(Object::Camera), _) => {
-                    other.kind.object() == Some(Object::Camera) && other.path.starts_with(&inside)
+                    other.kind.object() == Some(Object::Camera) && is_inside(&other.path, &instance.path)
                 }
                 (_, Some((own, theirs))) => {
                     let is_scene = other.kind.inputs().values().all(|port| port.ty != PortType::Scene);

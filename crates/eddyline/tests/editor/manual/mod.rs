@@ -109,3 +109,25 @@ fn animation() {
     user.click("Row of Fireball Amount");
     camera.shoot(&mut user, "editor-curves.png");
 }
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn gizmos() {
+    let graph = r#"(format: 2, fps: 30, pre_roll: 1, nodes: {
+        "logs": emitter(shape: cylinder(centre: (0, 0, 0), radius: 0.22, height: 0.1, softness: 0.1), position: (0.5, 0.05, 0.5),
+            smoke: 0, fuel: 1, velocity: (0, 0.7, 0), grain: 0.2),
+        "lid": collider(shape: box(centre: (0, 0, 0), extent: (0.5, 0.08, 0.4)), position: (0.62, 0.75, 0.5), angle: 25),
+        "draught": vortex(centre: (0.5, 1.3, 0.5), radius: 0.15),
+        "lamp": light(kind: "spot", position: (-0.3, 1.3, 0.9), direction: (1, -0.7, -0.4), colour: (0.5, 0.7, 1)),
+        "figure": scene(file: "builtin:runner.glb", size: 0.9, position: (1.4, 0, 0.5), angle: -60),
+        "fire": fire_3d(emitters: [From("logs")], colliders: [From("lid")], forces: [From("draught")], lights: [From("lamp")],
+            size: (28, 42, 28)),
+    }, outputs: {"image": (value: From("fire"))})"#;
+    let (mut user, camera) = sitting(graph, WINDOW);
+    user.picture();
+    user.click("Outline");
+    user.click("object Lid");
+    let corner = user.in_picture(0.1, 0.1);
+    user.drag(corner, corner + vec2(-70.0, 30.0));
+    camera.shoot(&mut user, "editor-gizmos.jpg");
+}

@@ -228,7 +228,11 @@ impl Drag {
             // What a modulator adds is no part of the constant.
             let kept = if let Some(Value::Numbers(kept)) = constant.value { kept } else { start };
             let written = |value: Numbers| {
-                let part = |axis: usize| tidy(value[axis] + (kept.component(axis) - start[axis]), 1e-9);
+                let part = |axis: usize| match kept.component(axis) {
+                    kept if value[axis] == start[axis] => kept,
+                    kept if (kept - start[axis]).abs() < 1e-6 => value[axis],
+                    kept => tidy(value[axis] + kept - start[axis], 1e-6),
+                };
                 Numbers::new(&Vec::from_iter((0..value.len()).map(part))).unwrap_or(value)
             };
             if played.iter().any(|(_, value)| *value != start) {
