@@ -8,7 +8,7 @@ use crate::user::User;
 /// A flat picture of a post and a torch.
 const FLAT: &str = r#"(format: 2, nodes: {
     "post": box(centre: (0.25, 0.25), extent: (0.2, 0.1)),
-    "torch": emitter(shape: sphere(centre: (0.1, 0), radius: 0.1), position: (0.5, 0.5), scale: (2, 2), noise: 0),
+    "torch": emitter(shape: sphere(centre: (0.15, 0), radius: 0.1), position: (0.5, 0.5), scale: (2, 2), noise: 0),
     "canvas": grid(field: Formula("post + torch.mask"), size: (16, 16)),
 }, outputs: {"image": (value: From("canvas"))})"#;
 
@@ -123,11 +123,11 @@ fn keys_move_turn_and_scale_and_escape_cancels() {
 fn a_shapes_handles_lie_in_its_emitters_frame() {
     let mut user = User::editing(FLAT);
     user.select("torch");
-    // The ball's middle is at 0.5 + 2 × 0.1, and its left side 2 × 0.1 from there.
+    // The ball's middle is at 0.5 + 2 × 0.15, and its left side 2 × 0.1 from there.
     let handle = user.place_of("Handle of radius");
-    assert!(handle.distance(user.in_picture(0.5, 0.5)) < 1.0);
+    assert!(handle.distance(user.in_picture(0.6, 0.5)) < 1.0);
     user.select("torch__shape");
-    user.drag(handle, user.in_picture(0.4, 0.3));
+    user.drag(handle, user.in_picture(0.5, 0.3));
     user.assert_near("torch__shape", "radius", &[0.15]);
 }
 
@@ -279,4 +279,16 @@ fn an_object_in_a_group_is_moved_at_the_parameter_that_it_is_promoted_to() {
     user.select("rig");
     user.transform(&[Key::G, Key::X], "0.25");
     assert_eq!((user.numbers("rig", "spot"), &user.document().groups["rig"]), (vec![0.75, 0.5], &group));
+}
+
+#[test]
+fn a_keyed_object_is_dragged_from_where_it_is_and_gets_a_key_there() {
+    let mut user =
+        User::editing(&FLAT.replace("centre: (0.25, 0.25)", "centre: Keys([(0, (0.2, 0.2)), (1, (0.6, 0.2))])"));
+    user.set("frame", "30");
+    user.select("post");
+    assert!(user.place_of("Move freely").distance(user.in_picture(0.4, 0.2)) < 1.0);
+    user.transform(&[Key::G, Key::Y], "0.5");
+    let Input::Keys(keys) = &user.graph().nodes["post"].inputs["centre"].item else { panic!("its keys are gone") };
+    assert_eq!([0.0, 0.5, 1.0].map(|time| keys.keyed_at(time)[1]), [0.2, 0.7, 0.2]);
 }

@@ -63,7 +63,7 @@ pub struct Grip {
     pub action: Action,
     label: String,
     /// A place on it that is sure to take the pointer.
-    at: Pos2,
+    pub at: Pos2,
     figure: Figure,
     colour: Color32,
 }

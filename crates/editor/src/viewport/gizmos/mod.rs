@@ -29,6 +29,8 @@ const MODES: [(Mode, Key, &str, &str); 3] = [
     (Mode::Turn, Key::R, icons::ARROWS_CLOCKWISE, "Handles that turn (R)"),
     (Mode::Scale, Key::S, icons::RESIZE, "Handles that scale (S)"),
 ];
+/// The points around the pivot that are kept clear of knobs.
+const HUB: f32 = 16.0;
 const HINT: &str = "Drag a handle, or press G to move, R to turn or S to scale";
 const DRAG_HINT: &str =
     "X, Y or Z locks to an axis, and with Shift to a plane · Ctrl snaps · Shift is fine · type a number · Esc cancels";
@@ -235,7 +237,11 @@ impl Gizmos {
                 .flat_map(move |pose| Knob::all_of(index, object, pose, setting, view));
             knobs.filter_map(|knob| Grip::of_knob(knob, &object.controls[knob.control].input.1, view))
         });
-        wholes.chain(knobs).collect()
+        let mut grips: Vec<_> = wholes.collect();
+        // The hub must stay within reach, so a knob that would cover it waits for a closer look.
+        let hub = view.project(subjects.pivot).filter(|_| !grips.is_empty());
+        grips.extend(knobs.filter(|knob| hub.is_none_or(|hub| hub.distance(knob.at) > HUB)));
+        grips
     }
 }
 
