@@ -116,7 +116,7 @@ fn trace(statements: &[Statement], sources: &mut HashMap<Id, Vec<Id>>) {
     for statement in statements {
         match statement {
             Statement::Call(call) => {
-                _ = sources.insert(call.id, call.arguments.iter().filter_map(|it| wire(it)).collect())
+                _ = sources.insert(call.id, call.arguments.iter().filter_map(|it| wire(it)).collect());
             }
             Statement::Convert(convert) => _ = sources.insert(convert.id, vec![convert.wire.item]),
             Statement::Locate(locate) => _ = sources.insert(locate.id, vec![locate.wire]),

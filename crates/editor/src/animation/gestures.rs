@@ -164,7 +164,7 @@ impl Animator {
         } else if response.clicked() || response.secondary_clicked() {
             match self.mark_at(pointer, stage) {
                 Some(mark) if held.shift && self.has_picked(&mark) => {
-                    self.sheet.picks.retain(|pick| !mark.picks.contains(pick))
+                    self.sheet.picks.retain(|pick| !mark.picks.contains(pick));
                 }
                 Some(mark) if response.secondary_clicked() && self.has_picked(&mark) => {}
                 Some(mark) => self.pick(mark.picks, held.shift),

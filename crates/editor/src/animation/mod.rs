@@ -111,7 +111,7 @@ impl Animator {
         let (bar, rest) = whole.split_top_bottom_at_y(whole.top() + 30.0);
         let layout = egui::Layout::left_to_right(egui::Align::Center);
         ui.scope_builder(UiBuilder::new().max_rect(bar.shrink2(vec2(6.0, 2.0))).layout(layout), |ui| {
-            self.bar(ui, session)
+            self.bar(ui, session);
         });
         self.refresh(session);
         if self.sheet.tracks.is_empty() {

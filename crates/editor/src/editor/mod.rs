@@ -197,7 +197,7 @@ impl Editor {
                 egui::Event::Copy => commands.push(Command::Graph(GraphCommand::Copy)),
                 egui::Event::Cut => commands.push(Command::Graph(GraphCommand::Cut)),
                 egui::Event::Paste(_) if workspace.is_editing_keys() => {
-                    commands.push(Command::Graph(GraphCommand::Paste))
+                    commands.push(Command::Graph(GraphCommand::Paste));
                 }
                 egui::Event::Paste(text) => workspace.canvas.paste_text(&text, ui.ctx(), &mut workspace.session),
                 _ => {}
@@ -223,7 +223,7 @@ impl Editor {
             (Command::Redo, Some(workspace)) => workspace.session.redo(),
             (Command::Time(command), Some(Workspace { session, live, .. })) => Timeline::run(command, session, live),
             (Command::View(command), Some(Workspace { session, live, viewer, .. })) => {
-                viewer.run_view(command, session, live)
+                viewer.run_view(command, session, live);
             }
             (Command::Paint(command), Some(Workspace { session, viewer, .. })) => viewer.run(command, session),
             (Command::Graph(command), Some(Workspace { session, live, canvas, wanted, .. })) => {

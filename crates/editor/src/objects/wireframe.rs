@@ -27,7 +27,7 @@ pub fn wireframe(object: &SceneObject, pose: &Pose, setting: &Setting) -> Polyli
     match (object.sort, &object.meshes) {
         (Some(Object::Camera), _) => own.extend(pyramid(pose.number(Handle::Lens).unwrap_or(50.0), setting.reach())),
         (_, Some(meshes)) => {
-            own.extend((meshes.sketch.lines)(pose.time).into_iter().map(|ends| ends.map(DVec3::from).into()))
+            own.extend((meshes.sketch.lines)(pose.time).into_iter().map(|ends| ends.map(DVec3::from).into()));
         }
         _ => {}
     }

@@ -72,7 +72,7 @@ impl Viewport {
             (ViewCommand::Camera, Some(_)) if self.is_free => (self.camera, self.is_free) = (None, false),
             (ViewCommand::Camera, Some(_)) => _ = self.free(&live.report),
             (ViewCommand::SetCamera, Some(_)) if !self.is_free => {
-                session.say("Move the view first, and then set the camera")
+                session.say("Move the view first, and then set the camera");
             }
             (ViewCommand::SetCamera, Some(stage)) => {
                 let focal_length = self.view.focal_length / self.frame_width(stage);

@@ -103,7 +103,7 @@ impl Drag {
                 }
             }
             Event::Text(text) => {
-                self.typed.extend(text.chars().filter(|letter| letter.is_ascii_digit() || "-.".contains(*letter)))
+                self.typed.extend(text.chars().filter(|letter| letter.is_ascii_digit() || "-.".contains(*letter)));
             }
             _ => {}
         }

@@ -172,7 +172,7 @@ impl Grip {
                 }
             }
             Figure::Hub => {
-                [edge, stroke].into_iter().for_each(|stroke| _ = painter.circle_stroke(self.at, 9.0, stroke))
+                [edge, stroke].into_iter().for_each(|stroke| _ = painter.circle_stroke(self.at, 9.0, stroke));
             }
             Figure::Dot => _ = painter.circle(self.at, width + 2.5, colour, Stroke::new(1.5, theme::DEEPEST)),
         }
