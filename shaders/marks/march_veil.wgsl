@@ -6,9 +6,8 @@ const FAINT = 1e-4;
 // How far along it a ray leaves the block that it is in, if that is empty.
 fn past_empty(ray: Ray, distance: f32) -> f32 {
     let blocks = occupancy_grid();
-    let block = floor((along_ray(ray, distance) - blocks.origin) * blocks.cells_per_unit);
-    let exit = box_crossing(ray, blocks.origin + block * blocks.cell_size, vec3f(blocks.cell_size)).y;
-    return select(distance, exit, occupancy_load(vec3i(block)) * blocks.cell_size < FAINT);
+    let passage = block_along(ray, blocks, distance);
+    return select(distance, passage.exit, occupancy_load(passage.block) * blocks.cell_size < FAINT);
 }
 
 fn run(thread: Thread, in: Inputs) {

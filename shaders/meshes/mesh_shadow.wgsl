@@ -26,13 +26,6 @@ fn on_disc(pixel: vec2i, ray: i32, rays: i32) -> vec2f {
     return sqrt((number + 0.5) / f32(16 * rays)) * vec2f(wrapped_sin(GOLDEN_ANGLE * number), wrapped_sin(GOLDEN_ANGLE * number + 0.5 * PI));
 }
 
-// Two axes at right angles to a unit vector (Duff et al. 2017).
-fn across(axis: vec3f) -> mat2x3f {
-    let side = select(-1.0, 1.0, axis.z >= 0.0);
-    let shear = -axis.xy / (side + axis.z);
-    return mat2x3f(vec3f(1.0 + side * axis.x * shear.x, side * axis.x * shear.y, -side * axis.x), vec3f(axis.x * shear.y, side + axis.y * shear.y, -axis.y));
-}
-
 fn value(cell: Cell, in: Inputs) -> f32 {
     let sections = sections_of(scene_row(0));
     let towards = -direction_of(light_at(in.point));
@@ -46,7 +39,7 @@ fn value(cell: Cell, in: Inputs) -> f32 {
         let spot = on_disc(cell.index.xy, ray, in.rays);
         // Raising a disc to a hemisphere weights the sky by its cosine.
         let lean = select(vec2f(in.radius / max(distance, 1e-20), 1.0), vec2f(1.0, sqrt(saturate(1.0 - dot(spot, spot)))), is_sky);
-        let direction = direction_of(across(axis) * spot * lean.x + axis * lean.y);
+        let direction = direction_of(axes_across(axis) * spot * lean.x + axis * lean.y);
         clear += f32(!is_blocked(sections, probe_along(origin, direction), distance - in.radius));
     }
     return clear / f32(in.rays);

@@ -1,10 +1,13 @@
 const TAPS = 4;
 // What four stages of four taps span.
 const STRIDES = 256.0;
+// A soft shadow is the mean of this many rays, on a spiral over the light's disc.
+const RAYS = 8.0;
+const GOLDEN_ANGLE = 2.39996323;
 
-fn value(cell: Cell, in: Inputs) -> f32 {
+fn depth_along(cell: Cell, in: Inputs, direction: vec3f) -> f32 {
     let grid = field_grid();
-    let ray = Ray(cell.position, -direction_of(in.light));
+    let ray = Ray(cell.position, direction);
     let reach = min(in.reach, box_crossing(ray, grid.origin, grid.extent).y);
     let stride = max(cell.size, length(grid.extent) / STRIDES) * f32(1 << u32(2 * in.stage));
     var depth = select(in.field, 0.0, in.stage == 0);
@@ -16,4 +19,23 @@ fn value(cell: Cell, in: Inputs) -> f32 {
         depth += sample * select(1.0, piece, in.stage == 0);
     }
     return depth;
+}
+
+fn value(cell: Cell, in: Inputs) -> f32 {
+    let towards = -direction_of(in.light);
+    if in.is_soft == 0 || in.stage == 0 {
+        return depth_along(cell, in, towards);
+    }
+    // It is the light that is averaged. Taking it against the least depth keeps deep shadows from underflowing.
+    var least = 1e30;
+    var light = 0.0;
+    for (var ray = 0.5; ray < RAYS; ray += 1.0) {
+        let angle = GOLDEN_ANGLE * (ray + RAYS * f32(in.stage));
+        let spot = min(in.spread, 1.0) * sqrt(ray / RAYS) * vec2f(wrapped_sin(angle), wrapped_sin(angle + 0.5 * PI));
+        let depth = depth_along(cell, in, direction_of(towards + axes_across(towards) * spot));
+        let lower = min(least, depth);
+        light = light * exp(lower - least) + exp(lower - depth);
+        least = lower;
+    }
+    return least - log(light / RAYS);
 }

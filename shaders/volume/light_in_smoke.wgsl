@@ -1,3 +1,6 @@
+// Light that has been scattered forward has spread, so its anisotropy is less by this factor.
+const BLUNTED = 0.7;
+
 fn depth_along(in: Inputs, to_light: Ray) -> f32 {
     if in.near_shadow <= 0.0 {
         return shadow_at(to_light.origin);
@@ -9,7 +12,7 @@ fn depth_along(in: Inputs, to_light: Ray) -> f32 {
     let near = select(NEAR_CELLS * box.cell_size, end, is_all_near);
     var smoke = 0.0;
     for (var tap = 0.5; tap < NEAR_CELLS; tap += 1.0) {
-        smoke += max(density_at(along_ray(to_light, near * tap / NEAR_CELLS)) - in.cutoff, 0.0);
+        smoke += max(fine_at(along_ray(to_light, near * tap / NEAR_CELLS)) - in.cutoff, 0.0);
     }
     return in.near_shadow * near / NEAR_CELLS * smoke + select(shadow_at(along_ray(to_light, near)), 0.0, is_all_near);
 }
@@ -19,7 +22,15 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
         return vec4f(0.0);
     }
     let travel = direction_of(in.light);
-    let shares = scattering_shares(in.albedo, in.anisotropy, dot(travel, in.to_camera), in.bounces);
-    let turned = scattered(shares, in.bounces, hue_of(in.colour), depth_along(in, Ray(cell.position, -travel)));
-    return vec4f(in.irradiance.rgb * turned.light, dot(in.irradiance.rgb, turned.unless_thin));
+    let cosine = dot(travel, in.to_camera);
+    let depth = depth_along(in, Ray(cell.position, -travel));
+    let irradiance = in.irradiance.rgb * exp(-depth * in.absorbed.rgb);
+    if in.keeps_forward == 1 {
+        let straight = exp(-depth);
+        let forward = exp(-depth * beam_fading(in.albedo * hue_of(in.colour), in.anisotropy, vec3f(0.0))) - straight;
+        let turned = straight * henyey_greenstein(in.anisotropy, cosine) + forward * henyey_greenstein(BLUNTED * in.anisotropy, cosine);
+        return vec4f(irradiance * turned, 0.0);
+    }
+    let turned = scattered(scattering_shares(in.albedo, in.anisotropy, cosine, in.bounces), in.bounces, hue_of(in.colour), depth);
+    return vec4f(irradiance * turned.light, dot(irradiance, turned.unless_thin));
 }

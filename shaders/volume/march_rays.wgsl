@@ -30,11 +30,10 @@ fn next_block(ray: Ray, start: f32, most: f32) -> Block {
     let faint = FAINT / length(blocks.extent);
     var found = Block(start, 0.0);
     loop {
-        let block = floor((along_ray(ray, found.distance) - blocks.origin) * blocks.cells_per_unit);
-        found.occupancy = occupancy_load(vec3i(block));
+        let passage = block_along(ray, blocks, found.distance);
+        found.occupancy = occupancy_load(passage.block);
         let is_empty = found.occupancy < faint;
-        let exit = box_crossing(ray, blocks.origin + block * blocks.cell_size, vec3f(blocks.cell_size)).y;
-        found.distance = select(found.distance, max(exit, found.distance) + 0.01 * blocks.cell_size, is_empty);
+        found.distance = select(found.distance, passage.beyond, is_empty);
         if !(is_empty && found.distance < most) {
             break;
         }
@@ -42,9 +41,12 @@ fn next_block(ray: Ray, start: f32, most: f32) -> Block {
     return found;
 }
 
-// The mean of exp(−x) from 0 to `depth`, which keeps thick smoke the same at any step.
-fn mean_transmittance(depth: f32) -> f32 {
-    return select((1.0 - exp(-depth)) / depth, 1.0 - 0.5 * depth, depth < 0.01);
+// What is left of each channel, besides the grey transmittance.
+fn tinge(in: Inputs, transmittance: f32) -> vec3f {
+    if in.has_absorbed == 0 {
+        return vec3f(1.0);
+    }
+    return pow(vec3f(max(transmittance, 1e-20)), in.absorbed.rgb);
 }
 
 fn albedo_of(in: Inputs) -> f32 {
@@ -144,7 +146,7 @@ struct Medium {
 }
 
 fn smoke_at(in: Inputs, position: vec3f) -> f32 {
-    return max(density_at(position) - in.cutoff, 0.0);
+    return max(fine_at(position) - in.cutoff, 0.0);
 }
 
 // `position` may lie in a gap between two wisps, so a little comes from `in_smoke`.
@@ -198,7 +200,7 @@ fn gather(in: Inputs, trace: ptr<function, Trace>, far: Medium, stretch: f32) {
     // How far along it the smoke is seen: further if it thickens, and nearer if it hides itself.
     let centroid = (1.0 + far.density / max(both, 1e-30)) / (3.0 + 0.5 * depth);
     let seen = trace.transmittance * mean_transmittance(depth);
-    trace.light += seen * 0.5 * (trace.medium.emission + far.emission) * stretch;
+    trace.light += seen * tinge(in, trace.transmittance * mean_transmittance(depth)) * 0.5 * (trace.medium.emission + far.emission) * stretch;
     trace.transmittance *= exp(-depth);
     trace.unlit_from = select(trace.reached, trace.unlit_from, trace.unlit > 0.0);
     trace.unlit += seen * depth;
@@ -224,7 +226,7 @@ fn light_smoke(in: Inputs, ray: Ray, key: Key, trace: ptr<function, Trace>) {
         let lights = lights_at(position);
         arriving += lights.rgb * (1.0 - sqrt(seen_through) * lights.a / max(lights.r + lights.g + lights.b, 1e-30));
     }
-    trace.light += trace.unlit * albedo_of(in) * hue * tint_at(position).rgb * arriving;
+    trace.light += trace.unlit * albedo_of(in) * hue * tint_at(position).rgb * tinge(in, seen_through) * arriving;
     trace.unlit = 0.0;
     trace.unlit_moment = 0.0;
     trace.densest = vec2f(trace.reached, trace.medium.density);
@@ -343,5 +345,7 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
     if step.solid > 0.5 {
         surface = solid_before(cell, in, Ray(along_ray(ray, min(start + step.number * stride, span)), ray.direction), stride);
     }
-    return vec4f(trace.light, 1.0 - trace.transmittance) + trace.transmittance * shade(in, surface, ray, jitter);
+    let left = tinge(in, trace.transmittance);
+    let clear = trace.transmittance * vec4f(left, (left.r + left.g + left.b) / 3.0);
+    return vec4f(trace.light, 1.0 - clear.a) + clear * shade(in, surface, ray, jitter);
 }

@@ -1,7 +1,10 @@
 //! Motion, light maps, normals, depth and emission, against the geometry of balls and slabs.
 
+mod bounces;
 mod cameras;
 mod colours;
+mod detail;
+mod environment;
 mod lamps;
 mod light_maps;
 mod motion;
