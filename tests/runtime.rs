@@ -117,3 +117,25 @@ fn every_trial_passes_while_the_device_counts_its_passes() {
         assert!(error <= trial.tolerance, "{} is out by {error}", trial.name);
     }
 }
+
+#[test]
+fn a_rough_repeat_goes_on_from_where_it_stopped_and_ends_as_a_render_does() {
+    // After n runs, the sum is n (n + 1) / 2. One piece of state is read at its neighbours, so it trades places.
+    let nodes = r#"
+        "sums": repeat(count: 7, rough: 2, state: {
+            "plain": (initial: grid(field: Expr("time"), size: (80, 80)), next: add(a: From("sums.plain"), b: Expr("iteration + 1"))),
+            "soft": (initial: From("ones"), next: add(a: soften(field: From("sums.soft")), b: Expr("iteration + 1"))),
+        }),
+        "ones": grid(field: Expr("1 + time"), size: (80, 80)),
+        "after": soften(field: soften(field: add(a: From("sums.plain"), b: From("sums.soft"))))"#;
+    let mut run = run(&graph(nodes, &["after"]));
+    let whole = run.first(0);
+    run.0.render_roughly();
+    for (further, runs) in [(None, 2.0), (Some(1), 3.0), (Some(1), 4.0), (None, 2.0), (Some(3), 5.0), (Some(9), 7.0)] {
+        further.into_iter().for_each(|further| run.0.refine_next(further));
+        assert!((run.numbers(0)[0] - (1.0 + runs * (runs + 1.0))).abs() < 1e-3, "after {runs} runs");
+        assert_eq!(run.0.refined_share(), (runs < 7.0).then_some(runs / 7.0));
+    }
+    run.0.refine_next(1);
+    assert_eq!(run.first(0).values, whole.values);
+}

@@ -84,8 +84,8 @@ fn a_ball_of_fire_lights_the_ground_by_what_gets_out_of_its_soot() {
             let lit = on_ground(&format!("{fire}, thickness: {thickness}, {dark}, {method}"));
             // The share of a glowing sphere's light that gets out (Osterbrock, appendix 2).
             let depth: f64 = f64::max(0.15 * thickness, 0.01);
-            let escaping = 0.75 / depth
-                * (1.0 - 0.5 / depth.powi(2) + (1.0 / depth + 0.5 / depth.powi(2)) * (-2.0 * depth).exp());
+            let escaping =
+                0.75 / depth * (1.0 - 0.5 / depth.powi(2) + (1.0 / depth + 0.5 / depth.powi(2)) * (-2.0 * depth).exp());
             let intensity = 10.0 * 4.0 / 3.0 * PI * 0.15_f64.powi(3) * escaping;
             let beside = lit.iter().filter(|([x, z], _)| (x - 0.5).hypot(z - 0.5) > 0.25);
             let sums = beside.fold([0.0; 2], |[found, expected], ([x, z], light)| {

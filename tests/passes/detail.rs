@@ -19,8 +19,10 @@ fn a_cubic_read_of_a_quadratic_is_that_quadratic_plus_the_splines_variance() {
 #[test]
 fn a_displacement_moves_the_smoke_and_the_fire_in_the_picture_and_its_passes() {
     let render = |x: f64, displacement: f64| {
-        let ball = format!("grid(field: sphere(centre: ({x}, 0.5, 0.5), radius: 0.25, softness: 0.2), size: (32, 32, 32))");
-        let fire = format!("density: {ball}, emission: multiply(a: {ball}, b: (2, 1, 0, 0)), thickness: 4, whiteness: 0");
+        let ball =
+            format!("grid(field: sphere(centre: ({x}, 0.5, 0.5), radius: 0.25, softness: 0.2), size: (32, 32, 32))");
+        let fire =
+            format!("density: {ball}, emission: multiply(a: {ball}, b: (2, 1, 0, 0)), thickness: 4, whiteness: 0");
         outputs(&STRAIGHT.stage(&format!("{fire}, displacement: ({displacement}, 0, 0)")), ["linear", "emission"])
     };
     // It is eased towards its limit of two cells, so this much comes to one.

@@ -37,11 +37,11 @@ fn a_turned_panorama_is_seen_and_shines_from_the_same_side() {
         let stage = format!(
             r#"stage(density: grid(size: (8, 8, 8)), lights: environment(picture: {picture}, turn: 90, is_seen: true), floor: "none",
                 solid: sphere(radius: 0.2), solid_colour: (1, 1, 1), size: (9, 9), projection: "orthographic", azimuth: {azimuth},
-                elevation: 0, bloom: 0, tone_curve: "clip")"#
+                elevation: 0, bloom: 0, tone_curve: "exponential")"#
         );
         let [linear, image] = outputs(&stage, ["linear", "image"]);
         [linear.values[4 * 40], image.values[0]].map(f64::from)
     };
-    assert_near(&from(90), &[0.0, 0.5], 0.005, "against the light");
+    assert_near(&from(90), &[0.0, 1.0 - (-0.5_f64).exp()], 0.005, "against the light");
     assert_near(&from(-90), &[0.5 * 0.3_f64.sin().powi(2), 0.0], 0.005, "with it");
 }

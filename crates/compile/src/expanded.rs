@@ -109,6 +109,8 @@ pub(crate) struct Loop {
     pub kind: LoopKind,
     /// How many times the body runs, or the most times if there is a `control`.
     pub count: u32,
+    /// The runs after which a preview may show a repeat, or 0.
+    pub rough: u32,
     /// A repeat's `until`, or a simulation's wired `substeps` or `pace`.
     pub control: Option<Placed<Argument>>,
     pub is_paced: bool,

@@ -75,6 +75,7 @@ pub(crate) struct Loop {
     pub kind: LoopKind,
     pub name: String,
     pub count: u32,
+    pub rough: u32,
     pub depth: usize,
     pub control: Option<Slot>,
     pub is_paced: bool,

@@ -109,6 +109,7 @@ impl Construct {
             Self::Repeat => &[
                 ("count", Integer, &[1.0], "How many times the body runs, at most."),
                 ("until", Scalar, &[0.0], "It stops after a run that leaves this above zero."),
+                ("rough", Integer, &[0.0], "Above 0, the viewer shows it after so many runs, and refines it at rest."),
                 (Self::OVER, List(String::new()), &[], "In place of those, it runs once for each `item` of this list."),
             ],
             Self::Pyramid => &[

@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use crate::expanded::LoopKind;
 use crate::form::Walk;
 use crate::schedule::{Carry, Loop, Pass, Schedule, Slot, Task};
-use crate::{Count, Programs, Resource, ResourceId, Step};
+use crate::{Count, Programs, Resource, ResourceId, Rough, Step};
 
 pub(crate) struct Allocation<'a> {
     pub resources: Vec<Resource>,
@@ -110,7 +110,9 @@ impl<'a> Binder<'a, '_> {
         let swaps = looped.carries.iter().filter_map(pair).collect();
         let kept = wanted.clone().filter_map(pair).filter(|_| control.is_some()).collect();
         let gate = (control.is_some() && self.can_skip(looped)).then_some(self.gates);
-        steps.push(Step::Repeat { name, count, depth: looped.depth, swaps, kept, gate, body });
+        let state = looped.carries.iter().map(|carry| [carry.carried, carry.next].map(|slot| resource_of[slot]));
+        let rough = (looped.rough > 0).then(|| Rough { runs: looped.rough, state: state.collect() });
+        steps.push(Step::Repeat { name, count, depth: looped.depth, swaps, kept, gate, rough, body });
         steps.extend(wanted.filter_map(|carry| self.copy(last_value(looped, carry), carry.result)));
         self.gates += usize::from(gate.is_some());
     }

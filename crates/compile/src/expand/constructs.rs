@@ -102,10 +102,15 @@ impl<'a> Expander<'a, '_> {
                 self.substeps(node, steering, origin, scope)
             }
             LoopKind::Repeat => {
-                self.refuse_strays(node, &["count", "until"], origin);
+                self.refuse_strays(node, &["count", "until", "rough"], origin);
                 (self.count(node, "count", 1, (0.0, MOST_REPEATS), origin, scope), None)
             }
         };
+        let rough = self.count(node, "rough", 0, (0.0, MOST_REPEATS), origin, scope);
+        if let Some(until) = node.inputs.get("until").filter(|_| rough > 0) {
+            let error = Diagnostic::new("a repeat with `rough` goes on to its count, so it can't have `until` as well");
+            self.report(error, origin, until.place.as_ref());
+        }
         scope.define(name, Some(outputs.clone()));
         scope.parameters.loop_depth += 1;
         if kind == LoopKind::Repeat {
@@ -120,7 +125,8 @@ impl<'a> Expander<'a, '_> {
             control = (!is_never).then_some(until);
         }
         (scope.parameters.loop_depth, scope.parameters.iteration) = (depth, outer_iteration);
-        self.statements.push(Statement::Loop(Loop { kind, count, control, is_paced, body, origin: origin.clone() }));
+        let origin = origin.clone();
+        self.statements.push(Statement::Loop(Loop { kind, count, rough, control, is_paced, body, origin }));
         Ok(outputs)
     }
 

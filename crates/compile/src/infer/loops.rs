@@ -95,6 +95,7 @@ impl Inferrer<'_> {
         self.typed.loops.push(Loop {
             kind: *kind,
             count: *count,
+            rough: looped.rough,
             control,
             is_paced: looped.is_paced,
             carries: Vec::new(),

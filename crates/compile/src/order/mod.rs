@@ -246,6 +246,7 @@ impl Orderer<'_> {
             kind: looped.kind,
             name: looped.origin.path(),
             count: looped.count,
+            rough: looped.rough,
             depth: looped.depth,
             control,
             is_paced: looped.is_paced,

@@ -12,7 +12,7 @@ use eddyline_graph::{Diagnostic, Element, Role};
 use crate::{Encoding, Space, Upload};
 pub use pass::{Binding, Kernel, Part, Pass, Piece, Reservation, Sampler, Source, Stage, Uniform, Workgroups};
 pub use resource::{Format, Resource, ResourceId, Storage};
-pub use step::{Count, Programs, Step};
+pub use step::{Count, Programs, Rough, Step};
 pub use timing::Timing;
 
 /// A compiled graph.

@@ -78,6 +78,8 @@ pub enum Step {
         kept: Vec<(ResourceId, ResourceId)>,
         /// Its number among the loops that the device can end by itself, if it is one.
         gate: Option<usize>,
+        /// Whether a preview may stop it early, and go on later.
+        rough: Option<Rough>,
         /// One run.
         body: Vec<Step>,
     },
@@ -101,6 +103,15 @@ impl Step {
         let body = if let Self::Repeat { body, .. } | Self::Simulate { body, .. } = self { &body[..] } else { &[] };
         [self].into_iter().chain(body.iter().flat_map(Self::flattened)).collect()
     }
+}
+
+/// A repeat whose every run only improves its result.
+#[derive(Clone, Debug)]
+pub struct Rough {
+    /// How many runs give something to show.
+    pub runs: u32,
+    /// Where each piece of its state lies after an even number of runs, and after an odd one.
+    pub state: Vec<[ResourceId; 2]>,
 }
 
 /// How many times a body runs.

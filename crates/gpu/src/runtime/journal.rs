@@ -172,7 +172,7 @@ impl Runtime {
             Deed::Check(clock) => self.check(clock)?,
             Deed::Present(clock) => {
                 self.forecast.guesses_room = !std::mem::take(&mut self.forecast.is_doubted) && !self.is_watched();
-                self.run(&plan.programs.present, clock)?;
+                self.present(&plan.programs.present, clock)?;
                 self.ask_about_overruns(clock.frame);
                 plan.outputs.iter().try_for_each(|output| self.play(&[output.resource], clock))?;
             }

@@ -2,6 +2,7 @@
 
 mod journal;
 mod populations;
+mod refinement;
 mod repeats;
 mod state;
 mod substeps;
@@ -22,6 +23,7 @@ use crate::store::Store;
 use crate::{Error, Gpu};
 pub use journal::Capture;
 use journal::{Captured, Deed, Forecast, Journal};
+use refinement::Refinement;
 use repeats::Repeat;
 pub use state::{Checkpoint, Snapshot};
 use substeps::Simulation;
@@ -56,6 +58,7 @@ pub struct Runtime {
     is_prepared: bool,
     journal: Journal,
     forecast: Forecast,
+    refinement: Option<Refinement>,
 }
 
 /// How many of the objects that are made on first use exist. A steady frame adds none.
@@ -90,6 +93,7 @@ impl Runtime {
             is_prepared: false,
             journal: Journal::default(),
             forecast: Forecast::default(),
+            refinement: None,
             plan,
         };
         runtime.fill_lists()?;

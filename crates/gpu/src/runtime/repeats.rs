@@ -94,7 +94,7 @@ impl Runtime {
     }
 
     /// One run, and then `after`, which sees the resources as the body did.
-    fn run_once<T>(
+    pub(super) fn run_once<T>(
         &mut self,
         repeat: Repeat<'_>,
         run: u32,
