@@ -3,6 +3,8 @@ const TAPS = 4;
 const STRIDES = 256.0;
 // A soft shadow is the mean of this many rays, on a spiral over the light's disc.
 const RAYS = 8.0;
+// The stages blur independently, and so less than straight rays would. This makes up for it.
+const WIDER = 1.3;
 const GOLDEN_ANGLE = 2.39996323;
 
 fn depth_along(cell: Cell, in: Inputs, direction: vec3f) -> f32 {
@@ -31,7 +33,7 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     var light = 0.0;
     for (var ray = 0.5; ray < RAYS; ray += 1.0) {
         let angle = GOLDEN_ANGLE * (ray + RAYS * f32(in.stage));
-        let spot = min(in.spread, 1.0) * sqrt(ray / RAYS) * vec2f(wrapped_sin(angle), wrapped_sin(angle + 0.5 * PI));
+        let spot = WIDER * min(in.spread, 1.0) * sqrt(ray / RAYS) * vec2f(wrapped_sin(angle), wrapped_sin(angle + 0.5 * PI));
         let depth = depth_along(cell, in, direction_of(towards + axes_across(towards) * spot));
         let lower = min(least, depth);
         light = light * exp(lower - least) + exp(lower - depth);

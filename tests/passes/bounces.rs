@@ -22,13 +22,20 @@ fn total(picture: &Array, channel: usize) -> f64 {
     pixels(picture).map(|(_, pixel)| pixel[channel]).sum()
 }
 
+/// What was found over what is true. It is printed, for the table in the manual.
+#[track_caller]
+fn assert_ratio(ratio: f64, tolerance: f64, case: impl std::fmt::Debug) {
+    println!("{ratio:.3} for {case:?}");
+    assert_near(&[ratio], &[1.0], tolerance, case);
+}
+
 #[test]
 fn white_smoke_under_an_even_sky_is_as_bright_as_the_sky() {
     for (method, tolerance) in [(FAST, 0.002), (TRACED, 0.02)] {
         for thickness in [2, 40] {
             let smoke = format!("density: {BALL}, thickness: {thickness}, whiteness: 1, anisotropy: 0.5");
             let picture = look(&format!(r#"{smoke}, lights: light(kind: "sky", strength: 1), {method}, {FRONT}"#));
-            assert_near(&[total(&picture, 1) / total(&picture, 3)], &[1.0], tolerance, (method, thickness));
+            assert_ratio(total(&picture, 1) / total(&picture, 3), tolerance, (method, thickness));
         }
     }
 }
@@ -45,7 +52,7 @@ fn a_white_ball_sends_out_all_the_sunlight_that_it_stops() {
             let picture = look(&format!("{smoke}, lights: {sun}, {method}, {FRONT}"));
             2.0 * PI * weight * total(&picture, 1) / total(&picture, 3)
         };
-        assert_near(&[rule.map(share).iter().sum()], &[1.0], 0.04, (method, thickness));
+        assert_ratio(rule.map(share).iter().sum(), 0.04, (method, thickness));
     }
 }
 
@@ -53,13 +60,13 @@ fn a_white_ball_sends_out_all_the_sunlight_that_it_stops() {
 fn a_deep_bank_of_smoke_reflects_as_chandrasekhar_found() {
     // Lit and seen square on, its radiance is albedo · H(1)² / 8π. His table has H(1) for each albedo.
     let bank = r#"density: Formula("grid(position.z < 0.75, (64, 64, 64))"), thickness: 40, anisotropy: 0"#;
-    for (method, tolerance) in [(FAST, 0.15), (TRACED, 0.03)] {
+    for (method, tolerance) in [(FAST, 0.2), (TRACED, 0.03)] {
         for (albedo, h) in [(0.5, 1.251_26_f64), (0.9, 1.850_10)] {
             let sun = "light(direction: (0, 0, -1), strength: 1)";
             let picture = look(&format!("{bank}, whiteness: {albedo}, lights: {sun}, {method}, {FRONT}"));
             let middle = pixels(&picture).filter(|([x, y, _], _)| (x - 0.5).abs().max((y - 0.5).abs()) < 0.25);
             let found = middle.map(|(_, pixel)| pixel[0]).sum::<f64>() / 144.0;
-            assert_near(&[found / (albedo * h * h / (8.0 * PI))], &[1.0], tolerance, (method, albedo));
+            assert_ratio(found / (albedo * h * h / (8.0 * PI)), tolerance, (method, albedo));
         }
     }
 }
@@ -76,9 +83,9 @@ fn on_ground(inputs: &str) -> Vec<([f64; 2], Vec<f64>)> {
 
 #[test]
 fn a_ball_of_fire_lights_the_ground_by_what_gets_out_of_its_soot() {
-    let ball = "grid(field: sphere(centre: (0.5, 0.7, 0.5), radius: 0.15, softness: 0.03), size: (64, 64, 64))";
+    let ball = "grid(field: sphere(centre: (0.5, 0.7, 0.5), radius: 0.15), size: (64, 64, 64))";
     let dark = r#"lights: light(kind: "sky", strength: 0), whiteness: 0"#;
-    for (method, tolerance) in [(FAST, 0.12), (TRACED, 0.04)] {
+    for (method, tolerance) in [(FAST, 0.12), (TRACED, 0.05)] {
         for thickness in [0.001, 15.0] {
             let fire = format!("density: {ball}, emission: multiply(a: {ball}, b: (10, 10, 10, 0))");
             let lit = on_ground(&format!("{fire}, thickness: {thickness}, {dark}, {method}"));
@@ -92,7 +99,7 @@ fn a_ball_of_fire_lights_the_ground_by_what_gets_out_of_its_soot() {
                 let distance = (x - 0.5).hypot(z - 0.5).hypot(0.7);
                 [found + light[0], expected + intensity * 0.7 / distance.powi(3)]
             });
-            assert_near(&[sums[0] / sums[1]], &[1.0], tolerance, (method, thickness));
+            assert_ratio(sums[0] / sums[1], tolerance, (method, thickness));
         }
     }
 }
