@@ -130,12 +130,11 @@ fn a_rough_repeat_goes_on_from_where_it_stopped_and_ends_as_a_render_does() {
         "after": soften(field: soften(field: add(a: From("sums.plain"), b: From("sums.soft"))))"#;
     let mut run = run(&graph(nodes, &["after"]));
     let whole = run.first(0);
-    run.0.render_roughly();
     for (further, runs) in [(None, 2.0), (Some(1), 3.0), (Some(1), 4.0), (None, 2.0), (Some(3), 5.0), (Some(9), 7.0)] {
-        further.into_iter().for_each(|further| run.0.refine_next(further));
+        run.0.render_roughly(further);
         assert!((run.numbers(0)[0] - (1.0 + runs * (runs + 1.0))).abs() < 1e-3, "after {runs} runs");
         assert_eq!(run.0.refined_share(), (runs < 7.0).then_some(runs / 7.0));
     }
-    run.0.refine_next(1);
+    run.0.render_roughly(Some(1));
     assert_eq!(run.first(0).values, whole.values);
 }

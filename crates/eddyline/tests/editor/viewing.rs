@@ -154,3 +154,14 @@ fn a_plate_plays_behind_the_picture_and_one_that_is_missing_is_named() {
     user.screen.run_steps(4);
     assert!(user.sees("shot.2.npy"));
 }
+
+#[test]
+fn a_rough_repeat_is_refined_to_its_end_while_paused() {
+    let mut user = User::editing(
+        r#"(format: 2, nodes: {"runs": repeat(count: 41, rough: 1, state: {
+            "count": (initial: grid(field: Expr("frame"), size: (4, 4)), next: Formula("runs.count + 1")),
+        })}, outputs: {"count": (value: From("runs"))})"#,
+    );
+    user.set("frame", "3");
+    assert_eq!(user.value(), 44.0);
+}

@@ -41,6 +41,11 @@ pub struct Follower {
 }
 
 impl Follower {
+    /// With a count of runs, its next picture goes on from its last.
+    pub fn refine_next(&mut self, runs: Option<u32>) {
+        self.runtime.iter_mut().for_each(|runtime| runtime.render_roughly(runs));
+    }
+
     /// The plan is made when it is first needed.
     pub fn aim(&mut self, orders: &Orders, looks: Vec<Look>) {
         self.aim_with(orders, looks, None);
@@ -65,6 +70,7 @@ impl Follower {
                 (None, Some(plan)) => Some(eddyline_render::start(gpu, plan)?.0),
                 (_, None) => None,
             };
+            self.refine_next(None);
         }
         Ok(())
     }

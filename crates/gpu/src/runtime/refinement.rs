@@ -25,20 +25,16 @@ struct Stopped {
 }
 
 impl Runtime {
-    /// From now on, a frame has only the `rough` runs of each repeat that has them.
-    pub fn render_roughly(&mut self) {
-        self.refinement.get_or_insert_default();
+    /// From now on, a frame has only the `rough` runs of each repeat that has them. With `further` runs, the next render
+    /// adds those to the last one's: it must be of the same frame, seen in the same way.
+    pub fn render_roughly(&mut self, further: Option<u32>) {
+        self.refinement.get_or_insert_default().further = further;
     }
 
     /// The share of those repeats' runs that the last frame had, unless it had them all.
     pub fn refined_share(&self) -> Option<f32> {
         let stopped = self.refinement.iter().flat_map(|refinement| refinement.stopped.values());
         stopped.map(|stopped| stopped.runs as f32 / stopped.most as f32).filter(|&share| share < 1.0).reduce(f32::min)
-    }
-
-    /// Has the next render go on from the last, by so many runs. It must be of the same frame, seen in the same way.
-    pub fn refine_next(&mut self, runs: u32) {
-        self.refinement.iter_mut().for_each(|refinement| refinement.further = Some(runs));
     }
 
     pub(super) fn present(&mut self, steps: &[Step], clock: &Clock) -> Result<(), Error> {

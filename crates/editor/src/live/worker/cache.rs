@@ -69,7 +69,8 @@ impl Worker {
     pub(super) fn keep(&mut self, frame: FrameIndex) {
         self.report.pictured = frame;
         let (budget, count) = (self.cache_budget(), self.report.count);
-        let picture = self.report.picture.as_ref().filter(|picture| picture.bytes() <= budget);
+        let picture =
+            self.report.picture.as_ref().filter(|picture| picture.bytes() <= budget && self.refining.share.is_none());
         let Some((picture, subject)) = picture.zip(self.subject()) else { return };
         if self.cache.subject.as_ref() != Some(&subject) {
             (self.cache.film, self.cache.subject) = (Arc::default(), Some(subject));

@@ -5,6 +5,7 @@
 
 mod cache;
 mod points;
+mod refining;
 mod shots;
 
 use std::collections::{HashMap, HashSet};
@@ -24,6 +25,7 @@ use crate::picture::{Form, Picture, Pipelines};
 use crate::session::Level;
 use cache::Cache;
 use points::Reach;
+use refining::Refining;
 use shots::Shots;
 
 /// Thumbnails wait this long after an edit, and then take at most one part in `THUMBNAIL_REST` of the time.
@@ -53,6 +55,7 @@ pub struct Worker {
     helm: Helm,
     cache: Cache,
     shots: Shots,
+    refining: Refining,
     /// When the next frame is due, and the next thumbnails, if any are.
     frame_due: Option<Instant>,
     thumbnails_due: Option<Instant>,
@@ -91,6 +94,7 @@ impl Worker {
             thumbnails_due: None,
             thumbnails_rested: Instant::now(),
             shots: Shots::default(),
+            refining: Refining::default(),
             is_shown: true,
             is_shot: true,
             was_shown: false,
@@ -102,7 +106,7 @@ impl Worker {
         let mut count = 0;
         loop {
             let mut desk = self.shared.desk();
-            let due = if self.is_shown && self.is_shot {
+            let due = if self.is_shown && self.is_shot && !self.can_refine() {
                 self.frame_due.into_iter().chain(self.thumbnails_due.filter(|_| !self.orders.viewing.is_moving)).min()
             } else {
                 Some(Instant::now())
@@ -123,9 +127,9 @@ impl Worker {
                 self.report.faults += 1;
                 self.report.errors = error.into();
                 (self.is_shown, self.frame_due, self.thumbnails_due, self.report.busy) = (true, None, None, None);
-                self.is_shot = true;
+                (self.is_shot, self.refining.share) = (true, None);
             }
-            if self.is_shown && self.is_shot && self.thumbnails_due.is_none() {
+            if self.is_shown && self.is_shot && self.thumbnails_due.is_none() && !self.can_refine() {
                 self.report.settled = count;
             }
             self.publish();
@@ -322,6 +326,9 @@ impl Worker {
 
     fn work(&mut self) -> Result<(), Error> {
         let now = Instant::now();
+        if self.is_shown && self.is_shot && self.can_refine() && self.thumbnails_due.is_none_or(|due| due > now) {
+            return self.refine();
+        }
         let Some(simulator) = &mut self.simulator else {
             (self.is_shown, self.is_shot, self.frame_due, self.thumbnails_due) = (true, true, None, None);
             self.report.placeholder = self.placeholder();
@@ -365,6 +372,7 @@ impl Worker {
             return Ok(());
         }
         let frame = self.report.frame;
+        self.refining.share = None;
         let is_recalled = self.recall(frame);
         if is_recalled && !self.needs_state(frame) {
             self.leave_simulator_behind();
@@ -435,9 +443,11 @@ impl Worker {
         let is_its_own =
             *viewed == self.simulated || (viewed.is_empty() && is_broken && self.simulated.iter().all(is_flat));
         let (runtime, looks) = if is_its_own {
+            simulator.runtime.render_roughly(self.refining.further);
             simulator.runtime.render(frame)?;
             (&mut simulator.runtime, &self.simulated[..])
         } else {
+            self.view.refine_next(self.refining.further);
             let Some(followed) = self.view.follow(effect, simulator, frame, &self.gpu)? else { return Ok(()) };
             followed
         };
@@ -466,6 +476,7 @@ impl Worker {
             ..form_of(output, signal)
         };
         let values = runtime.lend(0)?;
+        self.refining.share = runtime.refined_share();
         (self.report.sight, self.report.count) = (sight, count);
         self.report.shot.take_if(|shot| shot.is_free);
         self.report.picture = Some(Picture::paint(&self.pipelines, self.report.picture.as_ref(), &values, form));

@@ -165,9 +165,11 @@ impl Worker {
         let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
         let Take { follower, pictures, .. } = self.shots.take(format);
         let signal = follower.looks[0].signal;
+        follower.refine_next(self.refining.further);
         let Some(runtime) = follower.review(effect, simulator, frame, &self.gpu, Some(camera))? else { return Ok(()) };
         // A frame that fails is not shown.
         runtime.finish()?;
+        self.refining.share = runtime.refined_share();
         let (form, veil) = if signal.points.is_some() {
             let measures = read(runtime, 1..4)?;
             self.reach.take_in(&measures);
