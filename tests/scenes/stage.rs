@@ -101,7 +101,9 @@ fn a_plate_is_left_as_it_is_until_a_fire_lights_it() {
     assert_halves(&plated("(0, 0, 0, 0)"), 1, [0.3; 2], 1e-3);
     let lit = plated(r#"Formula("resample(sphere((0.5, 0.3, 0.1), 0.08) * (100, 0, 0, 0), box)")"#);
     assert_halves(&lit, 1, [0.3; 2], 1e-3);
-    assert!((0.35..1.0).contains(&lit.values[(11 * 16 + 8) * 4]));
+    // The ball adds its power times the cosine over the distance squared to the sun's 2.
+    let fire = 100.0 * 4.0 / 3.0 * PI * 0.08_f32.powi(3) * 0.3 / 0.1238_f32.powf(1.5);
+    assert!((lit.values[(11 * 16 + 8) * 4] - 0.2 * (1.0 + fire / 2.0)).abs() < 0.02);
 }
 
 #[test]
