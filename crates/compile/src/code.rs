@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use eddyline_graph::{Kind, Library, Manifest, Primitive};
 use include_dir::{Dir, include_dir};
 
-use crate::implicit::{AT_POINTS, CHANNEL, CHANNELS, CONVERT, COUNT, DISPATCH, DISPLAY, PLACE};
+use crate::implicit::{AT_POINTS, CELLS, CHANNEL, CHANNELS, CONVERT, COUNT, DISPATCH, DISPLAY, PLACE, TABLE};
 use crate::namespace::significant_tokens;
 
 /// The text of each part, by its name: a kind's, `lib/` and a module's, or `kernels` for the compiler's own WGSL.
@@ -18,7 +18,7 @@ pub fn built_in_code(library: &Library) -> Code {
         kinds.filter_map(|kind| if let Kind::Primitive(primitive) = kind { Some(primitive) } else { None });
     let mut code = Code::new();
     primitives
-        .chain([&*CONVERT, &*DISPLAY, &*CHANNEL, &*CHANNELS, &*AT_POINTS, &*COUNT, &*DISPATCH])
+        .chain([&*CONVERT, &*DISPLAY, &*CHANNEL, &*CHANNELS, &*AT_POINTS, &*COUNT, &*DISPATCH, &*TABLE, &*CELLS])
         .for_each(|primitive| add(&mut code, primitive, library));
     code
 }
@@ -27,7 +27,7 @@ pub fn built_in_code(library: &Library) -> Code {
 pub(crate) fn add(code: &mut Code, primitive: &Primitive, library: &Library) {
     static KERNELS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/emit/wgsl");
     code.entry("kernels".into()).or_insert_with(|| {
-        let files: BTreeMap<_, _> = KERNELS.files().map(|file| (file.path(), file.contents_utf8())).collect();
+        let files: BTreeMap<_, _> = KERNELS.files().chain(KERNELS.dirs().flat_map(Dir::files)).map(|file| (file.path(), file.contents_utf8())).collect();
         files.into_values().flatten().flat_map(significant_tokens).collect::<Vec<_>>().join(" ")
     });
     for (name, module) in primitive.manifest.uses.iter().filter_map(|name| library.modules.get_key_value(&**name)) {

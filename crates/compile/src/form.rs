@@ -1,7 +1,7 @@
 //! How a pass shares its cells out among workgroups and their invocations.
 
-use crate::points;
 use crate::typed::Value;
+use crate::{points, tiles};
 
 /// The invocations of a chain's one workgroup, which is the most that every device can have.
 pub(crate) const CHAIN_THREADS: u32 = 256;
@@ -19,6 +19,8 @@ pub(crate) struct Form {
     pub copies_uniforms: bool,
     /// How many grids of sums it adds into, each for a stretch of its points.
     pub tallies: u32,
+    /// Whether it makes the apron of each live tile too.
+    pub has_apron: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,6 +35,12 @@ pub(crate) enum Walk {
     Lines(u32),
     /// A workgroup of this many invocations to each block of points, for as many as a count on the device says.
     Points(u32),
+    /// Workgroups of this many invocations, along each row of an atlas's slots.
+    AtlasRows(u32),
+    /// The same, but only in the tiles that a mask reaches, from a list that a pass before has made.
+    ListedSlots(u32),
+    /// A workgroup of this many invocations to each live tile.
+    LiveTiles(u32),
     /// One workgroup, which makes small values one after another with a barrier between each two.
     Chain,
     /// As the node's own kernel asks: a workgroup of `threads` to each block of cells.
@@ -45,11 +53,22 @@ pub(crate) enum Walk {
 
 impl Form {
     pub fn of(walk: Walk) -> Self {
-        Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false, tallies: 1 }
+        Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false, tallies: 1, has_apron: false }
     }
 
     pub fn over_points(threads: u32) -> Self {
         Self { run: points::BLOCK / threads, ..Self::of(Walk::Points(threads)) }
+    }
+
+    pub fn is_over_live_tiles(self) -> bool {
+        matches!(self.walk, Walk::AtlasRows(_) | Walk::ListedSlots(_) | Walk::LiveTiles(_))
+    }
+
+    /// How many workgroups cover a row of live tiles with this many cells a side.
+    pub fn workgroups_in_row(self, side: u32) -> u32 {
+        let Walk::AtlasRows(threads) = self.walk else { return tiles::ACROSS };
+        let texels = (side + u32::from(self.has_apron)).pow(3) / if self.in_strips { 4 } else { 1 };
+        (tiles::ACROSS * texels).div_ceil(threads)
     }
 
     /// Compact tiles, whose neighbours share cache lines.
@@ -74,7 +93,7 @@ impl Form {
             }
             Walk::Lines(threads) => [extent.iter().product::<u32>().div_ceil(threads * self.run), 1, 1],
             Walk::Whole { block, .. } => blocks(block.map(|side| if side == 0 { u32::MAX } else { side })),
-            Walk::Points(_) | Walk::Chain | Walk::Picture | Walk::Draw(_) => [1; 3],
+            Walk::Points(_) | Walk::AtlasRows(_) | Walk::ListedSlots(_) | Walk::LiveTiles(_) | Walk::Chain | Walk::Picture | Walk::Draw(_) => [1; 3],
         }
     }
 }

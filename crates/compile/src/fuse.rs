@@ -59,14 +59,14 @@ pub(crate) fn fuse(typed: &Typed, placement: &Placement, target: &Target) -> Res
                 continue;
             }
             fusion.is_inlined[input] = true;
-            if fusion.read_through(value, value.reads()).len() <= target.textures_per_pass {
+            if fusion.read_through(typed, value, value.reads()).len() <= target.textures_per_pass {
                 size += sizes[input];
                 weights[id] += weights[input];
             } else {
                 fusion.is_inlined[input] = false;
             }
         }
-        let reads = fusion.read_through(value, value.reads());
+        let reads = fusion.read_through(typed, value, value.reads());
         if reads.len() > target.textures_per_pass {
             let limit = target.textures_per_pass;
             let error = Diagnostic::new(format!("it reads {} grids at once, over the limit of {limit}", reads.len()));
@@ -126,7 +126,7 @@ impl Fusion {
     fn recount(&mut self, typed: &Typed, readers: &[Readers]) {
         self.costs = cost::own_costs(typed);
         for (id, value) in typed.values.iter().enumerate() {
-            self.reads[id] = self.read_through(value, value.reads());
+            self.reads[id] = self.read_through(typed, value, value.reads());
             for input in BTreeSet::from_iter(value.reads().map(|(_, field)| field.id)) {
                 let is_first = readers[input].as_ref().is_none_or(|readers| readers[0] == id);
                 if self.is_inlined[input] && (is_first || typed.values[input].ty.is_gridless()) {
@@ -146,7 +146,7 @@ impl Fusion {
     }
 
     /// The stored values behind some of a value's inputs.
-    pub fn read_through<'a>(&self, reader: &Value, inputs: impl Iterator<Item = (&'a Port, &'a Field)>) -> Reads {
+    pub fn read_through<'a>(&self, typed: &Typed, reader: &Value, inputs: impl Iterator<Item = (&'a Port, &'a Field)>) -> Reads {
         let mut reads = Reads::new();
         let mut note = |id, reach: Reach| _ = reads.insert(id, reach.max(*reads.get(&id).unwrap_or(&reach)));
         for (port, field) in inputs {
@@ -157,6 +157,7 @@ impl Fusion {
                 note(field.id, reach);
             }
         }
+        typed.tile_reads(reader).into_iter().for_each(|id| note(id, Reach::AnyCell));
         reads
     }
 }
@@ -186,7 +187,7 @@ fn readers(typed: &Typed) -> Vec<Readers> {
         }
     }
     let kept = typed.loops.iter().flat_map(Loop::reads).chain(typed.outputs.iter().map(|output| output.value));
-    kept.for_each(|id| readers[id] = None);
+    kept.chain(typed.sets.iter().filter_map(|set| Some(set.tiling?.list))).for_each(|id| readers[id] = None);
     readers
 }
 
@@ -202,7 +203,7 @@ fn can_inline(producer: &Value, cost: Cost, reader: &Value) -> bool {
     let is_by_cells = producer.call().is_some_and(|call| call.drawn().is_none() && call.kernel().is_none());
     let needs_short_work = reader.is_reduction() || reader.call().is_some_and(|call| call.is_display);
     is_by_cells
-        && !producer.is_sparse()
+        && !producer.is_masked()
         && !(needs_short_work && cost.peak >= cost::TRACING)
         && shares_points(&producer.ty, reader)
 }
@@ -217,5 +218,5 @@ fn shares_points(ty: &FieldType, reader: &Value) -> bool {
     };
     let is_on_faces = reader.ty.is_on_faces();
     let components_fit = !is_on_faces || call.primitive.manifest.per_component;
-    (from.grid, ty.is_on_faces()) == (to.grid, is_on_faces) && components_fit && call.drawn().is_none()
+    (from.grid, from.tiles, ty.is_on_faces()) == (to.grid, to.tiles, is_on_faces) && components_fit && call.drawn().is_none()
 }

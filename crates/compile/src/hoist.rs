@@ -48,6 +48,7 @@ pub(crate) fn hoist(typed: &Typed) -> Result<Placement, Diagnostic> {
             Op::Call(_) => {
                 let sources =
                     value.reads().map(|(_, field)| field.id).chain(typed.sets_of(value).map(|set| set.dispatch));
+                let sources = sources.chain(typed.tile_reads(value));
                 sources.fold(clock_changes(typed, value.within, used), |all, source| all | changes[source])
             }
         });

@@ -34,12 +34,14 @@ mod pack;
 mod plan;
 mod points;
 mod print;
+mod prune;
 mod request;
 mod scene;
 mod schedule;
 mod spline;
 mod split;
 mod survey;
+mod tiles;
 mod typed;
 mod types;
 mod upload;
@@ -60,7 +62,7 @@ pub use lineage::{Lineage, Lineages};
 pub use live::{Assumptions, live_value, parameter_value};
 pub use objects::{Instance, Meshes};
 pub use plan::{
-    Assertion, Binding, Count, Format, Kernel, Output, Part, Pass, Piece, Plan, Programs, Reservation, Resource,
+    Assertion, Binding, Count, Format, Kernel, LiveTiles, Output, Part, Pass, Piece, Plan, Programs, Reservation, Resource,
     ResourceId, Rough, Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
 pub use points::{MOST as MOST_POINTS, ROW as POINTS_IN_ROW};
@@ -68,6 +70,7 @@ pub use print::readable_bytes;
 pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Overrides, Preview, Request, Runs, Target, Wanted};
 pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Sketch, Staging};
 pub use survey::{Content, Signal, Space, Survey, survey};
+pub use tiles::ACROSS as TILES_IN_ROW;
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;
 pub use viewpoint::{Graft, VIEWPOINT};
@@ -124,7 +127,7 @@ fn analyse(request: &Request<'_>, mut errors: Diagnostics) -> Result<typed::Type
         && wanted == request.outputs.len()
         && typed.loops.iter().all(|looped| !looped.carries.is_empty());
     let typed = if request.preview.is_some() && is_whole { typed } else { errors.or(typed)? };
-    Ok(vectorise::vectorise(typed, request.target.fuses))
+    Ok(vectorise::vectorise(prune::prune(typed), request.target.fuses))
 }
 
 fn check_memory(plan: &Plan, target: &Target) -> Result<(), Diagnostic> {

@@ -60,7 +60,7 @@ fn with_reductions_staged(mut typed: Typed) -> Typed {
         while let Some((call, reduced)) = typed.values[id].call().and_then(|call| Some((call, call.reduced()?))) {
             let (whole, Value { ty, within, origin, .. }) = (reduced.ty.grid(), &typed.values[id]);
             let blocks = whole.coarsened(if whole.axes == 2 { 8 } else { 4 });
-            if blocks.longest_side() == 1 || reduced.ty.points().is_some() {
+            if blocks.longest_side() == 1 || reduced.ty.points().is_some() || reduced.ty.tiles().is_some() {
                 break;
             }
             let ty = FieldType { element: ty.element, domain: Domain::Grid(Layout::plain(blocks)) };
@@ -124,7 +124,8 @@ impl Tracer<'_> {
             }
         };
         let counts = value.ty.set().map(|set| format!(" of {}", self.number(self.typed.sets[set].count)));
-        let work = work + &counts.unwrap_or_default();
+        let tiles = self.typed.tiling(&value.ty).map(|tiling| format!(" in {}", self.number(tiling.list)));
+        let work = work + &counts.or(tiles).unwrap_or_default();
         format!("{:?} = {work} in {}\n", value.ty, self.nest(value.within))
     }
 

@@ -25,6 +25,7 @@ use crate::typed::{Bound, Typed, Value, ValueId};
 use crate::types::FieldType;
 use crate::{Format, Storage, Target, points};
 
+const LANES: u32 = 8;
 const THREADS: u32 = 64;
 /// A barrier is expensive, so an invocation of a reduction takes many cells before it comes to one.
 const REDUCED_RUN: u32 = 16;
@@ -48,7 +49,7 @@ pub(crate) fn lower(
     }
 
     let is_scalar_grid =
-        |id: &ValueId| resources[*id].format == Format::F32(1) && typed.values[*id].ty.layout().is_some();
+        |id: &ValueId| resources[*id].format == Format::F32(1) && can_lie_in_strips(&typed.values[*id].ty, forms[*id]);
     let scalars: Vec<_> = (0..resources.len()).filter(is_scalar_grid).collect();
     // Those outside the repeat lie in strips too, so that all of one size can share textures.
     let swept: HashSet<_> =
@@ -66,20 +67,26 @@ pub(crate) fn lower(
             *form = Form::over_points(points::BLOCK / REDUCED_RUN);
         }
         if value.walked().points().is_some()
-            && value.ty.layout().is_some()
+            && value.ty.layout().is_some_and(|layout| layout.tiles.is_none())
             && value.ty.grid().cells() * value.ty.channels() as u64 <= MOST_TALLIED
         {
             form.tallies = 2;
         }
         form.samples_texels = true;
-        form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Points(_) | Walk::Chain);
+        form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Points(_) | Walk::Chain) || form.is_over_live_tiles();
         // How a reduction's inputs are stored depends on their other readers, which mustn't change the order of its sum.
         form.in_strips = match value.is_reduction() {
             true => {
-                value.walked().layout().is_some() && !fusion.costs[id].is_expensive && is_repeated(typed, placement, id)
+                can_lie_in_strips(value.walked(), *form) && !fusion.costs[id].is_expensive && is_repeated(typed, placement, id)
             }
             false => resources[id].storage == Storage::Strips,
         };
+        match form.walk {
+            Walk::AtlasRows(_) if value.is_masked() => form.walk = Walk::ListedSlots(THREADS),
+            Walk::AtlasRows(_) => form.walk = Walk::AtlasRows(THREADS),
+            Walk::LiveTiles(_) => form.walk = Walk::LiveTiles(LANES),
+            _ => {}
+        }
         if let Walk::Tiles(_) | Walk::Chain = form.walk {
             let is_probed = placement.values[id] != Rate::Once && has_still_masks(typed, fusion, id);
             form.walk = walk(value, *form, is_probed);
@@ -89,10 +96,14 @@ pub(crate) fn lower(
     Packing { resources, forms }
 }
 
+fn can_lie_in_strips(ty: &FieldType, form: Form) -> bool {
+    ty.layout().is_some() && ty.tiles().is_none_or(|tiles| tiles.side.is_multiple_of(4) && !form.has_apron)
+}
+
 fn walk(value: &Value, form: Form, is_probed: bool) -> Walk {
     let texels: u64 = form.extent(value).into_iter().map(u64::from).product();
     let tile = Form::tile(value.ty.grid().axes == 3);
-    match (value.is_sparse(), is_probed) {
+    match (value.is_masked(), is_probed) {
         (true, _) => Walk::ListedTiles(tile),
         (_, true) => Walk::ProbedTiles(tile),
         _ if texels <= LONGEST_LINE => Walk::Lines(THREADS),
@@ -125,7 +136,7 @@ fn is_repeated(typed: &Typed, placement: &Placement, id: ValueId) -> bool {
     matches!(placement.values[id], Rate::Within(looped) if typed.loops[looped].kind == LoopKind::Repeat)
 }
 
-/// The values that strips would slow: those that are filtered, read by points, wrapped round or sparse, and those whose
+/// The values that strips would slow: those that are filtered, read by points, wrapped round or masked, and those whose
 /// kernels are their nodes' own, or too expensive to compile four times over.
 fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
     let mut unsuited = Vec::new();
@@ -135,7 +146,7 @@ fn unsuited(typed: &Typed, fusion: &Fusion) -> Vec<ValueId> {
         unsuited.extend(scattered.map(|(&id, _)| id));
         unsuited.extend(value.reads().filter(|(_, field)| wraps(&field.ty)).map(|(_, field)| field.id));
         let is_whole = value.call().is_some_and(|call| call.kernel().is_some());
-        unsuited.extend((fusion.costs[id].is_expensive || value.is_sparse() || is_whole).then_some(id));
+        unsuited.extend((fusion.costs[id].is_expensive || value.is_masked() || is_whole).then_some(id));
     }
     unsuited
 }

@@ -23,6 +23,8 @@ const MOST_CHAINED_WORK: u64 = 1 << 21;
 const FEWEST_BUFFERED_CELLS: u64 = 1 << 18;
 /// The cells that an invocation of a reduction takes before its workgroup joins them.
 const REDUCED_RUN: u32 = 4;
+/// The invocations of a workgroup over live tiles.
+const TILE_THREADS: u32 = 128;
 
 /// By value.
 pub(crate) struct Packing {
@@ -33,10 +35,14 @@ pub(crate) struct Packing {
 pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
     let small = small_sizes(typed);
     let ids = 0..typed.values.len();
-    let forms: Vec<_> = ids.clone().map(|id| form(typed, &typed.values[id], fusion.costs[id], small[id])).collect();
+    let mut forms: Vec<_> = ids.clone().map(|id| form(typed, &typed.values[id], fusion.costs[id], small[id])).collect();
 
     let (families, populations) = (families(typed), points::populations(typed));
     let in_textures: HashSet<_> = needing_textures(typed, fusion, &forms).map(|id| families[id]).collect();
+    let with_aprons: HashSet<_> = needing_aprons(typed, fusion).map(|id| families[id]).collect();
+    for (id, form) in forms.iter_mut().enumerate() {
+        form.has_apron = typed.values[id].ty.tiles().is_some() && with_aprons.contains(&families[id]);
+    }
     // Where a texture of a kind is needed anyway, others can take turns in it and cost no more memory.
     let needed = seen_outside(typed).chain(in_textures.iter().copied());
     let padded: HashSet<_> = needed.map(|id| typed.values[id].ty.texture(target)).collect();
@@ -45,6 +51,9 @@ pub(crate) fn pack(typed: &Typed, fusion: &Fusion, target: &Target) -> Packing {
         let texture = value.ty.texture(target);
         if let Some(Population { number, rows }) = value.ty.set().map(|set| populations[set]) {
             return Resource { size: [points::ROW, rows, 1], population: Some(number), ..texture };
+        }
+        if let Some(tiles) = value.ty.tiles() {
+            return value.ty.atlas(tiles.side + u32::from(forms[id].has_apron), populations[tiles.set].number, target);
         }
         let unpadded = Resource { format: Format::F32(3), storage: Storage::Buffer, ..texture };
         let suits_buffer = (value.ty.channels(), texture.format) == (3, Format::F32(4))
@@ -100,6 +109,8 @@ fn form(typed: &Typed, value: &Value, cost: Cost, small: u64) -> Form {
         (_, Some(kernel)) => Walk::Whole { threads: kernel.threads, block: kernel.block.unwrap_or(kernel.threads) },
         _ if call.is_display => Walk::Picture,
         _ if value.walked().points().is_some() => return Form::over_points(points::BLOCK),
+        _ if value.walked().tiles().is_some() && value.is_reduction() => Walk::LiveTiles(TILE_THREADS),
+        _ if value.walked().tiles().is_some() => Walk::AtlasRows(TILE_THREADS),
         _ if is_slight => Walk::Chain,
         _ => {
             let run = if value.is_reduction() { REDUCED_RUN } else { 1 };
@@ -132,6 +143,13 @@ fn needing_textures<'a>(typed: &'a Typed, fusion: &'a Fusion, forms: &'a [Form])
     let is_filled = |&id: &ValueId| typed.values[id].contents().is_some() || matches!(forms[id].walk, Walk::Draw(_));
     let in_halves = kept_exactly(typed).into_iter().filter(|&id| typed.values[id].ty.is_f16());
     stored.filter(is_filled).chain(filtered).chain(in_halves)
+}
+
+/// What is sampled, and what lies on faces, whose last in each tile are in its apron. State may be sampled by another plan.
+fn needing_aprons<'a>(typed: &'a Typed, fusion: &'a Fusion) -> impl Iterator<Item = ValueId> {
+    let sampled = fusion.reads.iter().flatten().filter(|(_, reach)| **reach == Reach::BetweenCells).map(|(&id, _)| id);
+    let on_faces = (0..typed.values.len()).filter(|&id| typed.values[id].ty.is_on_faces());
+    sampled.chain(on_faces).chain(typed.states().flat_map(|state| [state.carry.carried, state.carry.initial]))
 }
 
 /// The outputs, and all that any state is made from. Any other value may be kept more exactly than it asks to be.

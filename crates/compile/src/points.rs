@@ -10,6 +10,7 @@ use petgraph::unionfind::UnionFind;
 
 use crate::Contents;
 use crate::expanded::LoopKind;
+use crate::tiles::Tiling;
 use crate::typed::{Op, Typed, ValueId};
 
 pub(crate) type SetId = usize;
@@ -29,6 +30,7 @@ pub(crate) struct Set {
     /// The counts of a dispatch over it, and then that number.
     pub dispatch: ValueId,
     pub room: Room,
+    pub tiling: Option<Tiling>,
 }
 
 /// How a set comes to have enough rows.

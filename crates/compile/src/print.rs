@@ -35,6 +35,7 @@ impl fmt::Display for Resource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sides: Vec<_> = self.size.iter().take(2 + usize::from(self.is_3d)).map(u32::to_string).collect();
         let storage = match self.storage {
+            Storage::Texture if self.pitch().is_some() => " of tiles",
             Storage::Texture if self.population.is_some() => " of points",
             Storage::Texture => "",
             Storage::Strips => " in strips",

@@ -20,8 +20,10 @@ pub(crate) struct Schedule {
     pub states: Vec<Slot>,
     /// The slot of each output, and then of each assertion.
     pub outputs: Vec<Slot>,
-    /// For each of those that lies on points, the slot of their count.
+    /// For each of those that lies on points or in live tiles, the slot of their count.
     pub counts: Vec<Option<Slot>>,
+    /// The same for the list of a sparse one's tiles.
+    pub lists: Vec<Option<Slot>>,
 }
 
 pub(crate) enum Task {
@@ -67,6 +69,8 @@ pub(crate) enum Job {
     Resolve(Slot),
     /// Lists the tiles of this shape that its mask reaches.
     List([u32; 3]),
+    /// The same for the live tiles of a sparse grid, for a pass of this form.
+    ListLive(Form),
     /// Lists those in which it isn't zero or one of the masks within it is open, without looking behind any.
     Probe([u32; 3]),
 }
@@ -134,6 +138,6 @@ impl Schedule {
 
     /// The slots that are read once a frame has been made.
     pub fn results(&self) -> impl Iterator<Item = Slot> {
-        self.outputs.iter().chain(self.counts.iter().flatten()).copied()
+        self.outputs.iter().chain(self.counts.iter().chain(&self.lists).flatten()).copied()
     }
 }

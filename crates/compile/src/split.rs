@@ -58,7 +58,7 @@ fn sites(typed: &Typed) -> Vec<Site> {
         let Some(call) = value.call() else { continue };
         let own = match value.ty.layout() {
             None if value.ty.is_gridless() => sites[id],
-            Some(layout) if !value.ty.is_on_faces() && call.kernel().is_none() => {
+            Some(layout) if !value.ty.is_on_faces() && call.kernel().is_none() && layout.tiles.is_none() => {
                 Site::Centres(layout.grid, value.within)
             }
             _ => Site::Elsewhere,

@@ -55,6 +55,8 @@ pub struct Signal {
     pub varies: bool,
     /// Whether it lies on faces.
     pub is_on_faces: bool,
+    /// The cells along each of its live tiles, if it is sparse.
+    pub tile: Option<u32>,
     /// Whether it is made anew in each run of a repeat, so that it has no one value to show.
     pub is_repeated: bool,
 }
@@ -97,6 +99,7 @@ impl Signal {
             is_placed: position.is_some_and(|position| position.ty.set() == ty.set()),
             varies: matches!(ty.domain, Domain::Function | Domain::Grid(_) | Domain::Points(_)),
             is_on_faces: ty.is_on_faces(),
+            tile: ty.tiles().map(|tiles| tiles.side),
             is_repeated: typed.enclosing(typed.values[*id].within).any(|id| typed.loops[id].kind == LoopKind::Repeat),
         }
     }
@@ -132,6 +135,7 @@ impl Content {
                     _ => Element::Vector,
                 };
                 Self::Numbers(Signal {
+ tile: None,
                     element,
                     space: None,
                     points: None,

@@ -143,9 +143,9 @@ impl Typed {
         carried.chain(paces.map(|carry| State { carry, is_earlier_pace: true }))
     }
 
-    /// The points that a value lies on, and those that it is worked out at.
+    /// The points or the live tiles that a value lies on, and those that it is worked out at.
     pub fn sets_of<'a>(&'a self, value: &'a Value) -> impl Iterator<Item = &'a Set> {
-        [&value.ty, value.walked()].into_iter().filter_map(|ty| Some(&self.sets[ty.set()?]))
+        [&value.ty, value.walked()].into_iter().filter_map(|ty| Some(&self.sets[ty.set().or(ty.tiles().map(|tiles| tiles.set))?]))
     }
 
     /// A loop and those around it, innermost first.
@@ -175,7 +175,7 @@ impl Value {
     }
 
     /// Whether a pass that makes it can leave out some of the cells.
-    pub fn is_sparse(&self) -> bool {
+    pub fn is_masked(&self) -> bool {
         let has_wired_mask = matches!(self.call().and_then(Call::mask), Some((.., Bound::Field(_))));
         has_wired_mask
             && self.ty.layout().is_some()

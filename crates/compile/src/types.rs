@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use eddyline_graph::{ClockUse, Edge, Element, Expr, Holds, Location, Precision};
 
-use crate::points::{self, SetId};
+use crate::points::{self, Set, SetId};
+use crate::tiles::{self, Tiles};
 use crate::{Format, Resource, Storage, Target};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,12 +42,25 @@ impl fmt::Debug for Points {
 }
 
 /// How a field lies on a grid.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Layout {
     pub grid: Grid,
     pub location: Location,
     pub precision: Precision,
     pub boundary: Boundary,
+    /// The only parts of it that are kept, if it is sparse.
+    pub tiles: Option<Tiles>,
+}
+
+/// Checkpoints hold digests of this text, in which a dense grid says nothing of tiles.
+impl fmt::Debug for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { grid, location, precision, boundary, tiles } = self;
+        let mut text = f.debug_struct("Layout");
+        text.field("grid", grid).field("location", location).field("precision", precision).field("boundary", boundary);
+        tiles.iter().for_each(|tiles| _ = text.field("tiles", tiles));
+        text.finish()
+    }
 }
 
 /// Square cells over a box in world units.
@@ -80,6 +94,10 @@ impl FieldType {
 
     pub fn set(&self) -> Option<SetId> {
         self.points().map(|points| points.set)
+    }
+
+    pub fn tiles(&self) -> Option<Tiles> {
+        self.layout()?.tiles
     }
 
     /// The axes of its grid or its points.
@@ -140,6 +158,11 @@ impl FieldType {
         Resource { size, is_3d, format, storage: Storage::Texture, population: None }
     }
 
+    /// The same for a sparse grid: one row of slots, each of which may have an apron.
+    pub fn atlas(&self, pitch: u32, population: usize, target: &Target) -> Resource {
+        Resource { size: [tiles::ACROSS * pitch, pitch, pitch], population: Some(population), ..self.texture(target) }
+    }
+
     /// Whether a texture of type `self` can be read as `other` as it is.
     pub fn serves_as(&self, other: &Self) -> bool {
         let fits = match (&self.domain, &other.domain) {
@@ -148,7 +171,8 @@ impl FieldType {
                 let walls_hold = want.location == Location::Centres
                     || have.boundary == want.boundary
                     || !want.boundary.any(Side::holds_faces);
-                (have.grid, have.location, have.precision) == (want.grid, want.location, want.precision) && walls_hold
+                (have.grid, have.tiles) == (want.grid, want.tiles)
+ && (have.location, have.precision) == (want.location, want.precision) && walls_hold
             }
             (have, want) => have == want,
         };
@@ -159,7 +183,22 @@ impl FieldType {
 impl Layout {
     /// At the centres, in f32, and clamped.
     pub fn plain(grid: Grid) -> Self {
-        Self { grid, location: Location::Centres, precision: Precision::F32, boundary: Boundary::all(Edge::Clamp) }
+        let (location, precision) = (Location::Centres, Precision::F32);
+        Self { grid, location, precision, boundary: Boundary::all(Edge::Clamp), tiles: None }
+    }
+
+    /// A plain one on the same cells.
+    pub fn plain_copy(&self) -> Self {
+        Self { tiles: self.tiles, ..Self::plain(self.grid) }
+    }
+
+    pub fn coarsened(&self, factor: u32, sets: &[Set]) -> Self {
+        let tiles = self.tiles.and_then(|tiles| tiles.coarsened(factor, sets));
+        Self { grid: self.grid.coarsened(factor), tiles, ..self.clone() }
+    }
+
+    pub fn refined(&self, factor: u32) -> Self {
+        Self { grid: self.grid.refined(factor), tiles: self.tiles.map(|tiles| tiles.refined(factor)), ..self.clone() }
     }
 }
 

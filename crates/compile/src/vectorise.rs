@@ -11,8 +11,9 @@ use eddyline_graph::{Element, ElementRule, Port, PortType, Read};
 use crate::implicit;
 use crate::origin::Origin;
 use crate::points::Set;
+use crate::tiles::Tiling;
 use crate::typed::{Bound, Call, Carry, Field, LoopId, Op, Typed, Value, ValueId};
-use crate::types::{Domain, FieldType, Layout};
+use crate::types::{Domain, FieldType};
 
 const CHANNELS: usize = 4;
 
@@ -75,7 +76,10 @@ pub(crate) fn vectorise(typed: Typed, fuses: bool) -> Typed {
         }
     }
     let outputs: Vec<_> = typed.outputs.iter().map(|output| new.whole(output.value)).collect();
-    let set = |set: &Set| Set { count: new.whole(set.count), dispatch: new.whole(set.dispatch), room: set.room };
+    let set = |set: &Set| {
+        let tiling = set.tiling.map(|old| Tiling { list: new.whole(old.list), table: new.whole(old.table), ..old });
+        Set { count: new.whole(set.count), dispatch: new.whole(set.dispatch), room: set.room, tiling }
+    };
     let sets = typed.sets.iter().map(set).collect();
     let Vectoriser { values, carries, .. } = new;
     let mut typed = Typed { values, sets, ..typed };
@@ -132,7 +136,7 @@ impl<'a> Vectoriser<'a> {
     fn input(&mut self, bound: &Bound, reads: &[Read], points: &FieldType, reader: &Arc<Origin>) -> Bound {
         let (Bound::Field(Field { id, ty }) | Bound::List(Field { id, ty })) = bound else { return bound.clone() };
         let is_own_cell =
-            reads == [Read::Cell] && !points.is_on_faces() && (ty.grid(), ty.set()) == (points.grid(), points.set());
+            reads == [Read::Cell] && !points.is_on_faces() && (ty.grid(), ty.set(), ty.tiles()) == (points.grid(), points.set(), points.tiles());
         let mut ty = ty.clone();
         let id = match self.home(*id) {
             Home::Channel(packed, _) if reads.is_empty() => packed,
@@ -371,7 +375,7 @@ fn joint_domain(scalars: &[&Bound], port: &Port, reader: &Value) -> Option<Domai
     if grids.len() == scalars.len() && grids.iter().all(|ty| ty == first) {
         return Some(first.domain.clone());
     }
-    let grid = reader.ty.layout()?.grid;
+    let (layout, grid) = (reader.ty.layout()?, reader.ty.grid());
     let is_own_cell = port.reads == [Read::Cell] && reader.call()?.axes(grid.axes) == grid.axes;
-    (is_own_cell && grids.iter().all(|ty| ty.grid() == grid)).then(|| Domain::Grid(Layout::plain(grid)))
+    (is_own_cell && grids.iter().all(|ty| ty.grid() == grid)).then(|| Domain::Grid(layout.plain_copy()))
 }

@@ -66,6 +66,9 @@ pub enum ErrorKind {
     /// A node has more points than the `most` that there is room for.
     #[non_exhaustive]
     TooManyPoints { node: String, frame: f64, most: u32 },
+    /// A sparse grid has more live tiles than the `most` that there is room for.
+    #[non_exhaustive]
+    TooManyTiles { node: String, frame: f64, most: u32 },
     /// There is no Vulkan, Metal or DirectX 12 driver, or the device is on another backend.
     NoDriver,
     /// No adapter has this name. Those that there are, are `known`.
@@ -154,12 +157,13 @@ impl ErrorKind {
         match error {
             Error::NoDriver | Error::OpenGl => Self::NoDriver,
             Error::NoSuchAdapter { wanted, known } => Self::UnknownAdapter { name: wanted, known },
-            Error::OutOfMemory { bytes } => Self::Memory { needed: bytes, limit: None },
+            Error::OutOfMemory { bytes } | Error::TooVast { bytes, .. } => Self::Memory { needed: bytes, limit: None },
             Error::Clip(_) => Self::Footage,
             Error::Endless { node, frame, .. } => Self::EndlessLoop { node, frame },
             Error::NotFinite { node, frame, .. } | Error::Nan { node, frame, .. } => Self::NotFinite { node, frame },
             Error::TooManySteps { node, frame, most, .. } => Self::TooManySteps { node, frame, most },
             Error::TooManyPoints { node, frame, most, .. } => Self::TooManyPoints { node, frame, most },
+            Error::TooManyTiles { node, frame, most, .. } => Self::TooManyTiles { node, frame, most },
             Error::Assertion { frame, excess, .. } => Self::Assertion { node: String::new(), frame, excess },
             Error::Device(_) | Error::NoTimestamps => Self::Device,
         }

@@ -37,6 +37,8 @@ pub(crate) struct Run<'a> {
     pub account: Option<usize>,
     pub pass: &'a Pass,
     pub pipeline: &'a Pipeline,
+    /// How many live tiles it may have to go over.
+    pub tiles: u32,
     pub uniforms: Vec<[f32; 4]>,
     pub store: &'a dyn Fn(ResourceId) -> &'a Store,
 }
@@ -56,31 +58,24 @@ impl Dispatcher {
         }
     }
 
-    pub fn run(&mut self, Run { account, pass, pipeline, mut uniforms, store }: Run<'_>) -> Result<(), Error> {
+    pub fn run(&mut self, Run { account, pass, pipeline, tiles, mut uniforms, store }: Run<'_>) -> Result<(), Error> {
         for &(row, resource) in &pass.places {
             uniforms[row][0] = (store(resource).buffer().1 / ARENA_UNIT) as f32;
         }
         let bound = pass.bound.iter().map(|&resource| store(resource).memory.clone()).collect();
         let bindings = &self.bind(pipeline, uniforms.len(), bound);
-        let pieces = match &pass.workgroups {
-            Workgroups::Pieces(pieces) if !pieces.is_empty() => pieces,
-            whole => {
-                let work =
-                    Work { account, program: &pipeline.program, bindings, uniforms: &uniforms, amount: pass.work };
-                return match (whole, pass.writes().next()) {
-                    (Workgroups::Counted(list), _) => {
-                        self.recorder.dispatch(work, Dispatch::From(store(*list).buffer()))
-                    }
-                    (_, target) => {
-                        self.recorder.render(work, store(target.expect("a render pass has a target")).view())
-                    }
-                };
-            }
-        };
-        for piece in pieces {
+        let pieces = pass.pieces(tiles);
+        if pieces.is_empty() {
+            let work = Work { account, program: &pipeline.program, bindings, uniforms: &uniforms, amount: pass.work };
+            return match (&pass.workgroups, pass.writes().next()) {
+                (Workgroups::Counted(list), _) => self.recorder.dispatch(work, Dispatch::From(store(*list).buffer())),
+                (_, target) => self.recorder.render(work, store(target.expect("a render pass has a target")).view()),
+            };
+        }
+        for piece in pieces.iter() {
             let [x, y, z] = piece.first.map(|first| first as f32);
             uniforms[0] = [x, y, z, 0.0];
-            let amount = pass.work / pieces.len() as u64;
+            let amount = pass.work_over(tiles) / pieces.len() as u64;
             let counts =
                 self.gate.as_ref().map_or(Dispatch::Of(piece.count), |gate| Dispatch::From(gate.find(piece.count)));
             self.recorder.dispatch(
@@ -91,10 +86,10 @@ impl Dispatcher {
         Ok(())
     }
 
-    /// Copies between two stores of one size, however each is kept. Of points, it copies the rows that both have.
+    /// Copies between two stores of one size, however each is kept. Of a population, it copies the room that both have.
     pub fn copy(&mut self, from: &Store, to: &Store) -> Result<(), Error> {
-        let rows = from.planned.size[1].min(to.planned.size[1]);
-        let [ours, theirs] = [from, to].map(|store| Resource { population: None, ..store.planned.with_rows(rows) });
+        let [height, depth] = [1, 2].map(|axis| from.planned.size[axis].min(to.planned.size[axis]));
+        let [ours, theirs] = [from, to].map(|store| Resource { population: None, size: [store.planned.size[0], height, depth], ..store.planned });
         let (is_alike, bytes) = (ours == theirs, theirs.bytes());
         match (&from.memory, &to.memory, &self.gate) {
             (Memory::Texture(from), Memory::Texture(to), None) if is_alike => self.recorder.copy(bytes, |encoder| {
@@ -102,7 +97,7 @@ impl Dispatcher {
                 encoder.copy_texture_to_texture(
                     from.as_image_copy(),
                     to.as_image_copy(),
-                    wgpu::Extent3d { height: rows, ..to.size() },
+                    wgpu::Extent3d { height, depth_or_array_layers: depth, ..to.size() },
                 );
             }),
             (Memory::Buffer(source, first), Memory::Buffer(destination, place), None)
@@ -160,7 +155,7 @@ impl Dispatcher {
         let uniforms = pass.uniforms.iter().map(|uniform| uniform.evaluate(&Default::default())).collect();
         let stores = [to, from.unwrap_or(to)];
         self.recorder.counts.copied_bytes += to.planned.bytes() + kinds.0.map_or(0, Resource::bytes);
-        self.run(Run { account: None, pass, pipeline, uniforms, store: &|id| stores[id] })
+        self.run(Run { account: None, pass, pipeline, tiles: 0, uniforms, store: &|id| stores[id] })
     }
 
     fn bind(&mut self, pipeline: &Pipeline, uniforms: usize, bound: Vec<Memory>) -> wgpu::BindGroup {

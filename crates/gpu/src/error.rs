@@ -66,7 +66,7 @@ pub enum Error {
         frame: f64,
     },
     /// A pass wrote a NaN or an infinity, while they were being looked for.
-    #[error("node `{node}` is the first to give {value}, in cell {cell:?} at frame {frame}{}", with(.fused))]
+    #[error("node `{node}` is the first to give {value}{} at frame {frame}{}", in_cell(.cell), with(.fused))]
     Nan {
         /// The path of the pass's node.
         node: String,
@@ -74,7 +74,7 @@ pub enum Error {
         fused: Vec<String>,
         /// What it wrote.
         value: f32,
-        /// Where.
+        /// Where, unless the grid is sparse.
         cell: Vec<usize>,
         /// The frame that was being made.
         frame: f64,
@@ -105,6 +105,26 @@ pub enum Error {
         /// The frame that was being made.
         frame: f64,
     },
+    /// There is no room for a sparse grid's live tiles.
+    #[error("node `{node}` has {count} live tiles at frame {frame}, but there is room for {most}; use larger cells, let the gas thin sooner, or raise the limit with --memory")]
+    TooManyTiles {
+        /// The node's path.
+        node: String,
+        /// How many there are.
+        count: f32,
+        /// How many there is room for.
+        most: u32,
+        /// The frame that was being made.
+        frame: f64,
+    },
+    /// A sparse output was wanted as a dense array that memory can't hold.
+    #[error("`{output}` is sparse, and its whole box would take {}; write it to a .vdb file", eddyline_compile::readable_bytes(*.bytes))]
+    TooVast {
+        /// Its name.
+        output: String,
+        /// The array's size.
+        bytes: u64,
+    },
     /// An assertion failed.
     #[error("an assertion failed at frame {frame}")]
     Assertion {
@@ -115,6 +135,10 @@ pub enum Error {
         /// The frame, which is negative in the pre-roll.
         frame: f64,
     },
+}
+
+fn in_cell(cell: &[usize]) -> String {
+    if cell.is_empty() { String::new() } else { format!(", in cell {cell:?}") }
 }
 
 fn with(fused: &[String]) -> String {

@@ -55,12 +55,12 @@ impl Counts {
 }
 
 impl Gates {
-    /// Those of a plan, if it has any.
-    pub fn new(gpu: &Gpu, plan: &Plan) -> Option<Self> {
+    /// Those of a plan whose resources have grown to these, if it has any.
+    pub fn new(gpu: &Gpu, plan: &Plan, resources: &[Resource]) -> Option<Self> {
         let steps = plan.programs.named().into_iter().flat_map(|(_, program)| program).flat_map(Step::flattened);
         let gated: Vec<_> = steps.filter(|step| matches!(step, Step::Repeat { gate: Some(_), .. })).collect();
         let counts: BTreeSet<_> =
-            gated.iter().flat_map(|step| step.flattened()).flat_map(|step| counts(step, plan)).collect();
+            gated.iter().flat_map(|step| step.flattened()).flat_map(|step| counts(step, plan, resources)).collect();
         // A gate never starts at zero, which stands for none.
         let counts: Vec<_> = [[0; 3]].into_iter().chain(counts).collect();
         let words = 3 * counts.len() as u32;
@@ -125,6 +125,7 @@ impl Gates {
             account: None,
             pass: &self.pass,
             pipeline: &self.pipeline,
+            tiles: 0,
             uniforms,
             store: &|id| stores[id],
         })
@@ -140,12 +141,12 @@ impl Gates {
 }
 
 /// The counts of the dispatches that one step comes to, apart from its body.
-fn counts(step: &Step, plan: &Plan) -> Vec<[u32; 3]> {
-    let of = |pass: &Pass| match &pass.workgroups {
-        Workgroups::Pieces(pieces) => pieces.iter().map(|piece| piece.count).collect(),
-        Workgroups::Counted(_) => Vec::new(),
+fn counts(step: &Step, plan: &Plan, resources: &[Resource]) -> Vec<[u32; 3]> {
+    let of = |pass: &Pass| {
+        let room = pass.workgroups.population().and_then(|population| Resource::room_in(resources, population));
+        pass.pieces(room.unwrap_or(0)).iter().map(|piece| piece.count).collect::<Vec<_>>()
     };
-    let to_fill = |id: ResourceId| of(&eddyline_compile::copy(None, plan.resources[id]).1);
+    let to_fill = |id: ResourceId| of(&eddyline_compile::copy(None, resources[id]).1);
     match step {
         Step::Pass(index) => {
             let pass = &plan.passes[*index];

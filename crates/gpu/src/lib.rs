@@ -18,6 +18,7 @@ mod runtime;
 mod stopwatch;
 mod store;
 mod tally;
+mod tiles;
 
 pub use adapter::Adapter;
 pub use device::Gpu;
@@ -26,3 +27,4 @@ pub use host::Host;
 pub use recorder::Counts;
 pub use runtime::{Capture, Checkpoint, Created, Frame, Frames, Poses, Runtime, Snapshot};
 pub use stopwatch::Spent;
+pub use tiles::{Tile, Tiles};

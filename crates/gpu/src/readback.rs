@@ -12,7 +12,7 @@ use crate::{Error, Gpu};
 
 /// A resource on its way back. Later work can be recorded while it is.
 pub(crate) struct Transfer {
-    planned: Resource,
+    pub planned: Resource,
     pieces: Vec<Piece>,
     /// The distance between two rows, unless nothing lies between them.
     pitch: Option<usize>,

@@ -156,6 +156,12 @@ pub enum GridRule {
     Points,
     /// One value, which the compiler supplies: how many points or cells this input has.
     Counted(String),
+    /// This input's grid, with a promise that the result is zero everywhere. It may then be made sparse.
+    Blank(String),
+    /// This input's grid, in only the tiles that the input `tiles` lists, if it is sparse or blank. The compiler supplies zeros.
+    InTiles(String),
+    /// The compiler supplies the input `sparse` if this one is sparse or blank, and otherwise the input `dense`.
+    Picked(String),
 }
 
 /// An output's location.
@@ -221,8 +227,12 @@ impl Manifest {
                 need("grid", "text", |ty| *ty == PortType::Text);
             }
             GridRule::Points => need("count", "a scalar", |ty| *ty == PortType::Scalar),
-            GridRule::Of(name) | GridRule::Coarsened(name) | GridRule::Counted(name) => {
+            GridRule::Of(name) | GridRule::Coarsened(name) | GridRule::Counted(name) | GridRule::Blank(name) => {
                 need(name, "a field", PortType::takes_wires);
+            }
+            GridRule::InTiles(name) => [name, "tiles"].iter().for_each(|name| need(name, "a field", PortType::takes_wires)),
+            GridRule::Picked(name) => {
+                [name, "sparse", "dense"].iter().for_each(|name| need(name, "a field", PortType::takes_wires));
             }
             GridRule::Reduced(name) => need(name, "of type Any", |ty| *ty == PortType::Any),
             GridRule::Refined(name) => {

@@ -66,4 +66,4 @@ pub use still::write_jpeg;
 pub use table::Table;
 pub use vdb::{Placement, Vdb, VdbGrid, write_vdb};
 pub use video::{Reel, Video};
-pub use volume::{Handedness, Lattice, Volume, Voxel};
+pub use volume::{Handedness, Lattice, SparseVolume, Volume, Voxel};

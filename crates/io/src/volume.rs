@@ -1,4 +1,4 @@
-//! Dense grids of voxels, and how they are turned and resampled to suit another program.
+//! Grids of voxels, and how they are turned and resampled to suit another program.
 
 use std::array;
 
@@ -13,6 +13,19 @@ pub struct Volume {
     pub lattice: Lattice,
     /// The voxels, with components varying fastest, then x, y and z.
     pub values: Vec<f32>,
+}
+
+/// The same with only some boxes of its voxels, which don't overlap. The rest are zero.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SparseVolume {
+    /// The name that other programs find it by.
+    pub name: String,
+    /// What each voxel holds.
+    pub voxel: Voxel,
+    /// Where all of them would lie.
+    pub lattice: Lattice,
+    /// The boxes, each on a part of that lattice.
+    pub blocks: Vec<Volume>,
 }
 
 /// What each voxel of a [`Volume`] holds.
@@ -45,6 +58,28 @@ pub struct Lattice {
 }
 
 impl Lattice {
+    /// A box of its voxels.
+    pub fn part(self, first: [usize; 3], size: [usize; 3]) -> Self {
+        Self { size, corner: array::from_fn(|axis| self.corner[axis] + first[axis] as f64 * self.voxel_size), ..self }
+    }
+
+    /// Where its voxels whose centres lie in another's box start and end, along each axis.
+    pub(crate) fn span_of(self, other: Self) -> [[usize; 3]; 2] {
+        [0, 1].map(|end| {
+            array::from_fn(|axis| {
+                let side = other.corner[axis] + (end * other.size[axis]) as f64 * other.voxel_size;
+                (((side - self.corner[axis]) / self.voxel_size).round() as usize).min(self.size[axis])
+            })
+        })
+    }
+
+    /// The same as a program whose z is up would have it.
+    fn with_z_up(self, handedness: Handedness) -> Self {
+        let Self { size: [nx, ny, nz], corner: [x, y, z], voxel_size } = self;
+        let depth = if handedness == Handedness::Right { -z - nz as f64 * voxel_size } else { z };
+        Self { size: [nx, nz, ny], corner: [x, depth, y], voxel_size }
+    }
+
     /// The finer of the two, grown by whole voxels to cover the other.
     pub fn union(self, other: Self) -> Self {
         /// The share of a voxel that is only rounding.
@@ -83,10 +118,33 @@ pub enum Handedness {
     Left,
 }
 
+impl From<Volume> for SparseVolume {
+    fn from(whole: Volume) -> Self {
+        Self { name: whole.name.clone(), voxel: whole.voxel, lattice: whole.lattice, blocks: vec![whole] }
+    }
+}
+
+impl SparseVolume {
+    /// The same as a program whose z is up would have it.
+    pub fn with_z_up(self, handedness: Handedness) -> Self {
+        let blocks = self.blocks.into_iter().map(|block| block.with_z_up(handedness)).collect();
+        Self { lattice: self.lattice.with_z_up(handedness), blocks, ..self }
+    }
+
+    /// The same on another lattice, filtered linearly within each box.
+    pub fn resampled(self, lattice: Lattice) -> Self {
+        let resampled = |block: Volume| {
+            let [first, end] = lattice.span_of(block.lattice);
+            block.resampled(lattice.part(first, array::from_fn(|axis| end[axis] - first[axis])))
+        };
+        Self { lattice, blocks: self.blocks.into_iter().map(resampled).collect(), ..self }
+    }
+}
+
 impl Volume {
     /// The same as a program whose z is up would have it.
     pub fn with_z_up(self, handedness: Handedness) -> Self {
-        let Lattice { size: [nx, ny, nz], corner: [x, y, z], voxel_size } = self.lattice;
+        let [nx, ny, nz] = self.lattice.size;
         let (channels, is_reversed) = (self.voxel.channels(), handedness == Handedness::Right);
         let row = |y, z| &self.values[(z * ny + y) * nx * channels..][..nx * channels];
         let rows = (0..ny).flat_map(|y| (0..nz).map(move |z| row(y, if is_reversed { nz - 1 - z } else { z })));
@@ -98,8 +156,7 @@ impl Volume {
                 .iter_mut()
                 .for_each(|[_, y, z]| (*y, *z) = (if is_reversed { -*z } else { *z }, *y));
         }
-        let corner = [x, if is_reversed { -z - nz as f64 * voxel_size } else { z }, y];
-        Self { lattice: Lattice { size: [nx, nz, ny], corner, voxel_size }, values, ..self }
+        Self { lattice: self.lattice.with_z_up(handedness), values, ..self }
     }
 
     /// The same on another lattice, filtered linearly. Outside its own box it is zero.

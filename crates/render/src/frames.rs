@@ -1,7 +1,7 @@
 //! Where frames come from: the runtime, stepped to each in turn and read back; or the record of an earlier run.
 
 use eddyline_compile::{Encoding, Output};
-use eddyline_gpu::{Capture, Runtime};
+use eddyline_gpu::{Capture, Runtime, Tiles};
 use eddyline_graph::FrameIndex;
 use eddyline_io::{Array, Picture};
 
@@ -14,6 +14,7 @@ use crate::stepper::Stepper;
 pub(crate) enum Contents {
     Array(Array),
     Picture(Picture),
+    Tiles(Tiles),
     /// Its file was written by an earlier run.
     Omitted,
 }
@@ -30,7 +31,11 @@ impl Contents {
     }
 
     pub fn has_nan(&self) -> bool {
-        matches!(self, Self::Array(array) if !array.is_finite())
+        match self {
+            Self::Array(array) => !array.is_finite(),
+            Self::Tiles(Tiles(tiles)) => tiles.iter().flat_map(|tile| &tile.values).any(|value| !value.is_finite()),
+            Self::Picture(_) | Self::Omitted => false,
+        }
     }
 }
 
@@ -94,6 +99,7 @@ impl Frames {
             let output = &runtime.plan().outputs[index];
             let [width, height, _] = runtime.plan().resources[output.resource].size;
             Ok(match output.encoding {
+                _ if output.tiles.is_some() => Contents::Tiles(runtime.tiles(capture)?),
                 Encoding::Floats | Encoding::Pixels => {
                     let values = runtime.floats(capture)?;
                     Contents::of(&runtime.plan().outputs[index], values)

@@ -52,6 +52,11 @@ impl<'a> Bindings<'a> {
         )
     }
 
+    /// WGSL for the size that a texture has grown to.
+    pub fn size_of(&mut self, id: ResourceId) -> String {
+        format!("vec3i(textureDimensions({}))", self.texture(id, false))
+    }
+
     /// A function of this name that stores a texel.
     pub fn store(&mut self, id: ResourceId, name: &str, texels: &str, uniforms: &mut Uniforms) -> String {
         let resource @ Resource { is_3d, format, storage, .. } = self.resources[id].texels();
@@ -127,8 +132,8 @@ fn declaration(binding: Binding, name: &str, holds_integers: bool) -> String {
 /// A step that has too few rows for them writes past the last, which a device ignores, and is taken again.
 fn texel_of(Resource { size: [across, ..], is_3d, population, .. }: Resource) -> String {
     match population {
-        Some(_) => format!("vec2u(u32(index.x) % {across}u, u32(index.x) / {across}u)"),
-        None => format!("index.{}", axes(is_3d)),
+        Some(_) if !is_3d => format!("vec2u(u32(index.x) % {across}u, u32(index.x) / {across}u)"),
+        _ => format!("index.{}", axes(is_3d)),
     }
 }
 

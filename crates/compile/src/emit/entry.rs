@@ -27,6 +27,11 @@ pub(super) fn entry(form: Form, list: Option<String>) -> (Stage, String) {
             ([threads, 1, 1], listed.expect("points have a dispatch") + &blocks + include_str!("wgsl/walk_points.wgsl"))
         }
         Walk::Chain => return (Stage::Compute, shaped([CHAIN_THREADS, 1, 1]) + include_str!("wgsl/chain.wgsl")),
+        Walk::AtlasRows(threads) => ([threads, 1, 1], include_str!("wgsl/sparse/walk_rows.wgsl").into()),
+        Walk::ListedSlots(threads) => {
+            ([threads, 1, 1], listed.expect("a listed pass has a list") + include_str!("wgsl/sparse/walk_list.wgsl"))
+        }
+        Walk::LiveTiles(threads) => ([threads, 1, 1], include_str!("wgsl/sparse/walk_each.wgsl").into()),
         Walk::Tiles(tile) => (tile, include_str!("wgsl/walk_tiles.wgsl").into()),
         Walk::Lines(threads) => ([threads, 1, 1], include_str!("wgsl/walk_lines.wgsl").into()),
         Walk::ListedTiles(tile) | Walk::ProbedTiles(tile) => {
@@ -34,6 +39,7 @@ pub(super) fn entry(form: Form, list: Option<String>) -> (Stage, String) {
         }
     };
     let run = match form.run {
+        _ if matches!(form.walk, Walk::LiveTiles(_)) => "",
         1 => "fn take_run(workgroup: vec3i, local: vec3i) { take(place_of(workgroup, local, 0)); }\n",
         _ => include_str!("wgsl/run.wgsl"),
     };

@@ -30,6 +30,7 @@ pub(crate) enum Accessor {
     Grid,
     OnFaces,
     OnPoints,
+    Cell,
     Levels,
     Recorded,
     Ramp,
@@ -52,7 +53,7 @@ impl Accessor {
             PortType::Mesh => vec![Self::Count, Self::Vertex, Self::Grid],
             PortType::Scene => vec![Self::Row],
             PortType::Ramp => vec![Self::Ramp],
-            _ if port.ty.takes_wires() => by_read.chain([Self::Grid, Self::OnFaces, Self::OnPoints]).collect(),
+            _ if port.ty.takes_wires() => by_read.chain([Self::Grid, Self::OnFaces, Self::OnPoints, Self::Cell]).collect(),
             _ => Vec::new(),
         }
     }
@@ -66,6 +67,7 @@ impl Accessor {
             Self::Grid => "grid",
             Self::OnFaces => "ON_FACES",
             Self::OnPoints => "ON_POINTS",
+            Self::Cell => "cell",
             Self::Levels => "LEVELS",
             Self::Recorded => "recorded",
             Self::Count => "count",
@@ -84,6 +86,7 @@ impl Accessor {
             Self::Over => ("position: vec3f, size: f32", element),
             Self::Load => ("index: vec3i", element),
             Self::Grid => ("", "Grid"),
+            Self::Cell => ("number: i32", "vec3i"),
             Self::Ramp => ("t: f32", "vec4f"),
             Self::Recorded => ("", "vec2f"),
             Self::Count => ("", "i32"),
@@ -102,6 +105,7 @@ impl Accessor {
             Self::Ramp | Self::Row => "vec4f()".into(),
             Self::Recorded => "vec2f()".into(),
             Self::Count => "0".into(),
+            Self::Cell => "vec3i()".into(),
             Self::Vertex => "Vertex()".into(),
             Self::Near | Self::At | Self::Over | Self::Load => format!("{}()", wgsl_type(element)),
         }

@@ -14,6 +14,8 @@ use crate::form::Walk;
 use crate::namespace::prefixed;
 use crate::points::{self, Room};
 use crate::schedule::{self, Job};
+use crate::tiles::{self, Tiles};
+use crate::typed::Typed;
 use crate::types::FieldType;
 use crate::{Kernel, Part, Pass, Reservation, Resource, ResourceId, Source, Workgroups};
 
@@ -41,8 +43,9 @@ pub(super) fn write(
 
     let modules = written.modules.iter().map(|name| request.library.modules[*name].text.as_str());
     let partials = written.reduces.then_some(include_str!("wgsl/partials.wgsl"));
+    let atlas = written.has_tiles.then(|| format!("const ACROSS = {};\n{}", tiles::ACROSS, include_str!("wgsl/sparse/atlas.wgsl")));
     let own = [&uniforms, &declarations, &written.code, &entry].map(String::as_str);
-    let source = [PRELUDE, INDEXING].into_iter().chain(modules).chain(partials).chain(own).collect::<Vec<_>>();
+    let source = [PRELUDE, INDEXING].into_iter().chain(modules).chain(partials).chain(atlas.as_deref()).chain(own).collect::<Vec<_>>();
     let is_whole = matches!(pass.form.walk, Walk::Whole { .. });
     let kernel = Kernel {
         source: source.join("\n"),
@@ -54,7 +57,7 @@ pub(super) fn write(
 
     let work_of = |part: &schedule::Part| match part.job {
         Job::Cells => fusion.costs[part.value].work.saturating_mul(cells_of(typed.values[part.value].walked())),
-        Job::Total(_) | Job::Resolve(_) | Job::List(_) | Job::Probe(_) => 1,
+        Job::Total(_) | Job::Resolve(_) | Job::List(_) | Job::ListLive(_) | Job::Probe(_) => 1,
     };
     let costliest = pass.parts.iter().max_by_key(|part| work_of(part)).expect("a pass has a part").value;
     let costliest = &typed.values[fusion.marcher_in(typed, costliest)];
@@ -64,6 +67,7 @@ pub(super) fn write(
     let work = pass.parts.iter().map(work_of).fold(0, u64::saturating_add);
     let workgroups = match (list, pass.form.walk) {
         (Some(list), _) => Workgroups::Counted(list),
+        (_, Walk::AtlasRows(_) | Walk::LiveTiles(_)) => rows(pass, typed),
         (_, Walk::Picture | Walk::Draw(_)) => Workgroups::Pieces(Vec::new()),
         _ => Workgroups::cut(pass.form.workgroups(pass.extent), work),
     };
@@ -77,8 +81,8 @@ pub(super) fn write(
         places: written.uniforms.places,
         workgroups,
         clears: is_whole
-            || matches!(pass.form.walk, Walk::ListedTiles(_) | Walk::ProbedTiles(_))
-            || matches!(pass.parts[0].job, Job::List(_) | Job::Probe(_)),
+            || matches!(pass.form.walk, Walk::ListedTiles(_) | Walk::ListedSlots(_) | Walk::ProbedTiles(_))
+            || matches!(pass.parts[0].job, Job::List(_) | Job::ListLive(_) | Job::Probe(_)),
         reservations: pass.parts.iter().filter_map(|part| reservation(part, context)).collect(),
         overrun_flag: written.counts_loops.then_some(overrun_flag),
         work,
@@ -87,7 +91,22 @@ pub(super) fn write(
 }
 
 fn cells_of(ty: &FieldType) -> u64 {
-    if ty.points().is_some() { USUAL_POINTS } else { ty.grid().cells() }
+    match ty.tiles() {
+        Some(tiles) => u64::from(tiles::ACROSS * tiles.side.pow(3)),
+        None if ty.points().is_some() => USUAL_POINTS,
+        None => ty.grid().cells(),
+    }
+}
+
+fn rows(pass: &schedule::Pass, typed: &Typed) -> Workgroups {
+    let value = &typed.values[pass.parts[0].value];
+    let Tiles { set, side } = value.ty.tiles().or(value.walked().tiles()).expect("it goes over live tiles");
+    // After a step, a simulation's tiles are those that it last made.
+    let mut carries = typed.loops.iter().flat_map(|looped| &looped.carries);
+    let next = carries.find(|carry| carry.result == typed.sets[set].count).map(|carry| carry.next);
+    let counted = next.and_then(|next| typed.sets.iter().position(|set| set.count == next));
+    let (across, population) = (pass.form.workgroups_in_row(side), points::populations(typed)[set].number);
+    Workgroups::Rows { across, population, set: counted.unwrap_or(set) }
 }
 
 fn reservation(part: &schedule::Part, Context { typed, resource_of, .. }: Context<'_>) -> Option<Reservation> {
@@ -95,6 +114,8 @@ fn reservation(part: &schedule::Part, Context { typed, resource_of, .. }: Contex
     let set = &typed.sets[id];
     Some(Reservation {
         population: points::populations(typed)[id].number,
+        set: id,
+        is_of_tiles: set.tiling.is_some(),
         count: resource_of[part.reads[&set.count]],
         node: typed.values[part.value].origin.path(),
         sources: points::sources(typed, set),
@@ -120,6 +141,7 @@ fn chain<'a>(
         whole.modules.extend(stage.modules);
         whole.fused.extend(stage.fused);
         whole.reduces |= stage.reduces;
+        whole.has_tiles |= stage.has_tiles;
     }
     whole.uniforms.append(rows);
 

@@ -10,11 +10,12 @@ mod elements;
 mod entry;
 mod interface;
 mod kernel;
+mod sparse;
 mod stage;
 mod uniforms;
 mod views;
 
-use eddyline_graph::Diagnostic;
+use eddyline_graph::{Diagnostic, Holds};
 use indexmap::IndexSet;
 
 use crate::allocate::Allocation;
@@ -22,7 +23,7 @@ use crate::fuse::Fusion;
 use crate::points::Room;
 use crate::schedule::Schedule;
 use crate::typed::{self, Op, Typed, Value};
-use crate::{Assertion, Format, Output, Plan, Request, Resource, State, Storage, Timing, Upload};
+use crate::{Assertion, Format, LiveTiles, Output, Plan, Request, Resource, State, Storage, Timing, Upload};
 pub use copy::copy;
 pub(crate) use elements::wgsl_type;
 pub(crate) use interface::Interface;
@@ -63,10 +64,12 @@ pub(crate) fn emit(
             ..output.origin.blame(Diagnostic::new("the assertion failed"), None)
         },
     });
-    let outputs = outputs.into_iter().zip(&schedule.counts).map(|((output, &slot), count)| {
+    let outputs = outputs.into_iter().zip(schedule.counts.iter().zip(&schedule.lists)).map(|((output, &slot), (count, list))| {
         let ty = &typed.values[output.value].ty;
         let (axes, channels) = (ty.layout().map_or(0, |layout| layout.grid.axes), ty.channels());
-        let cells = schedule.slots[slot].size.into_iter().take(axes).rev().map(|side| side as usize);
+        let cells = ty.texture(request.target).size.into_iter().take(axes).rev().map(|side| side as usize);
+        let tiles = ty.tiles().zip(count.zip(*list)).map(|(tiles, (count, list))| LiveTiles { side: tiles.side, count: resource_of[count], list: resource_of[list] });
+        let count = count.filter(|_| tiles.is_none());
         let shape = cells.chain(count.map(|_| 0)).chain((channels > 1).then_some(channels)).collect();
         Output {
             name: output.origin.name.clone(),
@@ -77,6 +80,7 @@ pub(crate) fn emit(
             resource: resource_of[slot],
             channels,
             points: count.map(|count| resource_of[count]),
+            tiles,
             shape,
             is_on_faces: ty.is_on_faces(),
         }
@@ -85,7 +89,8 @@ pub(crate) fn emit(
         let Value { ty, origin, .. } = &typed.values[carry.carried];
         let sources = [carry.initial, carry.next].map(|value| typed.values[value].origin.path());
         State {
-            holds: carry.holds.unwrap_or(ty.usually_holds()),
+            // Two runs have different tiles, so their cells can't be blended.
+ holds: ty.tiles().map_or(carry.holds.unwrap_or(ty.usually_holds()), |_| Holds::Coordinates),
             name: origin.path() + if is_earlier_pace { ", a frame before" } else { "" },
             sources,
             resource: resource_of[slot],
@@ -93,6 +98,7 @@ pub(crate) fn emit(
             element: ty.element,
             is_on_faces: ty.is_on_faces(),
             is_on_points: ty.points().is_some(),
+            is_sparse: ty.tiles().is_some(),
             fixed_count: ty
                 .set()
                 .and_then(|set| if let Room::Fixed(count) = typed.sets[set].room { Some(count) } else { None }),

@@ -3,9 +3,11 @@
 use eddyline_graph::{Edge, Element};
 
 use super::bindings::Bindings;
+use super::sparse;
 use super::uniforms::Uniforms;
 use crate::form::{Form, Walk};
 use crate::namespace::{Prefixes, prefixed};
+use crate::tiles::Tiles;
 use crate::typed::Field;
 use crate::types::{Layout, Side};
 use crate::{Format, Resource, ResourceId, Sampler, Storage, Target};
@@ -45,16 +47,23 @@ pub(super) struct Tools<'a, 'b> {
     pub bindings: &'a mut Bindings<'b>,
     pub target: &'a Target,
     pub form: Form,
+    /// The live tiles that the pass goes over, and whether it does so on faces.
+    pub walked: Option<(Tiles, bool)>,
 }
 
 impl Views {
-    /// The prefix of `field`'s accessors, which are written the first time that it is asked for.
-    pub fn view(&mut self, field: &Field, id: ResourceId, tools: Tools<'_, '_>) -> String {
+    /// The prefix of `field`'s accessors, which are written the first time that it is asked for. A sparse one has a table.
+    pub fn view(&mut self, field: &Field, id: ResourceId, table: Option<ResourceId>, tools: Tools<'_, '_>) -> String {
         if let Some(prefix) = self.known(field) {
             return prefix;
         }
-        let Tools { prefixes, uniforms, bindings, target, form } = tools;
-        let (prefix, resource) = (prefixes.fresh("view"), bindings.resource(id));
+        let prefix = tools.prefixes.fresh("view");
+        if let Some(table) = table {
+            let code = sparse::view(field, [id, table], &prefix, tools);
+            return self.keep(field, prefix, &code);
+        }
+        let Tools { uniforms, bindings, target, form, .. } = tools;
+        let resource = bindings.resource(id);
         let Some(layout) = field.ty.layout() else {
             return self.keep(field, prefix, &bindings.load(id, "fetch", "vec3i(1)", uniforms));
         };
@@ -112,7 +121,7 @@ impl Views {
 
 /// The sampler that can interpolate a field. One that repeats does so at the texture's size, which
 /// on faces is one more than the period.
-fn filter(field: &Field, layout: &Layout, resource: Resource, target: &Target) -> Option<Sampler> {
+pub(super) fn filter(field: &Field, layout: &Layout, resource: Resource, target: &Target) -> Option<Sampler> {
     let can_filter =
         resource.storage == Storage::Texture && (target.filters_f32 || matches!(resource.format, Format::F16(_)));
     match layout.boundary.any(|side| side.edge == Edge::Repeat) {
@@ -121,7 +130,7 @@ fn filter(field: &Field, layout: &Layout, resource: Resource, target: &Target) -
     }
 }
 
-fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms: &mut Uniforms) -> String {
+pub(super) fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms: &mut Uniforms) -> String {
     let sides = &layout.boundary.0;
     let per_axis = |end: usize, of: &dyn Fn(Edge) -> String| {
         let edges = (0..3).map(|axis| if axis < layout.grid.axes { sides[axis][end].edge } else { Edge::Clamp });

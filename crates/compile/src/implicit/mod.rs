@@ -37,6 +37,14 @@ pub(crate) static DISPATCH: LazyLock<Arc<Primitive>> = LazyLock::new(|| {
     primitive("dispatch", include_str!("dispatch.ron"), &(sizes + include_str!("dispatch.wgsl")))
 });
 
+/// Makes the table by which live tiles are found.
+pub(crate) static TABLE: LazyLock<Arc<Primitive>> =
+    LazyLock::new(|| primitive("tile_table", include_str!("table.ron"), include_str!("table.wgsl")));
+
+/// Counts the cells of a sparse grid.
+pub(crate) static CELLS: LazyLock<Arc<Primitive>> =
+    LazyLock::new(|| primitive("live_cells", include_str!("cells.ron"), include_str!("cells.wgsl")));
+
 /// The input by which a node that reads `cell.position` is told that of its point. No user can give one this name.
 pub(crate) const PLACE: &str = "@position";
 

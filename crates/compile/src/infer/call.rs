@@ -77,9 +77,14 @@ impl Inferrer<'_> {
             inputs.bounds[index] = self.rewind(&inputs.bounds[index]).map_err(|error| inputs.blame(name, error))?;
         }
 
-        if let GridRule::Counted(name) = &manifest.output.grid {
-            let counted = inputs.get(name).expect("the manifest has been checked");
-            return self.count_of(counted, &call.origin).map(Some).map_err(|error| inputs.blame(name, error));
+        match &manifest.output.grid {
+            GridRule::Counted(name) => {
+                let counted = inputs.get(name).expect("the manifest has been checked");
+                return self.count_of(counted, &call.origin).map(Some).map_err(|error| inputs.blame(name, error));
+            }
+            GridRule::Picked(name) => return self.picked(&inputs, name).map(Some),
+            GridRule::InTiles(name) => return self.in_tiles(&inputs, name).map(Some),
+            _ => {}
         }
         let mut walked = None;
         if let Some(name) = manifest.walked() {
@@ -105,7 +110,7 @@ impl Inferrer<'_> {
         }
         let domain = match self.points_of(&inputs)? {
             Some(points) => Domain::Points(points),
-            None => layout::domain(&inputs, element, self.request.target)?,
+            None => layout::domain(&inputs, element, &self.typed.sets, self.request.target)?,
         };
         let ty = FieldType { element, domain };
         let walked = walked.as_ref().unwrap_or(&ty);
@@ -137,7 +142,14 @@ impl Inferrer<'_> {
             inputs.push(Bound::Field(position));
         }
         let typed = Call { primitive, inputs, uniforms: call.uniforms.clone(), generic, is_display: false };
-        Ok(Some(self.push(ty, Op::Call(typed), &call.origin)))
+        let field = self.push(ty.clone(), Op::Call(typed), &call.origin);
+        if manifest.kernel.is_none() || ty.tiles().is_none() {
+            return Ok(Some(field));
+        }
+        // A whole kernel writes no aprons, so its readers get a copy, which can have them.
+        self.sibling = self.sibling.map(|sibling| Sibling { step: sibling.step + 1, ..sibling });
+        let copy = Call::of(&implicit::CONVERT, vec![Bound::Field(field)], ty.element);
+        Ok(Some(self.push(ty, Op::Call(copy), &call.origin)))
     }
 
     /// Checks one input against the way that it is read, and converts it where that is implicit.
@@ -176,11 +188,13 @@ impl Inferrer<'_> {
         if is_local(port) {
             check_axes(field, output)?;
         }
+        let is_regridded = port.reads.contains(&Read::Neighbours) && layout.grid != output.grid();
         let wanted = Layout {
-            grid: if port.reads.contains(&Read::Neighbours) { output.grid() } else { layout.grid },
+            grid: if is_regridded { output.grid() } else { layout.grid },
+            tiles: if is_regridded { output.tiles() } else { layout.tiles },
             location: port.location.filter(|_| field.ty.element == Element::Vector).unwrap_or(layout.location),
             boundary: port.edges.map_or_else(|| layout.boundary.clone(), Boundary::all),
-            ..*layout
+            precision: layout.precision,
         };
         let ty = FieldType { element: field.ty.element, domain: Domain::Grid(wanted) };
         self.convert(bound, ty, &call.origin).map(Bound::Field)

@@ -7,13 +7,15 @@ use eddyline_graph::{
 use super::call::{Inputs, is_local};
 use super::needs_grid;
 use super::points::needs_splat;
-use crate::Target;
+use super::sparse::why_dense;
+use crate::points::Set;
+use crate::{Target, tiles};
 use crate::typed::Bound;
 use crate::types::{Boundary, Domain, Grid, Layout, Side};
 
 const SIDE_NAMES: [[&str; 2]; 3] = [["left", "right"], ["bottom", "top"], ["back", "front"]];
 
-pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> Result<Domain, Diagnostic> {
+pub(super) fn domain(inputs: &Inputs<'_>, element: Element, sets: &[Set], target: &Target) -> Result<Domain, Diagnostic> {
     let rule = &inputs.manifest.output;
     let of = |name: &str| {
         let is_on_points = inputs.get(name).and_then(|bound| bound.field()?.ty.points()).is_some();
@@ -22,11 +24,11 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> 
     };
     let found = match &rule.grid {
         GridRule::Reduced(_) => return Ok(Domain::Single),
-        GridRule::Points | GridRule::Attribute | GridRule::Counted(_) => unreachable!("these have no grid to find"),
+        GridRule::Points | GridRule::Attribute | GridRule::Counted(_) | GridRule::InTiles(_) | GridRule::Picked(_) => unreachable!("these have no grid to find"),
         GridRule::Inputs | GridRule::Everywhere => first_local_grid(inputs, element),
         GridRule::Of(name) => of(name).ok().or_else(|| first_local_grid(inputs, element)),
         GridRule::File | GridRule::Volume => Some(of("file")?),
-        GridRule::Coarsened(name) | GridRule::Refined(name) => Some(of(name)?),
+        GridRule::Coarsened(name) | GridRule::Refined(name) | GridRule::Blank(name) => Some(of(name)?),
         GridRule::New => {
             let size = inputs.constant("size")?.expect("the manifest has a size");
             let resolution: Vec<_> = size.iter().map(|&cells| cells as u32).collect();
@@ -38,8 +40,8 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, target: &Target) -> 
     let mut layout = inherited(&source, source_element, element);
     let factor = || inputs.constant("factor").map(|factor| factor.map_or(2, |factor| factor[0].max(1.0) as u32));
     match rule.grid {
-        GridRule::Coarsened(_) => layout.grid = layout.grid.coarsened(factor()?),
-        GridRule::Refined(_) => layout.grid = layout.grid.refined(factor()?),
+        GridRule::Coarsened(_) => layout = layout.coarsened(factor()?, sets),
+        GridRule::Refined(_) => layout = layout.refined(factor()?),
         _ => {}
     }
     layout.location = location(inputs).unwrap_or(layout.location);
@@ -173,7 +175,17 @@ fn check(layout: &Layout, element: Element, target: &Target) -> Result<(), Diagn
     if on_faces && element != Element::Vector {
         return Err(Diagnostic::new(format!("only a vector can lie on faces, and this is {element}")));
     }
-    let longest = target.longest_side[axes - 2] - u32::from(on_faces);
+    if let Some(reason) = layout.tiles.and_then(|_| why_dense(layout)) {
+        return Err(Diagnostic::new(format!("a sparse grid can't have this boundary, since {reason}")));
+    }
+    if let Some(side) = layout.tiles.map(|tiles| tiles.side).filter(|&side| side > tiles::LONGEST_SIDE) {
+        let error = format!("a tile of {side} cells a side is over the limit of {}", tiles::LONGEST_SIDE);
+        return Err(Diagnostic::new(error).help("refine a sparse grid by less, or start from a finer one"));
+    }
+    let longest = match layout.tiles {
+        Some(_) => tiles::WIDEST,
+        None => target.longest_side[axes - 2] - u32::from(on_faces),
+    };
     if layout.grid.longest_side() > longest {
         let size: Vec<_> = resolution[..axes].iter().map(u32::to_string).collect();
         return Err(Diagnostic::new(format!(

@@ -7,11 +7,12 @@ use indexmap::IndexSet;
 
 use super::call::join_elements;
 use super::renewal::{Cohort, Renewal, cohort, moved};
+use super::sparse::{Retiling, retiled};
 use super::trials::Tried;
 use super::{Inferrer, needs_grid};
 use crate::expanded::{self, Argument, LoopKind, Pyramid, SeenLevel};
 use crate::origin::Origin;
-use crate::points::varies_with_time;
+use crate::points::{Set, varies_with_time};
 use crate::typed::{Bound, Carry, Field, Loop, Op};
 use crate::types::{Domain, FieldType, Layout};
 
@@ -106,25 +107,46 @@ impl Inferrer<'_> {
         self.within = Some(id);
         let name = |carry: &expanded::Carry| Origin::new(&carry.name, origin.place.as_ref(), Some(origin));
         renewals.iter_mut().for_each(|renewal| self.enter_renewal(renewal, id));
-        let current = |index: usize, renewals: &[Renewal]| {
+        let starts = initials.iter().flatten().filter(|_| *kind == LoopKind::Simulation);
+        let starts: IndexSet<_> = starts.filter_map(|initial| Some(initial.ty.tiles()?.set)).collect();
+        let mut retilings: Vec<_> = starts.iter().map(|&start| self.enter_retiling(start, id)).collect();
+        let retiling_of = |index: usize| starts.get_index_of(&initials[index].as_ref()?.ty.tiles()?.set);
+        let current = |index: usize, renewals: &[Renewal], retilings: &[Retiling]| {
             let ty = &initials[index].as_ref()?.ty;
-            Some(renewal_of[index].map_or_else(|| ty.clone(), |renewal| moved(ty, renewals[renewal].current)))
+            Some(match (renewal_of[index], retiling_of(index)) {
+                (Some(renewal), _) => moved(ty, renewals[renewal].current),
+                (_, Some(retiling)) => retiled(ty, retilings[retiling].current),
+                _ => ty.clone(),
+            })
         };
         let carried: Vec<_> = (body.carries.iter().enumerate())
-            .map(|(index, carry)| Some(self.push(current(index, &renewals)?, Op::Carried(id), &name(carry))))
+            .map(|(index, carry)| Some(self.push(current(index, &renewals, &retilings)?, Op::Carried(id), &name(carry))))
             .collect();
-        self.assign(&body.carries, carried.clone());
+        let mut seen = carried.clone();
+        for (index, field) in seen.iter_mut().enumerate() {
+            if let Some((retiling, state)) = retiling_of(index).zip(field.clone()) {
+                *field = Some(self.follow_tiles(&retilings[retiling], state));
+            }
+        }
+        self.assign(&body.carries, seen);
         self.statements(&body.statements);
         let given: Vec<_> = body.carries.iter().map(|carry| self.type_of(&carry.next)).collect();
-        for (renewal, next) in
-            renewal_of.iter().zip(&given).filter_map(|(renewal, next)| renewal.zip(next.as_ref()?.set()))
-        {
-            renewals[renewal].next.get_or_insert(next);
+        for (index, next) in given.iter().enumerate().filter_map(|(index, next)| Some((index, next.as_ref()?))) {
+            if let Some((renewal, next)) = renewal_of[index].zip(next.set()) {
+                renewals[renewal].next.get_or_insert(next);
+            }
+            // State that starts in the same tiles goes on in the latest that any of it has been put in.
+            if let Some((retiling, next)) = retiling_of(index).map(|at| &mut retilings[at]).zip(next.tiles())
+                && self.can_follow(retiling.current, next.set)
+            {
+                retiling.next = retiling.next.max(Some(next.set));
+            }
         }
         let next = |(index, carry)| {
-            let ty = current(index, &renewals)?;
-            let set = renewal_of[index].and_then(|renewal| renewals[renewal].next);
-            self.next(carry, set.map_or_else(|| ty.clone(), |set| moved(&ty, set)), origin)
+            let ty = current(index, &renewals, &retilings)?;
+            let on_points = renewal_of[index].and_then(|renewal| Some(moved(&ty, renewals[renewal].next?)));
+            let in_tiles = retiling_of(index).and_then(|retiling| Some(retiled(&ty, retilings[retiling].next?)));
+            self.next(carry, on_points.or(in_tiles).unwrap_or(ty), origin)
         };
         let nexts: Vec<_> = body.carries.iter().enumerate().map(next).collect();
         if is_controlled_within {
@@ -135,10 +157,11 @@ impl Inferrer<'_> {
         let is_whole = nexts.iter().all(Option::is_some) && control.is_some() == looped.control.is_some();
         self.typed.loops[id].control = control;
         renewals.iter_mut().filter(|_| is_whole).for_each(|renewal| self.end_renewal(renewal, id));
+        retilings.iter_mut().filter(|_| is_whole).for_each(|retiling| self.end_retiling(retiling, id));
         let mut results = vec![None; body.carries.len()];
         for (index, carry) in body.carries.iter().enumerate() {
             if let (true, Some(initial), Some(carried), Some(next), Some(ty)) =
-                (is_whole, &initials[index], &carried[index], &nexts[index], current(index, &renewals))
+                (is_whole, &initials[index], &carried[index], &nexts[index], current(index, &renewals, &retilings))
             {
                 let result = self.push(ty, Op::Result(id), &name(carry));
                 self.typed.loops[id].carries.push(Carry {
@@ -172,7 +195,9 @@ impl Inferrer<'_> {
                 .carries
                 .iter()
                 .zip(descending)
-                .map(|(carry, field)| self.next(carry, halved(&field?.ty)?, origin))
+                .map(|(carry, field)| {
+ let ty = halved(&field?.ty, &self.typed.sets)?;
+ self.next(carry, ty, origin) })
                 .collect();
         }
         self.assign(&down.carries, descending);
@@ -205,11 +230,11 @@ impl Inferrer<'_> {
 
     /// The initial values of a pyramid's way down. Those with no grid take the first that another has.
     fn on_one_grid(&mut self, carries: &[expanded::Carry], origin: &Arc<Origin>) -> Vec<Option<Field>> {
-        let shared = carries.iter().find_map(|carry| self.type_of(&carry.initial)?.layout().map(|it| it.grid));
+        let shared = carries.iter().find_map(|carry| self.type_of(&carry.initial)?.layout().map(Layout::plain_copy));
         let on_grid = |this: &mut Self, bound| match bound {
             Bound::Field(field) if field.ty.layout().is_some() => Ok(field),
             _ => {
-                let domain = Domain::Grid(Layout::plain(shared.ok_or_else(needs_grid)?));
+                let domain = Domain::Grid(shared.clone().ok_or_else(needs_grid)?);
                 let element = join_elements([&bound])?;
                 this.convert(bound, FieldType { element, domain }, origin)
             }
@@ -302,10 +327,6 @@ impl Inferrer<'_> {
     }
 }
 
-fn halved(ty: &FieldType) -> Option<FieldType> {
-    let layout = ty.layout()?;
-    Some(FieldType {
-        element: ty.element,
-        domain: Domain::Grid(Layout { grid: layout.grid.coarsened(2), ..layout.clone() }),
-    })
+fn halved(ty: &FieldType, sets: &[Set]) -> Option<FieldType> {
+    Some(FieldType { element: ty.element, domain: Domain::Grid(ty.layout()?.coarsened(2, sets)) })
 }

@@ -11,6 +11,7 @@ mod output;
 mod points;
 mod renewal;
 mod rewind;
+mod sparse;
 mod trials;
 mod volume;
 

@@ -22,7 +22,7 @@ impl Inferrer<'_> {
             Call::of(&implicit::DISPATCH, vec![Bound::Field(Field { id: count, ty: ONE_NUMBER })], Element::Scalar);
         let ty = FieldType { element: Element::Data(4), domain: Domain::Single };
         let dispatch = self.push(ty, Op::Call(call), origin).id;
-        self.typed.sets.push(Set { count, dispatch, room });
+        self.typed.sets.push(Set { count, dispatch, room, tiling: None });
         self.typed.sets.len() - 1
     }
 
@@ -95,6 +95,7 @@ impl Inferrer<'_> {
     pub(super) fn count_of(&mut self, bound: &Bound, origin: &Arc<Origin>) -> Result<Field, Diagnostic> {
         match bound.field().map(|field| &field.ty.domain) {
             Some(Domain::Points(points)) => Ok(Field { id: self.typed.sets[points.set].count, ty: ONE_NUMBER }),
+            Some(Domain::Grid(layout)) if let Some(tiles) = layout.tiles => Ok(self.count_in(tiles, origin)),
             Some(Domain::Grid(layout)) => self.stored(Bound::Numbers((layout.grid.cells() as f64).into()), origin),
             Some(Domain::Function) => Err(needs_grid()),
             _ => self.stored(Bound::Numbers(1.0.into()), origin),

@@ -80,7 +80,7 @@ impl Inferrer<'_> {
             let nexts = self.run(looped, fields);
             self.trials.guess = outer;
             let wider: Vec<_> =
-                types.iter().zip(nexts).map(|(ty, next)| Some(widened(ty.as_ref()?, next, mark.sets))).collect();
+                types.iter().zip(nexts).map(|(ty, next)| Some(widened(ty.as_ref()?, next.and_then(|next| self.in_older_tiles(next, mark.sets)), mark.sets))).collect();
             let has_guessed = self.trials.stand_ins > mark.stand_ins;
             if !has_guessed && self.errors.0.len() == mark.errors && looped.count > 0 && holdable(&wider) == types {
                 return Tried::Kept;
@@ -107,6 +107,9 @@ impl Inferrer<'_> {
         self.typed.values.truncate(mark.values);
         self.typed.loops.truncate(mark.loops);
         self.typed.sets.truncate(mark.sets);
+        for set in &mut self.typed.sets {
+            set.tiling.take_if(|tiling| tiling.table >= mark.values);
+        }
         self.errors.0.truncate(mark.errors);
         self.forget(body);
     }

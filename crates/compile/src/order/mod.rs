@@ -69,7 +69,8 @@ pub(crate) fn order(
         typed.outputs.iter().filter(move |output| output.is_assertion == is_assertion).map(|output| output.value)
     };
     let mut check = orderer.needed(values(true).map(Work::Value), false);
-    let mut present = orderer.needed(values(false).map(Work::Value), false);
+    let list = |value: ValueId| Some(typed.tiling(&typed.values[value].ty)?.list);
+    let mut present = orderer.needed(values(false).chain(values(false).filter_map(list)).map(Work::Value), false);
     let moves = if follows { viewpoint::moving(typed) } else { Vec::new() };
     if moves.contains(&true) {
         check.extend(present.extract_if(.., |work| !orderer.is_moving(*work, &moves)));
@@ -85,9 +86,13 @@ pub(crate) fn order(
     let assertions: Vec<_> = values(true).map(|value| orderer.slot_of[&value]).collect();
     let programs = Programs { constant, start, prepare, advance, check, present: orderer.program(&present) };
     let outputs = values(false).map(|value| orderer.slot_of[&value]).chain(assertions).collect();
-    let count = |value: ValueId| Some(orderer.slot_of[&typed.sets[typed.values[value].ty.set()?].count]);
+    let count = |value: ValueId| {
+        let on_points = &typed.values[list(value).unwrap_or(value)].ty;
+        Some(orderer.slot_of[&typed.sets[on_points.set()?].count])
+    };
+    let lists = values(false).map(|value| Some(orderer.slot_of[&list(value)?])).collect();
     let counts = values(false).chain(values(true)).map(count).collect();
-    Schedule { slots: orderer.slots, programs, uploads: orderer.uploads, states, outputs, counts }
+    Schedule { slots: orderer.slots, programs, uploads: orderer.uploads, states, outputs, counts, lists }
 }
 
 struct Orderer<'a> {

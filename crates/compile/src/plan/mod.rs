@@ -55,7 +55,9 @@ pub struct State {
     pub is_on_faces: bool,
     /// Whether it lies on points.
     pub is_on_points: bool,
-    /// How many there are of those, if that never changes.
+    /// Whether it lies in live tiles.
+    pub is_sparse: bool,
+    /// How many points it lies on, if that never changes.
     pub fixed_count: Option<u32>,
     /// What it means.
     pub holds: eddyline_graph::Holds,
@@ -71,7 +73,7 @@ pub struct Assertion {
 }
 
 impl Plan {
-    /// The size of all that a runtime allocates for it, before any of its points need more room.
+    /// The size of all that a runtime allocates for it, before any of its points or live tiles need more room.
     pub fn memory_bytes(&self) -> u64 {
         self.memory_with(&self.resources)
     }
@@ -180,13 +182,31 @@ pub struct Output {
     pub channels: usize,
     /// If it lies on points, the resource that holds how many are alive.
     pub points: Option<ResourceId>,
+    /// Where its cells are, if it is sparse. Its resource is then an atlas.
+    pub tiles: Option<LiveTiles>,
     /// Its shape as an array: (z, y, x), then components unless there is only one. For points, the first is 0.
     pub shape: Vec<usize>,
     /// Whether it lies on faces, so that the last entries along each axis hold one component only.
     pub is_on_faces: bool,
 }
 
+/// The live tiles of a sparse output.
+#[derive(Clone, Copy, Debug)]
+pub struct LiveTiles {
+    /// The cells along each.
+    pub side: u32,
+    /// The resource that holds how many there are.
+    pub count: ResourceId,
+    /// The one that holds each one's place in the box, counted in tiles.
+    pub list: ResourceId,
+}
+
 impl Output {
+    /// The size of its numbers as an array, unless it lies on points.
+    pub fn dense_bytes(&self) -> u64 {
+        self.shape.iter().fold(size_of::<f32>() as u64, |bytes, &side| bytes.saturating_mul(side as u64))
+    }
+
     /// Its shape in a frame in which it comes to this many numbers.
     pub fn shape_of(&self, numbers: usize) -> Vec<usize> {
         let mut shape = self.shape.clone();

@@ -1,8 +1,11 @@
 //! Kernels, and the passes that run them.
 
+use std::borrow::Cow;
+
 use eddyline_graph::{Clock, Element, Expr};
 
 use super::{Format, ResourceId};
+use crate::tiles;
 
 /// A shader and the layout of its one bind group.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,7 +100,7 @@ pub struct Pass {
     pub overrun_flag: Option<ResourceId>,
     /// The points that it counts, and that there must be room for before the next pass.
     pub reservations: Vec<Reservation>,
-    /// About how many texels it reads, at worst.
+    /// About how many texels it reads, at worst. Over live tiles, that is for each row of them.
     pub work: u64,
 }
 
@@ -106,6 +109,10 @@ pub struct Pass {
 pub struct Reservation {
     /// As [`Resource::population`](super::Resource::population) has it.
     pub population: usize,
+    /// Tells it from the population's other claims.
+    pub set: usize,
+    /// Whether the points are live tiles.
+    pub is_of_tiles: bool,
     /// One value: how many points there are.
     pub count: ResourceId,
     /// The path of the node that makes them.
@@ -145,6 +152,15 @@ pub enum Workgroups {
     Pieces(Vec<Piece>),
     /// As many as the first three numbers of this buffer say.
     Counted(ResourceId),
+    /// Along y, one for each row of some live tiles.
+    Rows {
+        /// How many there are along x.
+        across: u32,
+        /// The tiles' population, as [`Resource::population`](super::Resource::population) has it.
+        population: usize,
+        /// The [reservation](Reservation::set) that counts them.
+        set: usize,
+    },
 }
 
 /// A box of workgroups.
@@ -160,6 +176,24 @@ impl Pass {
     /// The most [work](Self::work) in a piece or a submission. An integrated GPU does it well within the two seconds
     /// after which Windows resets one.
     pub const MOST_WORK: u64 = 1 << 32;
+
+    /// Its dispatches, if their counts are the CPU's to give. `tiles` is how many live ones it may have to go over.
+    pub fn pieces(&self, tiles: u32) -> Cow<'_, [Piece]> {
+        match self.workgroups {
+            Workgroups::Pieces(ref pieces) => pieces.into(),
+            Workgroups::Counted(_) => Cow::default(),
+            Workgroups::Rows { across, .. } => {
+                let rows = tiles.div_ceil(tiles::ACROSS).max(1);
+                Piece::cut([across, rows, 1], self.work_over(tiles)).into()
+            }
+        }
+    }
+
+    /// Its whole work, given the same.
+    pub fn work_over(&self, tiles: u32) -> u64 {
+        let rows = self.workgroups.population().map_or(1, |_| tiles.div_ceil(tiles::ACROSS));
+        self.work.saturating_mul(rows.into())
+    }
 
     /// The resources that its parts read.
     pub fn reads(&self) -> impl Iterator<Item = ResourceId> {
@@ -183,16 +217,27 @@ impl Pass {
 }
 
 impl Workgroups {
-    /// A whole dispatch, cut across its longest side into pieces of no more than [`Pass::MOST_WORK`].
+    /// That of the live tiles that it goes over, if it does.
+    pub fn population(&self) -> Option<usize> {
+        if let Self::Rows { population, .. } = *self { Some(population) } else { None }
+    }
+
     pub(crate) fn cut(whole: [u32; 3], work: u64) -> Self {
+        Self::Pieces(Piece::cut(whole, work))
+    }
+}
+
+impl Piece {
+    /// A whole dispatch, cut across its longest side into pieces of no more than [`Pass::MOST_WORK`].
+    fn cut(whole: [u32; 3], work: u64) -> Vec<Self> {
         let axis = (0..3).max_by_key(|&axis| whole[axis]).unwrap_or_default();
         let layers = (u64::from(whole[axis]) / work.div_ceil(Pass::MOST_WORK).max(1)).max(1) as u32;
         let pieces = (0..whole[axis]).step_by(layers as usize).map(|layer| {
-            let mut piece = Piece { first: [0; 3], count: whole };
+            let mut piece = Self { first: [0; 3], count: whole };
             (piece.first[axis], piece.count[axis]) = (layer, layers.min(whole[axis] - layer));
             piece
         });
-        Self::Pieces(pieces.collect())
+        pieces.collect()
     }
 }
 

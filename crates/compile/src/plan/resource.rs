@@ -1,5 +1,7 @@
 //! The textures and buffers that a plan's values are kept in.
 
+use crate::{points, tiles};
+
 /// An index into [`Plan::resources`](super::Plan::resources).
 pub type ResourceId = usize;
 
@@ -14,7 +16,7 @@ pub struct Resource {
     pub format: Format,
     /// What it lies in.
     pub storage: Storage,
-    /// The points that it is for, if any. A runtime adds rows to all of a population's textures at once, as it needs them.
+    /// The points or the live tiles that it is for, if any. A runtime grows all of a population's resources at once.
     pub population: Option<usize>,
 }
 
@@ -43,10 +45,38 @@ impl Resource {
         Self { storage, ..self }
     }
 
-    /// The same with this many rows.
+    /// The entries along each of its slots, if it is an atlas of live tiles.
+    pub fn pitch(self) -> Option<u32> {
+        (self.is_3d && self.population.is_some()).then_some(self.size[0] / tiles::ACROSS)
+    }
+
+    /// How many of its population it has room for.
+    pub fn capacity(self) -> u32 {
+        let [_, height, depth] = self.size;
+        self.pitch().map_or(height * points::ROW, |pitch| tiles::ACROSS * (height / pitch) * (depth / pitch))
+    }
+
+    /// How many of a population all its resources have room for, if it has any among these.
+    pub fn room_in(resources: &[Self], population: usize) -> Option<u32> {
+        resources.iter().filter(|resource| resource.population == Some(population)).map(|resource| resource.capacity()).min()
+    }
+
+    /// The same with room for so many of its population: rows of points, or rows and then whole layers of slots.
     #[must_use]
-    pub fn with_rows(self, rows: u32) -> Self {
-        Self { size: [self.size[0], rows, self.size[2]], ..self }
+    pub fn holding(self, count: u32) -> Self {
+        let [height, depth] = self.pitch().map_or([count.div_ceil(points::ROW), 1], |pitch| {
+            let rows = count.div_ceil(tiles::ACROSS);
+            [rows.min(tiles::ACROSS), rows.div_ceil(tiles::ACROSS)].map(|slots| slots * pitch)
+        });
+        Self { size: [self.size[0], height, depth], ..self }
+    }
+
+    /// The size that it has grown to if it has this many entries. `None` if it can't have just that many.
+    pub fn with_entries(self, entries: u64) -> Option<Self> {
+        let least = self.holding(1);
+        let count = (entries / least.entries()).checked_mul(least.capacity().into()).and_then(|count| count.try_into().ok());
+        let grown = if self.population.is_some() { self.holding(count?) } else { self };
+        (entries > 0 && grown.entries() == entries).then_some(grown)
     }
 
     /// It as a device sees it, with one entry to a texel.

@@ -63,6 +63,7 @@ pub fn gives(name: &str, kind: &Kind, wanted: &PortType, level: &Level<'_>) -> b
         _ => return true,
     };
     let signal = Signal {
+        tile: None,
         element,
         space: None,
         points: None,

@@ -26,8 +26,9 @@ pub struct Capture {
 
 pub(super) struct Captured {
     pub entries: Transfer,
-    /// How many of those are live points, if it lies on points.
+    /// How many points or tiles are live, if it lies on those; and where the tiles are.
     pub count: Option<Transfer>,
+    pub list: Option<Transfer>,
 }
 
 #[derive(Default)]
@@ -47,6 +48,8 @@ pub(super) struct Journal {
 pub(super) struct Forecast {
     /// For each earlier pace, what is to set the step from so many steps.
     pub paces: HashMap<(ResourceId, u64), f64>,
+    /// How many live tiles each set has, if that has been waited for since it was last counted.
+    pub tiles: HashMap<usize, u32>,
     /// The runs that each gated loop has lately needed.
     pub runs: HashMap<usize, u32>,
     /// The steps before the one that is being recorded, and whether that may guess.
@@ -56,6 +59,14 @@ pub(super) struct Forecast {
     pub guesses_room: bool,
     /// Whether the next may not, since a guess has lately been wrong.
     pub is_doubted: bool,
+}
+
+impl Forecast {
+    /// Drops what held only for a state that is being replaced.
+    pub fn forget_state(&mut self) {
+        self.paces.clear();
+        self.tiles.clear();
+    }
 }
 
 struct Entry {
@@ -178,8 +189,10 @@ impl Runtime {
             }
             Deed::Capture(capture) => {
                 let output = &plan.outputs[capture.output];
-                let count = output.points.map(|count| self.start_reading(count)).transpose()?;
-                capture.put(Some(Ok(Captured { entries: self.start_reading(output.resource)?, count })));
+                let count = output.points.or(output.tiles.map(|tiles| tiles.count));
+                let count = count.map(|count| self.start_reading(count)).transpose()?;
+                let list = output.tiles.map(|tiles| self.start_reading(tiles.list)).transpose()?;
+                capture.put(Some(Ok(Captured { entries: self.start_reading(output.resource)?, count, list })));
             }
             Deed::Lend(output) => self.copy_to_lent(*output)?,
         }
@@ -280,7 +293,7 @@ impl Runtime {
                 // Whatever was counted after a wrong guess means nothing.
                 Question::Points { pass, index, capacity } if !was_wrong => {
                     was_wrong = answer[0].is_nan() || answer[0] > capacity as f32;
-                    self.keep_ahead(self.plan.passes[pass].reservations[index].population, answer[0])?;
+                    self.keep_ahead(&self.plan.clone().passes[pass].reservations[index], answer[0])?;
                 }
                 Question::Overrun { pass, frame } if answer[0] != 0.0 => {
                     let pass = &self.plan.passes[pass];
@@ -310,6 +323,7 @@ impl Runtime {
     }
 
     fn put_back(&mut self, copies: Vec<Store>) -> Result<(), Error> {
+        self.forecast.tiles.clear();
         let mut pairs = self.plan.states.iter().zip(&copies);
         pairs.try_for_each(|(state, copy)| self.dispatcher.copy(copy, &self.stores[state.resource]))?;
         self.journal.spare_states.push(copies);

@@ -11,7 +11,7 @@ mod uploads;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use eddyline_compile::{Clock, Format, FrameIndex, Live, Numbers, Pass, Plan, Pointer, ResourceId, Step};
+use eddyline_compile::{Clock, Format, FrameIndex, Live, Numbers, Output, Pass, Plan, Pointer, ResourceId, Step};
 
 use crate::dispatcher::{Dispatcher, Run};
 use crate::gates::Gates;
@@ -20,7 +20,7 @@ use crate::readback::{Readback, Transfer};
 use crate::recorder::{Counts, MOST_PASSES};
 use crate::stopwatch::{Spent, Stopwatch};
 use crate::store::Store;
-use crate::{Error, Gpu};
+use crate::{Error, Gpu, Tiles};
 pub use journal::Capture;
 use journal::{Captured, Deed, Forecast, Journal};
 use refinement::Refinement;
@@ -84,7 +84,7 @@ impl Runtime {
             feeds: Vec::new(),
             scenes: Vec::new(),
             dispatcher: Dispatcher::new(gpu, arena),
-            gates: Gates::new(gpu, &plan),
+            gates: Gates::new(gpu, &plan, &plan.resources),
             readback: Readback::default(),
             finds_nans: false,
             pointer: Default::default(),
@@ -168,7 +168,7 @@ impl Runtime {
     /// The constants that only `start` reads have given up their resources, so they are made again.
     fn start(&mut self) -> Result<(), Error> {
         self.settle()?;
-        self.forecast.paces.clear();
+        self.forecast.forget_state();
         self.make_constants()?;
         self.run(&self.plan.clone().programs.start, &self.clock(0))
     }
@@ -215,15 +215,34 @@ impl Runtime {
         self.dispatcher.copy(store, &self.lent[&output])
     }
 
-    /// Waits for a capture, and gives its numbers. Of points, those are the live ones'.
+    /// Waits for a capture, and gives its numbers. Of points, those are the live ones'; of a sparse grid, its whole box's.
     pub fn floats(&mut self, capture: Capture) -> Result<Vec<f32>, Error> {
-        let (channels, Captured { entries, count }) =
+        let plan = self.plan.clone();
+        if let output @ Output { tiles: Some(_), .. } = &plan.outputs[capture.output] {
+            let tiles = self.tiles(capture)?;
+            return match output.dense_bytes() {
+                bytes if bytes <= self.spare_memory() => Ok(tiles.dense(output)),
+                bytes => Err(Error::TooVast { output: output.name.clone(), bytes }),
+            };
+        }
+        let (channels, Captured { entries, count, .. }) =
             (self.plan.outputs[capture.output].channels, self.fetch(&capture)?);
         let mut floats = self.readback.floats(&self.gpu, entries, channels)?;
         if let Some(count) = count {
             floats.truncate(self.readback.floats(&self.gpu, count, 1)?[0] as usize * channels);
         }
         Ok(floats)
+    }
+
+    /// Waits for the capture of a sparse output.
+    pub fn tiles(&mut self, capture: Capture) -> Result<Tiles, Error> {
+        let Captured { entries, count: Some(count), list: Some(list) } = self.fetch(&capture)? else {
+            unreachable!("the output is sparse")
+        };
+        let (output, atlas) = (&self.plan.outputs[capture.output], entries.planned);
+        let mut list = self.readback.floats(&self.gpu, list, 3)?;
+        list.truncate(3 * self.readback.floats(&self.gpu, count, 1)?[0] as usize);
+        Ok(Tiles::gather(output, &list, atlas, &self.readback.floats(&self.gpu, entries, output.channels)?))
     }
 
     /// Waits for a capture, and gives its texels as they are stored.
@@ -297,10 +316,11 @@ impl Runtime {
         let pass = &plan.passes[index];
         self.play(&pass.bound, clock)?;
         self.journal.may_have_overrun.extend(pass.overrun_flag.map(|_| index));
+        let tiles = self.tiles_under(pass);
         let store = |id: ResourceId| &self.stores[self.current[id]];
         pass.writes().filter(|_| pass.clears).try_for_each(|id| self.dispatcher.clear(store(id)))?;
         let (pipeline, uniforms) = (&self.pipelines[index], uniforms(pass, clock)?);
-        self.dispatcher.run(Run { account: Some(index), pass, pipeline, uniforms, store: &store })?;
+        self.dispatcher.run(Run { account: Some(index), pass, pipeline, tiles, uniforms, store: &store })?;
         self.reserve(index, clock.frame)
     }
 
@@ -338,7 +358,11 @@ impl Runtime {
                 node: part.name.clone(),
                 fused: part.fused.clone(),
                 value: values[at],
-                cell: resource.population.map_or(cell[..2 + usize::from(resource.is_3d)].into(), |_| vec![entry]),
+                cell: match resource.population {
+ Some(_) if resource.is_3d => Vec::new(),
+ Some(_) => vec![entry],
+ None => cell[..2 + usize::from(resource.is_3d)].into(),
+},
                 frame: clock.frame,
             });
         }

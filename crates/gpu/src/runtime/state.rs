@@ -27,7 +27,7 @@ impl Checkpoint {
 pub struct Snapshot {
     /// The steps taken, which is what sets the clock.
     pub steps: u64,
-    /// For each of the plan's states, every channel of its entries, with x varying fastest. Points fill whole rows.
+    /// For each of the plan's states, every channel of its entries, with x varying fastest. A population fills its room.
     pub states: Vec<Vec<f32>>,
 }
 
@@ -76,15 +76,22 @@ impl Runtime {
         // A write lands ahead of all the work that is not yet submitted, so this goes first.
         self.take_over(std::iter::empty(), snapshot.steps)?;
         let plan = self.plan.clone();
-        for (state, values) in plan.states.iter().zip(&snapshot.states) {
+        let sized = |(state, values): (&State, &Vec<f32>)| {
             let planned = plan.resources[state.resource];
-            let rows = values.len() as u64 / (planned.with_rows(1).entries() * planned.format.channels() as u64);
-            planned.population.map_or(Ok(()), |population| self.grow(population, rows as u32))?;
-        }
+            planned.with_entries((values.len() / planned.format.channels()) as u64).unwrap_or(planned)
+        };
+        let sizes: Vec<_> = plan.states.iter().zip(&snapshot.states).map(sized).collect();
+        self.make_room_for(&sizes)?;
         self.dispatcher.recorder.submit()?;
-        for (state, values) in plan.states.iter().zip(&snapshot.states) {
-            let store = &self.stores[state.resource];
-            store.fill(&self.gpu, values, store.planned.format.channels());
+        for ((state, values), planned) in plan.states.iter().zip(&snapshot.states).zip(sizes) {
+            let (store, channels) = (&self.stores[state.resource], planned.format.channels());
+            if planned.size == store.planned.size {
+                store.fill(&self.gpu, values, channels);
+            } else {
+                let smaller = self.gpu.allocate(planned.bytes(), || Store::new(&self.gpu, planned))?;
+                smaller.fill(&self.gpu, values, channels);
+                self.dispatcher.copy_in(&smaller, store)?;
+            }
         }
         self.dispatcher.recorder.submit().map(drop)
     }
@@ -113,19 +120,20 @@ impl Runtime {
 
     fn take_over<'a>(&mut self, states: impl Iterator<Item = (&'a State, &'a Store)>, steps: u64) -> Result<(), Error> {
         self.settle()?;
-        self.forecast.paces.clear();
+        self.forecast.forget_state();
         if self.steps.take().is_none() {
             self.start()?;
         }
         let plan = self.plan.clone();
-        for (theirs, from) in states {
-            let Some(ours) = plan.states.iter().find(|ours| ours.name == theirs.name) else { continue };
-            if fits(from.planned, plan.resources[ours.resource]) {
-                let population = plan.resources[ours.resource].population;
-                population.map_or(Ok(()), |population| self.grow(population, from.planned.size[1]))?;
-                self.dispatcher.copy_in(from, &self.stores[ours.resource])?;
-            }
-        }
+        let matched = states.filter_map(|(theirs, from)| {
+            let ours = plan.states.iter().find(|ours| ours.name == theirs.name)?;
+            let is_alike = fits(from.planned, plan.resources[ours.resource]) && (!ours.is_sparse || ours.space == theirs.space);
+            is_alike.then_some((from, ours.resource))
+        });
+        let matched: Vec<_> = matched.collect();
+        let as_ours = |&(from, ours): &(&Store, usize)| Resource { population: plan.resources[ours].population, ..from.planned };
+        self.make_room_for(&matched.iter().map(as_ours).collect::<Vec<_>>())?;
+        matched.into_iter().try_for_each(|(from, ours)| self.dispatcher.copy_in(from, &self.stores[ours]))?;
         self.steps = Some(steps);
         self.dispatcher.recorder.submit().map(drop)
     }
@@ -151,9 +159,10 @@ impl Runtime {
             let planned = plan.resources[id];
             self.stores[id] = self.gpu.allocate(planned.bytes(), || Store::new(&self.gpu, planned))?;
         }
-        (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan));
+        (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan, &self.resources()));
         self.plan = plan.clone();
         self.forecast.runs.clear();
+        self.forecast.tiles.clear();
         self.journal.may_have_overrun.clear();
         self.keep_what_fits_of_lent();
         self.fill_lists()?;
@@ -165,10 +174,10 @@ impl Runtime {
     }
 }
 
-/// Whether one plan's state can be another's. Points can be however many rows they have.
+/// Whether one plan's state can be another's. A population can have any room.
 fn fits(from: Resource, to: Resource) -> bool {
     match (from.population, to.population) {
-        (Some(_), Some(_)) => from.format == to.format,
+        (Some(_), Some(_)) => (from.format, from.pitch()) == (to.format, to.pitch()),
         _ => from.stored_as(to.storage) == to,
     }
 }

@@ -1,12 +1,13 @@
 //! Writes float and vector grids in version 224 of the format, keeping only the voxels that hold something.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use half::f16;
 
 use super::{ACTIVE_VALUES_ONLY, LEVELS, MAGIC, REST_IS_BACKGROUND, UUID_LENGTH, span};
 use crate::array::count;
-use crate::{Draft, Error, Lattice, Volume, Voxel, digest};
+use crate::{Draft, Error, Lattice, SparseVolume, Volume, Voxel, digest};
 
 const FILE_VERSION: u32 = 224;
 /// The oldest release of OpenVDB that reads this version.
@@ -15,8 +16,8 @@ const LIBRARY_VERSION: [u32; 2] = [4, 0];
 const FAINT: f32 = 1e-4;
 
 /// Writes the volumes in their order, as half floats or as whole ones. Values that aren't finite are left out.
-pub fn write_vdb(path: &Path, volumes: &[Volume], is_half: bool) -> Result<(), Error> {
-    for Volume { name, voxel, lattice: Lattice { size, .. }, values } in volumes {
+pub fn write_vdb(path: &Path, volumes: &[SparseVolume], is_half: bool) -> Result<(), Error> {
+    for Volume { name, voxel, lattice: Lattice { size, .. }, values } in volumes.iter().flat_map(|volume| &volume.blocks) {
         if count(&[&size[..], &[voxel.channels()]].concat()) != Some(values.len()) {
             let detail = format!("the {} values of `{name}` make no grid of size {size:?}", values.len());
             return Err(Error::unencodable(path, detail));
@@ -45,10 +46,15 @@ type Index = [usize; 3];
 
 /// A volume's active voxels, gathered into nodes.
 struct Tree<'a> {
-    volume: &'a Volume,
+    volume: &'a SparseVolume,
+    /// The blocks that reach into each node, by its side and its origin.
+    blocks: HashMap<(usize, Index), Vec<Block<'a>>>,
     is_half: bool,
     faint: f32,
 }
+
+/// A box of voxels, and the index of its first.
+type Block<'a> = (Index, &'a Volume);
 
 /// A cube with something in it.
 struct Node {
@@ -60,17 +66,29 @@ struct Node {
 }
 
 impl<'a> Tree<'a> {
-    fn of(volume: &'a Volume, is_half: bool) -> Self {
-        let finite = volume.values.iter().filter(|value| value.is_finite());
+    fn of(volume: &'a SparseVolume, is_half: bool) -> Self {
+        let finite = volume.blocks.iter().flat_map(|block| &block.values).filter(|value| value.is_finite());
         let peak = finite.fold(0.0_f32, |peak, value| peak.max(value.abs()));
-        Self { volume, is_half, faint: FAINT * peak.min(1.0) }
+        let mut blocks = HashMap::<_, Vec<_>>::new();
+        for block in &volume.blocks {
+            let [first, end] = volume.lattice.span_of(block.lattice);
+            for side in (0..LEVELS.len()).map(|level| span(&LEVELS[level..])) {
+                let counts = std::array::from_fn(|axis| end[axis].div_ceil(side) - first[axis] / side);
+                for origin in cube(first.map(|at| at - at % side), counts, side) {
+                    blocks.entry((side, origin)).or_default().push((first, block));
+                }
+            }
+        }
+        Self { volume, blocks, is_half, faint: FAINT * peak.min(1.0) }
     }
 
-    /// A voxel's numbers, if it is active.
-    fn voxel(&self, [x, y, z]: Index) -> Option<&'a [f32]> {
-        let Volume { voxel, lattice: Lattice { size: [nx, ny, nz], .. }, values, .. } = self.volume;
-        let is_inside = x < *nx && y < *ny && z < *nz;
-        let numbers = is_inside.then(|| &values[((z * ny + y) * nx + x) * voxel.channels()..][..voxel.channels()])?;
+    /// A voxel's numbers, if it is active in one of these blocks.
+    fn voxel(&self, blocks: &[Block<'a>], at: Index) -> Option<&'a [f32]> {
+        let numbers = blocks.iter().find_map(|(first, Volume { voxel, lattice, values, .. })| {
+            let [x, y, z] = std::array::from_fn(|axis| at[axis].wrapping_sub(first[axis]));
+            let [nx, ny, nz] = lattice.size;
+            (x < nx && y < ny && z < nz).then(|| &values[((z * ny + y) * nx + x) * voxel.channels()..][..voxel.channels()])
+        })?;
         let is_active = numbers.iter().any(|number| number.abs() > self.faint);
         (is_active && numbers.iter().all(|number| number.is_finite())).then_some(numbers)
     }
@@ -82,12 +100,11 @@ impl<'a> Tree<'a> {
     }
 
     fn node(&self, origin: Index, levels: &[u32]) -> Option<Node> {
-        let (side, below) = (1 << levels[0], &levels[1..]);
+        let (side, below, blocks) = (1 << levels[0], &levels[1..], self.blocks.get(&(span(levels), origin))?);
         let mut node = Node { origin, mask: vec![0; side * side * side / 8], children: Vec::new() };
-        let inside = |(_, at): &(usize, Index)| at.iter().zip(self.volume.lattice.size).all(|(&at, size)| at < size);
-        for (bit, at) in cube(origin, [side; 3], span(below)).enumerate().filter(inside) {
+        for (bit, at) in cube(origin, [side; 3], span(below)).enumerate() {
             let is_filled = match below {
-                [] => self.voxel(at).is_some(),
+                [] => self.voxel(blocks, at).is_some(),
                 _ => self.node(at, below).map(|child| node.children.push(child)).is_some(),
             };
             node.mask[bit / 8] |= u8::from(is_filled) << (bit % 8);
@@ -96,7 +113,7 @@ impl<'a> Tree<'a> {
     }
 
     fn write(&self, file: &mut Bytes) {
-        let Volume { name, voxel, .. } = self.volume;
+        let SparseVolume { name, voxel, .. } = self.volume;
         let upper_nodes = self.upper_nodes();
         let lower_nodes = upper_nodes.iter().flat_map(|node| &node.children);
         let leaves: Vec<_> = lower_nodes.flat_map(|node| &node.children).collect();
@@ -168,7 +185,8 @@ impl<'a> Tree<'a> {
     fn write_values(&self, leaf: &Node, file: &mut Bytes) {
         file.put(&leaf.mask);
         file.put([REST_IS_BACKGROUND]);
-        for &number in leaf.active_voxels().filter_map(|at| self.voxel(at)).flatten() {
+        let blocks = &self.blocks[&(span(&LEVELS[2..]), leaf.origin)];
+        for &number in leaf.active_voxels().filter_map(|at| self.voxel(blocks, at)).flatten() {
             if self.is_half {
                 file.put(f16::from_f32(number).clamp(f16::MIN, f16::MAX).to_le_bytes());
             } else {

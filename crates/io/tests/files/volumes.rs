@@ -46,7 +46,7 @@ fn read(bytes: &[u8], name: &str) -> Dense {
 
 fn written(volume: Volume) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    write_vdb(&folder.path().join("own.vdb"), &[volume], false).unwrap();
+    write_vdb(&folder.path().join("own.vdb"), &[volume.into()], false).unwrap();
     std::fs::read(folder.path().join("own.vdb")).unwrap()
 }
 

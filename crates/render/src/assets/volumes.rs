@@ -94,7 +94,7 @@ mod tests {
         let (folder, library) = (tempfile::tempdir().unwrap(), built_in::library().unwrap());
         let lattice = Lattice { size: [2; 3], corner: [-1.0; 3], voxel_size: 1.0 };
         let cube = |name: &str| Volume { name: name.into(), voxel: Voxel::Scalar, lattice, values: vec![1.0; 8] };
-        write_vdb(&folder.path().join("cubes.vdb"), &[cube("density"), cube("flame")], false).unwrap();
+        write_vdb(&folder.path().join("cubes.vdb"), &[cube("density").into(), cube("flame").into()], false).unwrap();
         let lineage = |inputs: &str| {
             let text = format!(r#"(format: 2, outputs: {{"out": (value: volume(file: "cubes.vdb", {inputs}))}})"#);
             std::fs::write(folder.path().join("graph.ron"), text).unwrap();

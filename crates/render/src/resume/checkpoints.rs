@@ -135,12 +135,8 @@ impl Checkpoints {
         let parts = bundle.parts().map_err(unusable)?;
         let states = plan.states.iter().zip(places).map(|(state, place)| {
             let resource = plan.resources[state.resource];
-            let bytes =
-                |resource: Resource| resource.entries() as usize * resource.format.channels() * size_of::<f32>();
-            let fits = |length: usize| match resource.population {
-                Some(_) => length.is_multiple_of(bytes(resource.with_rows(1))),
-                None => length == bytes(resource),
-            };
+            let entry = resource.format.channels() * size_of::<f32>();
+            let fits = |length: usize| length.is_multiple_of(entry) && resource.with_entries((length / entry) as u64).is_some();
             let part = parts.get(place).filter(|part| fits(part.len()));
             part.map(|part| bytemuck::pod_collect_to_vec(part))
                 .ok_or_else(|| stale(&self.pattern.at(frame), &format!("its `{}` has another size", state.name), ""))

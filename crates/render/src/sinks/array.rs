@@ -2,11 +2,13 @@
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
 use eddyline_graph::Diagnostic;
+use eddyline_io::Array;
 
 use super::points::{self, Cloud};
 use super::{Frame, Open, Order, Sink};
 use crate::Error;
 use crate::destination::File;
+use crate::frames::Contents;
 
 #[derive(Clone, Debug)]
 pub(super) struct Arrays(File);
@@ -28,6 +30,7 @@ impl Sink for Arrays {
 
     fn open(&self, outputs: &[Output], _: &Plan) -> Result<Box<dyn Open>, Error> {
         match outputs {
+            [output] if output.tiles.is_some() => Ok(Box::new(WholeBoxes { file: self.0.clone(), output: output.clone() })),
             [_] => Ok(Box::new(self.clone())),
             _ if Cloud::suits(outputs) => points::open(&self.0, outputs, None),
             _ => {
@@ -41,5 +44,23 @@ impl Sink for Arrays {
 impl Open for Arrays {
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         Ok(eddyline_io::write_npy(&self.0.pattern.at(frame.number), frame.contents[0].array())?)
+    }
+}
+
+/// An array has no way to leave tiles out, so it holds a sparse grid's zeros too.
+struct WholeBoxes {
+    file: File,
+    output: Output,
+}
+
+impl Open for WholeBoxes {
+    fn memory_bytes(&self) -> u64 {
+        self.output.dense_bytes()
+    }
+
+    fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
+        let Contents::Tiles(tiles) = &frame.contents[0] else { unreachable!("the output is sparse") };
+        let array = Array { shape: self.output.shape.clone(), values: tiles.dense(&self.output) };
+        Ok(eddyline_io::write_npy(&self.file.pattern.at(frame.number), &array)?)
     }
 }

@@ -2,10 +2,11 @@
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
 use eddyline_graph::{Diagnostic, Element, Engine};
-use eddyline_io::{Handedness, Lattice, Volume, Voxel};
+use eddyline_io::{Handedness, Lattice, SparseVolume, Volume, Voxel};
 
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
+use crate::frames::Contents;
 use crate::{Error, Report};
 
 const LARGEST_HALF: f32 = 65504.0;
@@ -63,7 +64,7 @@ struct Sequence {
 }
 
 impl Sequence {
-    fn as_target_wants(&self, volume: Volume) -> Volume {
+    fn as_target_wants(&self, volume: SparseVolume) -> SparseVolume {
         let lattice = self.shared.unwrap_or(volume.lattice);
         match self.volumes.target {
             Some(Engine::Blender) => volume.with_z_up(Handedness::Right),
@@ -78,7 +79,8 @@ impl Open for Sequence {
     fn memory_bytes(&self) -> u64 {
         let channels: usize = self.grids.iter().map(|grid| grid.voxel.channels()).sum();
         let bytes_a_voxel = (2 * channels * size_of::<f32>()) as u64;
-        self.shared.map_or(0, |shared| {
+        let has_dense = self.grids.iter().any(|grid| grid.output.tiles.is_none());
+        self.shared.filter(|_| has_dense).map_or(0, |shared| {
             shared.size.map(|side| side as u64).into_iter().fold(bytes_a_voxel, u64::saturating_mul)
         })
     }
@@ -87,9 +89,9 @@ impl Open for Sequence {
         let (path, is_half) = (self.volumes.file.pattern.at(frame.number), self.volumes.is_half);
         let grids = self.grids.iter().zip(frame.contents);
         let volumes: Vec<_> =
-            grids.map(|(grid, held)| self.as_target_wants(grid.volume(&held.array().values))).collect();
+            grids.map(|(grid, held)| self.as_target_wants(grid.volume(held))).collect();
         let is_clipped = |volume: &&Volume| is_half && volume.values.iter().any(|value| value.abs() > LARGEST_HALF);
-        if let Some(Volume { name, .. }) = volumes.iter().find(is_clipped) {
+        if let Some(Volume { name, .. }) = volumes.iter().flat_map(|volume| &volume.blocks).find(is_clipped) {
             let warning = format!("`{name}` is clipped at {LARGEST_HALF} in {}; use --bits 32", path.display());
             self.warning.get_or_insert(warning);
         }
@@ -135,9 +137,16 @@ impl Grid {
         Ok(Self { output: output.clone(), lattice, voxel })
     }
 
+    fn volume(&self, contents: &Contents) -> SparseVolume {
+        let Contents::Tiles(tiles) = contents else { return self.block(self.lattice, &contents.array().values).into() };
+        let blocks = tiles.0.iter().map(|tile| self.block(self.lattice.part(tile.corner, tile.size), &tile.values));
+        let (name, Self { lattice, voxel, .. }) = (grid_name(&self.output.name), self);
+        SparseVolume { name, voxel: *voxel, lattice: *lattice, blocks: blocks.collect() }
+    }
+
     /// Few programs heed a staggered grid, so faces are averaged to centres. A colour loses its alpha.
-    fn volume(&self, values: &[f32]) -> Volume {
-        let Self { ref output, lattice, voxel } = *self;
+    fn block(&self, lattice: Lattice, values: &[f32]) -> Volume {
+        let Self { ref output, voxel, .. } = *self;
         let values = match output.channels {
             _ if output.is_on_faces => at_centres(values, lattice.size),
             4 => values.chunks_exact(4).flat_map(|colour| &colour[..3]).copied().collect(),

@@ -6,6 +6,7 @@ use super::Writer;
 use crate::Contents;
 use crate::emit::elements::{converted, from_numbers, from_texel, trimmed, wgsl_type};
 use crate::emit::interface::{Accessor, Interface};
+use crate::emit::sparse;
 use crate::emit::views::{Tools, Views};
 use crate::infer::needs_splat;
 use crate::typed::{Bound, Call, Field};
@@ -72,6 +73,7 @@ impl<'c> Writer<'_, '_, 'c> {
             (Accessor::OnFaces, _) => field.is_some_and(|field| field.ty.is_on_faces()).to_string(),
             (Accessor::OnPoints, _) => field.is_some_and(|field| field.ty.points().is_some()).to_string(),
             (Accessor::Grid, _) => self.uniforms.grid(field.map_or(Grid::SINGLE, |field| field.ty.grid())),
+            (Accessor::Cell, _) => self.numbered(field, &format!("{}{name}_numbered", interface.prefix))?,
             (Accessor::Levels, _) => {
                 let code_bits = header.and_then(|header| header.picture_bits).filter(|&bits| bits < 32);
                 format!("{}.0", code_bits.map_or(0, |bits| (1_u32 << bits) - 1))
@@ -122,6 +124,23 @@ impl<'c> Writer<'_, '_, 'c> {
         })
     }
 
+    /// The cell or the point with some `number`. A sparse grid's cells are counted tile by tile.
+    fn numbered(&mut self, field: Option<&Field>, name: &str) -> Result<String, Diagnostic> {
+        let Some(tiles) = field.and_then(|field| field.ty.tiles()) else {
+            let size = self.uniforms.grid(field.map_or(Grid::SINGLE, |field| field.ty.grid())) + ".resolution";
+            return Ok(match field.and_then(|field| field.ty.points()) {
+                Some(_) => "X * number".into(),
+                None => format!("number / vec3i(1, {size}.x, {size}.x * {size}.y) % {size}"),
+            });
+        };
+        let Some(&list) = self.stored.get(&tiles.tiling(&self.context.typed.sets).list) else {
+            let error = Diagnostic::new("a sparse grid's cells can be read by number from points, but not from another grid");
+            return Err(self.root.origin.blame(error, None));
+        };
+        self.code += &sparse::numbering(name, tiles, list, self.bindings, &mut self.uniforms);
+        Ok(format!("{name}(number)"))
+    }
+
     /// What an accessor of a curve, strokes or a mesh gives.
     fn list(&mut self, rows: &Field, accessor: Accessor) -> String {
         let (count, [low, high]) = match self.value(rows.id).contents() {
@@ -141,8 +160,9 @@ impl<'c> Writer<'_, '_, 'c> {
     }
 
     fn views(&mut self) -> (&mut Views, Tools<'_, 'c>) {
+        let walked = self.walked_tiles().map(|tiles| (tiles, self.root.ty.is_on_faces()));
         let Self { views, prefixes, uniforms, bindings, context, form, .. } = self;
-        (views, Tools { prefixes, uniforms, bindings, target: context.request.target, form: *form })
+        (views, Tools { prefixes, uniforms, bindings, target: context.request.target, form: *form, walked })
     }
 
     fn rows(&mut self, rows: &Field) -> String {
@@ -151,8 +171,9 @@ impl<'c> Writer<'_, '_, 'c> {
     }
 
     pub(super) fn stored(&mut self, read: &str, field: &Field, interface: &Interface<'_>, port: &Port) -> String {
+        let table = self.context.typed.tiling(&field.ty).map(|tiling| self.stored[&tiling.table]);
         let (resource, (views, tools)) = (self.stored[&field.id], self.views());
-        let view = views.view(field, resource, tools);
+        let view = views.view(field, resource, table, tools);
         let value = from_texel(&format!("{view}{read}"), field.ty.element, field.ty.grid().axes);
         let value =
             if field.ty.domain == Domain::Single { trimmed(&value, field.ty.element, interface.axes) } else { value };

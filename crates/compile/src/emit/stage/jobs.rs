@@ -6,7 +6,8 @@ use super::Writer;
 use super::nodes::Use;
 use crate::ResourceId;
 use crate::emit::elements::to_texel;
-use crate::form::Walk;
+use crate::emit::sparse;
+use crate::form::{Form, Walk};
 use crate::namespace::prefixed;
 use crate::order::LIST_HEADER;
 use crate::points::{BLOCK, MOST};
@@ -70,7 +71,8 @@ impl Writer<'_, '_, '_> {
             results.push(to_texel(&format!("{prefix}out"), value.ty.element, value.ty.grid().axes));
             if !is_rendered {
                 code += &self.store(part, &store, "extent()");
-                stores += &format!("    {store}(place, {});\n", texel(&made));
+                let at = if self.form.is_over_live_tiles() { "own_texel" } else { "place" };
+                stores += &format!("    {store}({at}, {});\n", texel(&made));
             }
         }
         // WGSL has no empty struct.
@@ -96,10 +98,13 @@ impl Writer<'_, '_, '_> {
         self.uniforms.node = self.root.origin.path();
         self.declare(used, &interface)?;
         self.join(used, &interface)?;
-        let count = match self.root.walked().set().map(|set| self.stored[&self.context.typed.sets[set].count]) {
-            Some(live) => {
+        let walked = self.root.walked();
+        let blocks = walked.set().map(|set| (set, BLOCK)).or(walked.tiles().map(|tiles| (tiles.set, 1)));
+        let count = match blocks {
+            Some((set, block)) => {
+                let live = self.stored[&self.context.typed.sets[set].count];
                 self.code += &self.bindings.load(live, "live", "vec3i(1)", &mut self.uniforms);
-                format!("vec3i(i32(ceil(min(live(vec3i()).x, {MOST}.0) / {BLOCK}.0)), 1, 1)")
+                format!("vec3i(i32(ceil(min(live(vec3i()).x, {MOST}.0) / {block}.0)), 1, 1)")
             }
             None => self.uniforms.add_size("count", self.bindings.resource(partials).size),
         };
@@ -123,7 +128,8 @@ impl Writer<'_, '_, '_> {
         let (mut lines, _) = self.lines(self.inlined(used, call.ports()))?;
 
         let (grid, texel) = (self.uniforms.grid(ty.grid()), to_texel("value", ty.element, ty.grid().axes));
-        let mut code = format!("fn written_grid() -> Grid {{ return {grid}; }}\n");
+        let mut code = format!("fn written_grid() -> Grid {{ return {grid}; }}\n") + &self.scatter();
+        let (mut place, is_live) = if ty.tiles().is_some() { ("live_texel(index)", " && live_entry(index) >= 0") } else { ("index", "") };
         let bound = call.ports().find(|(name, ..)| call.kernel().is_some_and(|rule| rule.adds.as_ref() == Some(name)));
         if let Some((name, port, bound)) = bound {
             let sums = self.bindings.buffer(self.resource(part.writes), true);
@@ -131,6 +137,7 @@ impl Writer<'_, '_, '_> {
             let share = if self.form.tallies > 1 { "f32(cell.index.x) / f32(listed(LIST_HEADER - 1))" } else { "0.0" };
             lines += &format!("    start_adding(cell, abs({bounds}), {share});\n");
             code += &self.fixed_point(&sums, include_str!("../wgsl/add.wgsl"));
+            place = "index";
         } else {
             code += &self.store(part, "write_texel", "written_grid().resolution");
         }
@@ -140,7 +147,7 @@ impl Writer<'_, '_, '_> {
         Ok(format!(
             "{code}\nconst BLOCK = vec3i({x}, {y}, {z});\n\n\
              fn write_cell(index: vec3i, value: {}) {{\n    \
-             if all(index >= vec3i(0)) && all(index < written_grid().resolution) {{ write_texel(index, {texel}); }}\n}}\n\n\
+             if all(index >= vec3i(0)) && all(index < written_grid().resolution){is_live} {{ write_texel({place}, {texel}); }}\n}}\n\n\
              fn work(cell: Cell, workgroup: vec3i, local: vec3i, thread: i32) {{\n{}}}\n",
             crate::emit::wgsl_type(ty.element),
             self.counted(&run),
@@ -150,13 +157,34 @@ impl Writer<'_, '_, '_> {
     pub(super) fn resolve(&mut self, sums: Slot) -> String {
         let sums = self.bindings.buffer(self.resource(sums), false);
         let code = self.fixed_point(&sums, include_str!("../wgsl/resolve.wgsl"));
-        code + &self.store(&self.parts[0], "store", "extent()") + NOTHING_TO_FINISH
+        let place = if self.form.is_over_live_tiles() { "own_texel" } else { "place" };
+        format!(
+            "{code}{}{}fn written_grid() -> Grid {{ return output_grid(); }}\n\
+             fn store(place: vec3i, texel: vec4f) {{ store_at({place}, texel); }}\n{NOTHING_TO_FINISH}",
+            self.scatter(),
+            self.store(&self.parts[0], "store_at", "extent()"),
+        )
+    }
+
+    /// What finds the cells of a result that is written in no order, if that is sparse.
+    fn scatter(&mut self) -> String {
+        self.root.ty.tiles().map_or_else(String::new, |tiles| {
+            let table = self.stored[&tiles.tiling(&self.context.typed.sets).table];
+            sparse::scatter(tiles, table, self.bindings, &mut self.uniforms)
+        })
     }
 
     fn fixed_point(&self, sums: &str, template: &str) -> String {
         let (channels, tallies) = (self.root.ty.channels(), self.form.tallies);
         let (shared, own) = (include_str!("../wgsl/fixed_point.wgsl"), template.replace("SUMS[", &format!("{sums}[")));
-        format!("const CHANNELS = {channels};\nconst TALLIES = {tallies};\n{shared}\n{own}")
+        let (of_cell, of_bound) = match self.root.ty.tiles() {
+            Some(_) => ("1 + live_entry(index)", "0"),
+            None => ("entry_of(index, written_grid().resolution)", "start_of(TALLIES)"),
+        };
+        format!(
+            "const CHANNELS = {channels};\nconst TALLIES = {tallies};\n\
+             fn entry_for(index: vec3i) -> i32 {{ return {of_cell}; }}\nfn entry_of_bound() -> i32 {{ return {of_bound}; }}\n{shared}\n{own}"
+        )
     }
 
     /// The grid that a mask is tested on, and the lines and the value that test it at `index`. One on a coarser grid is
@@ -181,18 +209,41 @@ impl Writer<'_, '_, '_> {
         })
     }
 
-    pub(super) fn list_tiles(&mut self, [x, y, z]: [u32; 3], tiles: [u32; 3]) -> Result<String, Diagnostic> {
+    /// What lists of tiles have in common, and then `template`, which writes one.
+    fn listing(&mut self, template: &str) -> Result<String, Diagnostic> {
         let (part, (grid, lines, mask)) = (&self.parts[0], self.mask_test()?);
-        let (list, tiles) =
-            (self.bindings.buffer(self.resource(part.writes), true), self.uniforms.add_size("tiles", tiles));
+        let list = self.bindings.buffer(self.resource(part.writes), true);
         Ok(format!(
-            "const TILE = vec3i({x}, {y}, {z});\nconst LIST_HEADER = {LIST_HEADER};\nconst IS_COARSER = {};\n\
-             fn extent() -> vec3i {{ return {tiles}; }}\nfn mask_grid() -> Grid {{ return {}; }}\n\
-             fn mask_at(index: vec3i) -> f32 {{\n    let cell = cell_of(index, CENTRE);\n{}    return {mask};\n}}\n\n{}{NOTHING_TO_FINISH}",
+            "const IS_COARSER = {};\nfn mask_grid() -> Grid {{ return {}; }}\n\
+             fn mask_at(index: vec3i) -> f32 {{\n    let cell = cell_of(index, CENTRE);\n{}    return {mask};\n}}\n\n{}\n{}{NOTHING_TO_FINISH}",
             grid != self.root.ty.grid(),
             self.uniforms.grid(grid),
             self.counted(&lines),
-            include_str!("../wgsl/list_tiles.wgsl").replace("LIST[", &format!("{list}[")),
+            include_str!("../wgsl/reach.wgsl"),
+            template.replace("LIST[", &format!("{list}[")),
+        ))
+    }
+
+    pub(super) fn list_tiles(&mut self, [x, y, z]: [u32; 3], tiles: [u32; 3]) -> Result<String, Diagnostic> {
+        Ok(format!(
+            "const TILE = vec3i({x}, {y}, {z});\nconst LIST_HEADER = {LIST_HEADER};\nfn extent() -> vec3i {{ return {}; }}\n{}",
+            self.uniforms.add_size("tiles", tiles),
+            self.listing(include_str!("../wgsl/list_tiles.wgsl"))?,
+        ))
+    }
+
+    pub(super) fn list_live_tiles(&mut self, form: Form) -> Result<String, Diagnostic> {
+        let (Some(tiles), Walk::ListedSlots(threads)) = (self.root.ty.tiles(), form.walk) else {
+            unreachable!("only such a value's live tiles are listed")
+        };
+        let (list, apron) = (self.stored[&tiles.tiling(&self.context.typed.sets).list], u32::from(form.has_apron));
+        let sizes = [tiles.side, (tiles.side + apron).pow(3).div_ceil(threads)].map(f64::from);
+        let sizes = self.uniforms.add_numbers("tile", &sizes);
+        Ok(format!(
+            "const APRON = {apron};\nfn extent() -> vec3i {{ return vec3i({MOST}, 1, 1); }}\n\
+             fn own_side() -> i32 {{ return i32({sizes}.x); }}\nfn workgroups_in_tile() -> u32 {{ return u32({sizes}.y); }}\n{}{}",
+            self.bindings.load(list, "listed_tile", "vec3i(1)", &mut self.uniforms),
+            self.listing(include_str!("../wgsl/sparse/list_live.wgsl"))?,
         ))
     }
 }

@@ -10,12 +10,14 @@ use eddyline_graph::Diagnostic;
 use indexmap::IndexSet;
 
 use super::bindings::Bindings;
+use super::sparse;
 use super::uniforms::Uniforms;
 use super::views::Views;
 use crate::form::{Form, Walk};
 use crate::fuse::Fusion;
 use crate::namespace::Prefixes;
 use crate::schedule::{Job, Part, Pass};
+use crate::tiles::Tiles;
 use crate::typed::{Call, Typed, Value, ValueId};
 use crate::{Request, ResourceId};
 use nodes::{Instance, Use};
@@ -39,6 +41,8 @@ pub(super) struct Written<'a> {
     pub fused: Vec<Vec<String>>,
     /// Whether it joins partial results in workgroup memory.
     pub reduces: bool,
+    /// Whether it reads or writes any sparse grid.
+    pub has_tiles: bool,
     pub has_users_loops: bool,
     pub counts_loops: bool,
 }
@@ -79,12 +83,18 @@ pub(super) fn write<'a>(
         },
     );
     let (grid, space) = (writer.uniforms.grid(points), if points.axes == 2 { "X + Y" } else { "X + Y + Z" });
-    let head = format!("const SPACE = {space};\nfn output_grid() -> Grid {{ return {grid}; }}\n\n{cells}");
+    let mut head = format!("const SPACE = {space};\nfn output_grid() -> Grid {{ return {grid}; }}\n\n{cells}");
+    if let Some(tiles) = writer.walked_tiles() {
+        let sets = &context.typed.sets;
+        let resources = [tiles.tiling(sets).list, sets[tiles.set].count].map(|id| writer.stored[&id]);
+        head += &sparse::walk(tiles, resources, form, writer.bindings, &mut writer.uniforms);
+    }
     let job = match (parts[0].job, form.walk) {
         (Job::Cells, Walk::Whole { block, .. }) => writer.whole_kernel(block)?,
         (Job::Cells, _) => writer.cells()?,
         (Job::Total(partials), _) => writer.total(partials)?,
         (Job::Resolve(sums), _) => writer.resolve(sums),
+        (Job::ListLive(form), _) => writer.list_live_tiles(form)?,
         (Job::List(tile) | Job::Probe(tile), _) => writer.list_tiles(tile, pass.extent)?,
     };
     Ok(writer.finish(&head, &job))
@@ -128,6 +138,11 @@ impl<'a> Writer<'a, '_, '_> {
     /// Whether a value is worked out here, and not read from memory.
     fn is_inlined(&self, id: ValueId) -> bool {
         self.context.fusion.is_inlined[id] || self.parts.iter().any(|part| part.value == id)
+    }
+
+    /// The live tiles that the pass goes over.
+    fn walked_tiles(&self) -> Option<Tiles> {
+        self.root.ty.tiles().or(self.root.walked().tiles()).filter(|_| self.form.is_over_live_tiles())
     }
 
     fn is_probe(&self) -> bool {
@@ -179,6 +194,9 @@ impl<'a> Writer<'a, '_, '_> {
             modules,
             fused: fused.map(Option::unwrap_or_default).collect(),
             reduces: self.parts.iter().any(|part| self.value(part.value).is_reduction()),
+            has_tiles: self.context.typed.sets.iter().filter_map(|set| set.tiling).any(|tiling| {
+                [tiling.list, tiling.table].iter().any(|id| self.stored.contains_key(id))
+            }),
             has_users_loops: self.has_users_loops,
             counts_loops,
             uniforms: self.uniforms,

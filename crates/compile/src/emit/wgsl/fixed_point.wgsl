@@ -1,16 +1,13 @@
 // Each sum is a 64-bit integer in two words, the low one first. Integers add to the same sum in any order.
-// Each tally has a sum for every cell. The entry after them all holds the bound, which comes to between 2⁶⁰ and 2⁶¹.
+// Each tally has a sum for every cell. One more entry holds the bound, which comes to between 2⁶⁰ and 2⁶¹.
 
 fn word_of(entry: i32, channel: i32) -> i32 {
     return 2 * (CHANNELS * entry + channel);
 }
 
-fn start_of(tally: i32, grid: Grid) -> i32 {
-    return tally * grid.resolution.x * grid.resolution.y * grid.resolution.z;
-}
-
-fn word_of_bound(grid: Grid) -> i32 {
-    return word_of(start_of(TALLIES, grid), 0);
+fn start_of(tally: i32) -> i32 {
+    let size = written_grid().resolution;
+    return tally * size.x * size.y * size.z;
 }
 
 // The power of two that takes a value to units of the high word.

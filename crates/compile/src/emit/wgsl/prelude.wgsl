@@ -40,6 +40,9 @@ struct Vertex {
     v_gradient: vec3f,
 }
 
+// The least distance to any shape or grid that has been read since this was last set. A search goes by it.
+var<private> nearest_met: f32;
+
 // One cell along `axis`, or nothing for CENTRE.
 fn unit(axis: i32) -> vec3i {
     return vec3i(vec3i(axis) == vec3i(0, 1, 2));

@@ -4,12 +4,12 @@ fn extent() -> vec3i {
 
 // A bound that isn't finite makes every sum so, and the fault is seen.
 fn work(place: vec3i) {
-    let bound = SUMS[word_of_bound(output_grid())];
+    let bound = SUMS[word_of(entry_of_bound(), 0)];
     var texel = vec4f();
     for (var channel = 0; channel < CHANNELS; channel++) {
         var words = vec2u();
         for (var tally = 0; tally < TALLIES; tally++) {
-            let word = word_of(start_of(tally, output_grid()) + entry_of(place, extent()), channel);
+            let word = word_of(start_of(tally) + entry_for(place), channel);
             let low = SUMS[word];
             words += vec2u(low, SUMS[word + 1] + u32(words.x + low < low));
         }

@@ -23,6 +23,7 @@ fn load(index: vec3i, face: i32) -> vec4f {
 
 // Past a wall, a sample keeps the wall's value, where a neighbour is a ghost that mirrors it.
 fn sample(position: vec3f, face: i32) -> vec4f {
+    nearest_met = min(nearest_met, largest(abs(position - grid().origin - 0.5 * grid().extent) - 0.5 * grid().extent));
     var x = (position - grid().origin) * grid().cells_per_unit;
     if WRAPS {
         x = wrap(x);

@@ -1,0 +1,3 @@
+fn value(cell: Cell, in: Inputs) -> f32 {
+    return in.tiles * in.side * in.side * in.side;
+}

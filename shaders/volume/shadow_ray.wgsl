@@ -1,0 +1,16 @@
+// Nothing is seen of a light from behind this much.
+const BLACK = 64.0;
+
+fn value(cell: Cell, in: Inputs) -> f32 {
+    let ray = Ray(cell.position, -direction_of(in.light));
+    let crossing = clamp(box_crossing(ray, in.low, max(in.high - in.low, vec3f(0.0))), vec2f(0.0), vec2f(in.reach));
+    var depth = 0.0;
+    var reached = crossing.x;
+    while reached < crossing.y && depth < BLACK {
+        let stride = min(field_grid().cell_size, crossing.y - reached);
+        let passage = block_along(ray, blocks_grid(), reached);
+        depth += stride * field_at(along_ray(ray, reached + 0.5 * stride));
+        reached = max(reached + field_grid().cell_size, select(0.0, passage.beyond, blocks_load(passage.block) <= 0.0));
+    }
+    return depth;
+}
