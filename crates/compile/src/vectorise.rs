@@ -322,9 +322,9 @@ impl<'a> Vectoriser<'a> {
         }
         let field = |carry: &&Carry| Bound::Field(Field { id: end(carry), ty: self.old.values[end(carry)].ty.clone() });
         let (scalars, seating) = (Vec::from_iter(team.iter().map(field)), Seating::in_order(team.len()));
-        // Points are handed on as they were made, which may be as another set.
+        // Points and live tiles are handed on as they were made, which may be as another set.
         let made = &self.old.values[end(team[0])].ty;
-        let ty = seating.holding(if made.points().is_some() { made } else { &like.ty });
+        let ty = seating.holding(if made.points().is_some() || made.tiles().is_some() { made } else { &like.ty });
         let origin = &self.old.values[end(team[0])].origin;
         self.packed(&Vec::from_iter(&scalars), &seating, ty, like.within, origin).id
     }

@@ -13,7 +13,7 @@ use super::{Inferrer, needs_grid};
 use crate::expanded::{self, Argument, LoopKind, Pyramid, SeenLevel};
 use crate::origin::Origin;
 use crate::points::{Set, varies_with_time};
-use crate::typed::{Bound, Carry, Field, Loop, Op};
+use crate::typed::{Bound, Carry, Field, Loop, Op, Sibling};
 use crate::types::{Domain, FieldType, Layout};
 
 impl Inferrer<'_> {
@@ -125,9 +125,11 @@ impl Inferrer<'_> {
         let mut seen = carried.clone();
         for (index, field) in seen.iter_mut().enumerate() {
             if let Some((retiling, state)) = retiling_of(index).zip(field.clone()) {
+                self.sibling = body.carries[index].record.map(|record| Sibling { record: (record, usize::MAX - id), step: 0 });
                 *field = Some(self.follow_tiles(&retilings[retiling], state));
             }
         }
+        self.sibling = None;
         self.assign(&body.carries, seen);
         self.statements(&body.statements);
         let given: Vec<_> = body.carries.iter().map(|carry| self.type_of(&carry.next)).collect();

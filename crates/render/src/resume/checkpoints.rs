@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use eddyline_compile::{Plan, Resource};
+use eddyline_compile::Plan;
 use eddyline_gpu::{Runtime, Snapshot};
 use eddyline_graph::{Diagnostic, FrameIndex, FrameRange};
 use eddyline_io::{Bundle, Label, Pattern, Share, digest, write_bundle};
