@@ -29,6 +29,7 @@ mod scaling;
 mod scenes;
 mod sheets;
 mod solvers;
+mod sparse;
 mod steering;
 mod tuning;
 mod vdb;

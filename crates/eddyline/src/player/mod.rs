@@ -191,14 +191,23 @@ impl Player {
     /// texture, unless a value that was [set](Self::set) has changed its size or format, so a bind group can be kept.
     ///
     /// # Errors
-    /// If it has no such output or that lies on points, and as for [`seek`](Self::seek).
+    /// If it has no such output or that lies on points or is sparse, and as for [`seek`](Self::seek).
     pub fn texture(&mut self, name: &str) -> Result<wgpu::Texture, Error> {
         let output = self.rendered(name, None)?;
         if self.runtime.plan().outputs[output].points.is_some() {
             let help = "read it with `Player::array`, or play a picture of the points";
             return Err(Error::saying(format!("`{name}` lies on points, whose count a texture can't give"), help));
         }
+        if self.runtime.plan().outputs[output].tiles.is_some() {
+            let help = "`resample` it to a dense grid round the part that you want, or play a picture of it";
+            return Err(Error::saying(format!("`{name}` is sparse, so no texture holds its box"), help));
+        }
         self.runtime.lend(output).map_err(Error::new)
+    }
+
+    /// The size of its textures and buffers. It grows as points or a sparse grid's tiles need room.
+    pub fn memory_bytes(&self) -> u64 {
+        self.runtime.memory_bytes()
     }
 
     /// What has had to be mended since this was last asked, such as values in a file that weren't finite.

@@ -1,0 +1,36 @@
+//! A gas in a vast box.
+
+use super::effect_of;
+use crate::harness::{GPU, Run, plan};
+
+const CELL: f64 = 1.0 / 16.0;
+
+fn plumes(cells: u32, places: &[f64]) -> String {
+    let source = |x| format!("source(mask: sphere(centre: ({x:?}, 0.3, 0.5), radius: 0.2), velocity: (0, 1.5, 0))");
+    let sources: Vec<_> = places.iter().map(source).collect();
+    format!(
+        r#""gas": gas(air: air(size: ({cells}, {cells}, {cells}), width: {:?}), emitters: [{}], detail: 1, margin: 0,
+            turbulence: 0, swirl: 0, wisps: 0)"#,
+        f64::from(cells) * CELL,
+        sources.join(", "),
+    )
+}
+
+#[test]
+fn two_plumes_far_apart_each_rise_as_one_does_in_a_small_box() {
+    let measures = ["integral(gas.smoke)", "integral(gas.smoke * position.y)"];
+    let alone = Run::new(&effect_of(&plumes(40, &[0.5]), &measures)).numbers(16);
+    let mut run = Run::new(&effect_of(&plumes(1024, &[-24.5, 25.5]), &measures));
+    for (found, alone) in run.numbers(16).into_iter().zip(alone) {
+        assert!((found / (2.0 * alone) - 1.0).abs() < 0.01, "{found} against twice {alone}");
+    }
+    assert!(run.0.memory_bytes() < 150 << 20);
+}
+
+#[test]
+fn a_box_that_is_small_closed_or_flat_stays_dense() {
+    for air in ["size: (64, 64, 64)", r#"size: (130, 130, 130), walls: "closed""#, r#"size: (64, 64), sparse: "always""#] {
+        let effect = effect_of(&format!(r#""gas": gas(air: air({air}), detail: 1)"#), &["gas.smoke"]);
+        assert!(plan(&effect, &GPU.target()).resources.iter().all(|resource| resource.population.is_none()), "{air}");
+    }
+}
