@@ -13,3 +13,8 @@ fn block_along(ray: Ray, blocks: Grid, distance: f32) -> Passage {
     let exit = box_crossing(ray, blocks.origin + block * blocks.cell_size, vec3f(blocks.cell_size)).y;
     return Passage(vec3i(block), exit, max(exit, distance) + 0.01 * blocks.cell_size);
 }
+
+// The blocks to step by where a sparse grid has a gap of this size. Any of those is as empty as the grid's own there.
+fn at_least(blocks: Grid, gap: f32) -> Grid {
+    return Grid(blocks.resolution, blocks.origin, blocks.extent, max(blocks.cell_size, gap), select(blocks.cells_per_unit, 1.0 / gap, gap > 0.0));
+}

@@ -30,8 +30,9 @@ fn next_block(ray: Ray, start: f32, most: f32) -> Block {
     let faint = FAINT / length(blocks.extent);
     var found = Block(start, 0.0);
     loop {
-        let passage = block_along(ray, blocks, found.distance);
-        found.occupancy = occupancy_load(passage.block);
+        let gap = occupancy_gap(along_ray(ray, found.distance));
+        let passage = block_along(ray, at_least(blocks, gap), found.distance);
+        found.occupancy = select(occupancy_load(passage.block), 0.0, gap > 0.0);
         let is_empty = found.occupancy < faint;
         found.distance = select(found.distance, passage.beyond, is_empty);
         if !(is_empty && found.distance < most) {

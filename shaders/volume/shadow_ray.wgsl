@@ -8,9 +8,9 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     var reached = crossing.x;
     while reached < crossing.y && depth < BLACK {
         let stride = min(field_grid().cell_size, crossing.y - reached);
-        let passage = block_along(ray, blocks_grid(), reached);
+        let gap = field_gap(along_ray(ray, reached));
         depth += stride * field_at(along_ray(ray, reached + 0.5 * stride));
-        reached = max(reached + field_grid().cell_size, select(0.0, passage.beyond, blocks_load(passage.block) <= 0.0));
+        reached = max(reached + field_grid().cell_size, select(0.0, block_along(ray, at_least(field_grid(), gap), reached).beyond, gap > 0.0));
     }
     return depth;
 }

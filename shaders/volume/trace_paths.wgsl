@@ -50,8 +50,9 @@ struct Block {
 fn next_block(in: Inputs, ray: Ray, start: f32, most: f32) -> Block {
     var block = Block(start, start, 0.0, false);
     loop {
-        let passage = block_along(ray, bounds_grid(), block.end);
-        let bounds = bounds_load(passage.block);
+        let gap = bounds_gap(along_ray(ray, block.end));
+        let passage = block_along(ray, at_least(bounds_grid(), gap), block.end);
+        let bounds = bounds_load(passage.block) * f32(gap == 0.0);
         block = Block(block.end, min(passage.beyond, most), bounds.x * (1.0 + largest(in.absorbed.rgb)), bounds.y > 0.0);
         if block.majorant > 0.0 || block.is_busy || !(block.end < most) {
             break;

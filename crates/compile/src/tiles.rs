@@ -6,9 +6,11 @@
 
 use std::fmt;
 
+use eddyline_graph::Read;
+
 use crate::points::{Set, SetId};
 use crate::typed::{Typed, Value, ValueId};
-use crate::types::FieldType;
+use crate::types::{Domain, FieldType};
 
 /// The cells along a tile of the grid that it is made for.
 pub(crate) const SIDE: u32 = 8;
@@ -57,8 +59,12 @@ impl Tiles {
         if self.side.is_multiple_of(factor) {
             return Some(Self { side: self.side / factor, ..self });
         }
-        let within = self.tiling(sets).within?;
-        within.refined(self.side).coarsened(factor, sets)
+        self.tiling(sets).within.and_then(|_| self.pages(sets).coarsened(factor, sets))
+    }
+
+    /// The larger tiles that they lie within, on the same grid; or themselves if there are none.
+    pub fn pages(self, sets: &[Set]) -> Self {
+        self.tiling(sets).within.map_or(self, |within| within.refined(self.side))
     }
 
     pub fn refined(self, factor: u32) -> Self {
@@ -78,8 +84,10 @@ impl Typed {
         let walked = walked.flat_map(|tiles| [tiles.tiling(&self.sets).list, self.sets[tiles.set].count]);
         let scattered = self.tiling(&value.ty).filter(|_| call.kernel().is_some()).map(|tiling| tiling.table);
         let looked_up = value.reads().filter_map(|(_, field)| Some(self.tiling(&field.ty)?.table));
-        let can_number = value.walked().layout().is_none() || call.kernel().is_some();
+        let loaded = value.reads().filter(|(port, _)| port.reads.contains(&Read::Load));
+        let pages = loaded.filter_map(|(_, field)| Some(field.ty.tiles()?.pages(&self.sets).tiling(&self.sets).table));
+        let can_number = !matches!(value.walked().domain, Domain::Grid(_) | Domain::Function) || call.kernel().is_some();
         let numbered = call.fields().filter(|_| can_number).filter_map(|field| Some(self.tiling(&field.ty)?.list));
-        walked.chain(scattered).chain(looked_up).chain(numbered).collect()
+        walked.chain(scattered).chain(looked_up).chain(pages).chain(numbered).collect()
     }
 }

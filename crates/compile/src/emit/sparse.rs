@@ -4,8 +4,10 @@ use super::bindings::Bindings;
 use super::uniforms::Uniforms;
 use super::views::{Tools, boundary, filter};
 use crate::form::{Form, Walk};
+use crate::namespace::prefixed;
 use crate::tiles::Tiles;
 use crate::typed::Field;
+use crate::types::Grid;
 use crate::{ResourceId, Sampler, Storage};
 
 /// A function of this name that gives a tile's side. It is a uniform, so that the levels of a pyramid share their kernels.
@@ -90,4 +92,15 @@ pub(super) fn numbering(name: &str, tiles: Tiles, list: ResourceId, bindings: &m
         side(&format!("{name}_side"), tiles, uniforms),
         bindings.load(list, &format!("{name}_tile"), "vec3i(1)", uniforms),
     )
+}
+
+/// A function `gap` with this prefix, given the side and the table's resource of a grid's tiles, and of its pages.
+pub(super) fn gap(prefix: &str, grid: Grid, levels: [(u32, ResourceId); 2], bindings: &mut Bindings<'_>, uniforms: &mut Uniforms) -> String {
+    let (grid, sides) = (uniforms.grid(grid), uniforms.add_numbers("sides", &levels.map(|(side, _)| side.into())));
+    let mut code = format!("fn gap_grid() -> Grid {{ return {grid}; }}\nfn gap_sides() -> vec4f {{ return {sides}; }}\n");
+    for ((name, side), (_, table)) in [("tile_table", "x"), ("page_table", "y")].into_iter().zip(levels) {
+        let places = format!("vec3i(ceil(vec3f(gap_grid().resolution) / gap_sides().{side}))");
+        code += &bindings.load(table, name, &places, uniforms);
+    }
+    prefixed(&(code + include_str!("wgsl/sparse/gap.wgsl")), prefix, &[""; 0])
 }

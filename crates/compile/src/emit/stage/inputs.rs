@@ -74,6 +74,7 @@ impl<'c> Writer<'_, '_, 'c> {
             (Accessor::OnPoints, _) => field.is_some_and(|field| field.ty.points().is_some()).to_string(),
             (Accessor::Grid, _) => self.uniforms.grid(field.map_or(Grid::SINGLE, |field| field.ty.grid())),
             (Accessor::Cell, _) => self.numbered(field, &format!("{}{name}_numbered", interface.prefix))?,
+            (Accessor::Gap, _) => self.gap(field, &format!("{}{name}_gap__", interface.prefix)),
             (Accessor::Levels, _) => {
                 let code_bits = header.and_then(|header| header.picture_bits).filter(|&bits| bits < 32);
                 format!("{}.0", code_bits.map_or(0, |bits| (1_u32 << bits) - 1))
@@ -139,6 +140,15 @@ impl<'c> Writer<'_, '_, 'c> {
         };
         self.code += &sparse::numbering(name, tiles, list, self.bindings, &mut self.uniforms);
         Ok(format!("{name}(number)"))
+    }
+
+    /// How much empty space there is round a `position`. A dense grid knows of none.
+    fn gap(&mut self, field: Option<&Field>, prefix: &str) -> String {
+        let Some((grid, tiles)) = field.and_then(|field| Some((field.ty.grid(), field.ty.tiles()?))) else { return "0.0".into() };
+        let sets = &self.context.typed.sets;
+        let levels = [tiles, tiles.pages(sets)].map(|tiles| (tiles.side, self.stored[&tiles.tiling(sets).table]));
+        self.code += &sparse::gap(prefix, grid, levels, self.bindings, &mut self.uniforms);
+        format!("{prefix}gap(position)")
     }
 
     /// What an accessor of a curve, strokes or a mesh gives.
