@@ -10,6 +10,7 @@ mod light_maps;
 mod motion;
 mod pictures;
 mod precision;
+mod shutter;
 mod surfaces;
 
 use eddyline_compile::{Encoding, Target, Wanted};
