@@ -98,6 +98,15 @@ fn a_sheet_is_tight_only_when_asked_and_then_plays_in_the_same_places() {
 }
 
 #[test]
+fn a_manifest_with_no_cutout_or_coverage_opens() {
+    let (written, folder) = flipbook(&sprite(32), "0-30x10", "sheet=2x2", &["sheet.png"]);
+    let path = folder.path().join("sheet.json");
+    let text = fs::read_to_string(&path).or_show().replace("\"cutout\"", "\"a\"").replace("\"coverage\":", "\"b\":");
+    fs::write(&path, text).or_show();
+    assert_eq!(load_flipbook(&path).or_show().replay(0, 0.2, Blend::Plain), written.replay(0, 0.2, Blend::Plain));
+}
+
+#[test]
 fn frames_run_from_the_top_left_and_colour_lies_under_all_that_is_transparent() {
     let (flipbook, folder) = flipbook(&sprite(32), "0-40x10", "sheet=3x2", &["sheet.png"]);
     assert_eq!(flipbook.manifest.frames, [0, 10, 20, 30, 40]);

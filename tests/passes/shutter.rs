@@ -54,7 +54,8 @@ fn in_a_volume_the_cameras_speed_counts_against_the_flames() {
 #[test]
 fn what_is_still_stays_sharp_beside_and_in_front_of_what_moves() {
     // Stripes race along behind the right half of the picture, which is still.
-    let stripes = r#"grid(field: Formula("(1, 1, 1, 0) * (sin(16 * tau * position.x) > 0) + (0, 0, 0, 1)"), size: (64, 8))"#;
+    let stripes =
+        r#"grid(field: Formula("(1, 1, 1, 0) * (sin(16 * tau * position.x) > 0) + (0, 0, 0, 1)"), size: (64, 8))"#;
     let still = r#"grid(field: Formula("pack(0, 0, position.x > 0.5)"), size: (64, 8))"#;
     let blur = format!("motion_blur(image: {stripes}, motion: {still}, behind: (8, 0), shutter: 0.015625)");
     let [picture] = outputs(&blur, ["image"]);

@@ -11,7 +11,7 @@ const TOLERABLE_CLIPPING: f32 = 0.02;
 /// Past this share of a cell, one vector no longer says where the picture goes.
 const TOLERABLE_MOTION: f32 = 0.05;
 /// Under this share of its texels, a sheet has much to gain from tight cells.
-const SPARSE: f32 = 0.35;
+const SPARSE: f32 = 0.4;
 const MORE_CELLS: &str = "use more cells, or a shorter stretch of time";
 
 impl Checks {
