@@ -66,6 +66,8 @@ pub enum TimeCommand {
     Play,
     Back,
     Forward,
+    PreviousKey,
+    NextKey,
     First,
     Last,
 }
@@ -224,6 +226,8 @@ pub const MENUS: &[(&str, &[Option<Entry>])] = &[
             Some((Time(TimeCommand::Play), "Play or pause", &[plain(Key::Space)])),
             Some((Time(TimeCommand::Back), "Previous frame", &[plain(Key::ArrowLeft)])),
             Some((Time(TimeCommand::Forward), "Next frame", &[plain(Key::ArrowRight)])),
+            Some((Time(TimeCommand::PreviousKey), "Previous key", &[plain(Key::ArrowDown)])),
+            Some((Time(TimeCommand::NextKey), "Next key", &[plain(Key::ArrowUp)])),
             Some((Time(TimeCommand::First), "First frame", &[plain(Key::Home)])),
             Some((Time(TimeCommand::Last), "Last frame", &[plain(Key::End)])),
         ],

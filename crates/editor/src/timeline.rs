@@ -1,5 +1,7 @@
 //! The transport, and the ruler that scrubs.
 
+use std::collections::BTreeSet;
+
 use eddyline_compile::{FrameIndex, readable_bytes};
 use eddyline_graph::FrameRange;
 use egui::{Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
@@ -24,6 +26,14 @@ pub fn range(session: &Session) -> FrameRange {
 pub fn span(session: &Session) -> [f64; 2] {
     let frames = range(session);
     [frames.first(), frames.last().max(frames.first() + 1)].map(|frame| session.tempo().time(frame as f64))
+}
+
+/// Those of the selection, or of everything if that has no keys.
+fn keyed_frames(session: &Session) -> BTreeSet<FrameIndex> {
+    let tracks = Track::all(session);
+    let has_selected = tracks.iter().any(|track| track.is_selected(session));
+    let keys = tracks.iter().filter(|track| !has_selected || track.is_selected(session)).flat_map(Track::all_keys);
+    keys.map(|key| (session.tempo().frame(key.time).round() as FrameIndex).min(FrameRange::LAST_FRAME)).collect()
 }
 
 pub struct Timeline {
@@ -62,6 +72,10 @@ impl Timeline {
             TimeCommand::Last => live.seek(frames.last()),
             TimeCommand::Back => live.seek(frame.saturating_sub(1)),
             TimeCommand::Forward => live.seek(frame + 1),
+            TimeCommand::PreviousKey => {
+                keyed_frames(session).range(..frame).last().into_iter().for_each(|&key| live.seek(key))
+            }
+            TimeCommand::NextKey => keyed_frames(session).range(frame + 1..).take(1).for_each(|&key| live.seek(key)),
         }
         live.orders.is_playing &= matches!(command, TimeCommand::Play | TimeCommand::First);
     }
@@ -168,7 +182,7 @@ fn ruler(ui: &mut Ui, session: &Session, live: &mut Live) {
     tracks.sort_by_key(|track| track.is_selected(session));
     for track in tracks {
         let fill = if track.is_selected(session) { theme::BRIGHT } else { theme::DIM.gamma_multiply(0.7) };
-        for key in track.lanes().flat_map(|lane| track.keys(lane)) {
+        for key in track.all_keys() {
             paint_key(
                 &painter,
                 pos2(x_of(session.tempo().frame(key.time) as f32), rect.top() + 5.0),

@@ -148,7 +148,7 @@ impl Workspace {
         self.in_sight.iter().any(|pane| matches!(pane, Pane::Keys(_)))
             && match self.pointed {
                 Pane::Keys(_) => true,
-                Pane::Viewer => false,
+                Pane::Viewer | Pane::Outline => false,
                 _ => !self.in_sight.contains(&Pane::Graph),
             }
     }

@@ -199,6 +199,11 @@ fn a_component_is_timed_by_itself_and_then_keyed_by_itself() {
     user.assert_a(r#"Keys([(0, 0), (1, 4)], [(0, 0), (0.5, 7, "auto"), (2, 8)])"#);
     user.click("Key of a");
     user.assert_a("Keys([(0, 0), (1, 4)], [(0, 0), (2, 8)])");
+    for (key, frame) in [(Key::ArrowUp, 10.0), (Key::ArrowUp, 20.0), (Key::ArrowUp, 20.0), (Key::ArrowDown, 10.0)] {
+        user.press(key);
+        user.wait_until(|user| user.editor().is_settled());
+        assert_eq!(user.number("frame"), frame);
+    }
 }
 
 #[test]

@@ -68,9 +68,14 @@ impl Animator {
         for (index, track, lane) in self.shown_lanes() {
             let Lane::Component(part) = lane else { continue };
             let (channel, colour) = (&track.animation.channels()[part], track.colour(lane));
-            let is_picked = self.sheet.picks.iter().any(|pick| (pick.track, pick.lane) == (index, lane));
+            let is_picked = self
+                .sheet
+                .picks
+                .iter()
+                .any(|pick| pick.track == index && !matches!(pick.lane, Lane::Component(other) if other != part));
+            let colour = colour.gamma_multiply(if is_picked || self.sheet.picks.is_empty() { 1.0 } else { 0.6 });
             let stroke = Stroke::new(if is_picked { 2.0 } else { 1.3 }, colour);
-            let times = sample_times(axes, &Vec::from_iter(track.lanes().flat_map(|lane| track.keys(lane))));
+            let times = sample_times(axes, &Vec::from_iter(track.all_keys()));
             let keyed = Vec::from_iter(times.iter().map(|&time| channel.at(time)));
             let line =
                 |values: &[f64]| times.iter().zip(values).map(|(time, value)| axes.point(*time, *value)).collect();

@@ -68,6 +68,7 @@ impl Animator {
             let track = &self.sheet.tracks[first];
             let colour = match row.depth {
                 0 if index > 0 && track.is_selected(session) => theme::ACCENT,
+                1 if track.animation.channels().len() == 1 => track.colour(lane),
                 2 => track.colour(lane),
                 _ => theme::TEXT,
             };

@@ -190,11 +190,7 @@ impl Animator {
             let values = self.shown_lanes().filter(|(index, _, lane)| !has_picks || is_picked(*index, *lane)).flat_map(
                 |(_, track, lane)| {
                     let (part, seed) = (if let Lane::Component(part) = lane { part } else { 0 }, stage.seed);
-                    let at_keys = track
-                        .lanes()
-                        .flat_map(|lane| track.keys(lane))
-                        .map(|key| key.time)
-                        .filter(move |time| (start..end).contains(time));
+                    let at_keys = track.all_keys().map(|key| key.time).filter(move |time| (start..end).contains(time));
                     let times =
                         (0..=64).map(move |step| egui::lerp(start..=end, f64::from(step) / 64.0)).chain(at_keys);
                     times.flat_map(move |time| {

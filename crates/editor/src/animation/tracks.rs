@@ -9,6 +9,14 @@ use egui::Color32;
 use crate::session::{Keeper, Session};
 use crate::theme;
 
+const SCALARS: [Color32; 5] = [
+    Color32::from_rgb(90, 205, 210),
+    Color32::from_rgb(235, 205, 100),
+    Color32::from_rgb(240, 135, 190),
+    Color32::from_rgb(175, 145, 245),
+    Color32::from_rgb(190, 220, 130),
+];
+
 /// One animated input.
 #[derive(Clone)]
 pub struct Track {
@@ -18,6 +26,8 @@ pub struct Track {
     heading: String,
     name: String,
     is_colour: bool,
+    /// Its place among the tracks of one number, which tells their curves apart.
+    hue: usize,
     pub limit: Option<(f64, f64)>,
     pub animation: Animation,
 }
@@ -49,6 +59,7 @@ impl Track {
             heading,
             name: theme::title(name),
             is_colour: port.ty == PortType::Colour,
+            hue: 0,
             limit: port.limit,
             animation: animation.clone(),
         };
@@ -73,7 +84,10 @@ impl Track {
             };
             Some(track(Keeper::Input(socket.clone()), owner, heading, socket.name(), &level.port(&socket), animation))
         });
-        parameters.chain(inputs).collect()
+        let mut tracks = Vec::from_iter(parameters.chain(inputs));
+        let scalars = tracks.iter_mut().filter(|track| track.animation.channels().len() == 1);
+        scalars.enumerate().for_each(|(hue, track)| track.hue = hue);
+        tracks
     }
 
     pub fn is_selected(&self, session: &Session) -> bool {
@@ -86,6 +100,11 @@ impl Track {
         let bursts =
             modulators.filter(|(_, it)| matches!(it.signal, Signal::Burst { .. })).map(|(index, _)| Lane::Burst(index));
         (0..self.animation.channels().len()).map(Lane::Component).chain(bursts)
+    }
+
+    /// Those of all its lanes.
+    pub fn all_keys(&self) -> impl Iterator<Item = Key> + '_ {
+        self.lanes().flat_map(|lane| self.keys(lane))
     }
 
     pub fn keys(&self, lane: Lane) -> Vec<Key> {
@@ -104,6 +123,7 @@ impl Track {
 
     pub fn colour(&self, lane: Lane) -> Color32 {
         match lane {
+            _ if self.animation.channels().len() == 1 => SCALARS[self.hue % SCALARS.len()],
             Lane::Component(part) => component_colour(part, self.animation.channels().len()),
             Lane::Burst(_) => theme::ZONE,
         }
@@ -122,7 +142,7 @@ impl Track {
 pub fn component_colour(component: usize, width: usize) -> Color32 {
     let [red, green, blue] =
         [[240, 120, 110], [126, 200, 130], [110, 160, 255]].map(|[r, g, b]| Color32::from_rgb(r, g, b));
-    if width == 1 { Color32::from_rgb(90, 205, 210) } else { [red, green, blue, theme::TEXT][component] }
+    if width == 1 { SCALARS[0] } else { [red, green, blue, theme::TEXT][component] }
 }
 
 /// One line of the list: all the tracks, a node's, one of them, or one of its lanes.

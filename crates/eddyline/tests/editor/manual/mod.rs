@@ -101,7 +101,6 @@ fn animation() {
     }, outputs: {"image": (value: From("fire"))}, export: (frames: "0-74"))"#;
     let (mut user, camera) = sitting(graph, [1600.0, 640.0]);
     user.click("Dope sheet");
-    user.click("Row of Flash");
     user.click("Row of Dust");
     user.set("frame", "27");
     camera.shoot(&mut user, "editor-dope-sheet.png");
