@@ -108,7 +108,9 @@ fn a_modulated_value_stops_at_its_limit_and_noise_follows_the_graphs_seed() {
 
 #[test]
 fn checkpoints_know_plain_keys_by_the_words_they_always_have() {
-    let words = "Keys(Keyframes([Key { time: 0.0, value: Numbers { values: [1.0, 2.0, 0.0, 0.0], width: 2 }, ease: Hold }, \
-        Key { time: 0.5, value: Numbers { values: [3.0, 4.0, 0.0, 0.0], width: 2 }, ease: Linear }]))";
-    assert!(format!("{:?}", of(r#"Keys([(0, (1, 2), "hold"), (0.5, (3, 4))])"#, "x")).contains(words));
+    let words = "Expr { term: Keys(Keyframes([\
+        Key { time: 0.0, value: Numbers { values: [1.0, 2.0, 0.0, 0.0], width: 2 }, ease: Hold }, \
+        Key { time: 0.5, value: Numbers { values: [3.0, 4.0, 0.0, 0.0], width: 2 }, ease: Linear }])), \
+        width: 2, size: 1, uses: ClockUse { time: true, iterations: 0 } }";
+    assert_eq!(format!("{:?}", of(r#"Keys([(0, (1, 2), "hold"), (0.5, (3, 4))])"#, "x")), words);
 }

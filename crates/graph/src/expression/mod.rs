@@ -10,6 +10,7 @@ mod functions;
 mod parse;
 mod track;
 
+use std::fmt;
 use std::sync::Arc;
 
 use crate::{Diagnostic, Numbers};
@@ -20,7 +21,7 @@ use functions::Function;
 pub use track::Track;
 
 /// Which parts of the clock something depends on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct ClockUse {
     /// The time, the step, the frame, the pointer or a live value.
     pub time: bool,
@@ -28,6 +29,13 @@ pub struct ClockUse {
     pub iterations: u8,
     /// A bit for each live slot that it reads.
     pub live: u32,
+}
+
+/// Checkpoints hold a digest of this for every number, so it must not change. The terms name their own live slots.
+impl fmt::Debug for ClockUse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ClockUse").field("time", &self.time).field("iterations", &self.iterations).finish()
+    }
 }
 
 impl std::ops::BitOr for ClockUse {
