@@ -1,8 +1,13 @@
-const PIECES_PER_BALL = 16;
+const PIECES_PER_CHORD = 16;
 
 fn row_in_view(index: i32) -> vec4f {
     let row = spline_row(index);
     return vec4f(row.xy, select(row.z, 0.0, AXES == 2), row.w);
+}
+
+// The share of the way from one end to the other, within some bounds, at which a straight piece is nearest to a point.
+fn nearest_share(point: vec3f, start: vec3f, end: vec3f, bounds: vec2f) -> f32 {
+    return clamp(dot(point - start, end - start) / max(dot(end - start, end - start), 1e-30), bounds.x, bounds.y);
 }
 
 fn value(cell: Cell, in: Inputs) -> vec4f {
@@ -14,26 +19,30 @@ fn value(cell: Cell, in: Inputs) -> vec4f {
     }
     stretch *= whole.x;
     let past = select(0, i32(ceil(stretch.y)), stretch.y > stretch.x);
+    let first = i32(stretch.x) / PIECES_PER_CHORD * PIECES_PER_CHORD;
 
     var found = vec3f(0.0, in.reach * whole.w, 0.0);
-    var next = i32(stretch.x);
-    while next < past {
-        let piece = next % pieces;
-        let ball = row_in_view(4 + 3 * pieces + piece / PIECES_PER_BALL);
-        if distance(in.position, ball.xyz) - ball.w >= found.y {
-            next += PIECES_PER_BALL - piece % PIECES_PER_BALL;
+    var corner = row_in_view(1 + 3 * first).xyz;
+    for (var run = first; run < past; run += PIECES_PER_CHORD) {
+        // The stretch may have gone on past a closed spline's seam.
+        let lap = select(0, pieces, run >= pieces);
+        let chord = row_in_view(4 + 3 * pieces + (run - lap) / PIECES_PER_CHORD);
+        let foot = mix(corner, chord.xyz, nearest_share(in.position, corner, chord.xyz, vec2f(0.0, 1.0)));
+        corner = chord.xyz;
+        if distance(in.position, foot) - chord.w >= found.y {
             continue;
         }
-        let first = row_in_view(1 + 3 * piece);
-        let edge = row_in_view(4 + 3 * piece) - first;
-        let bounds = saturate(stretch - f32(next));
-        let between = clamp(dot(in.position - first.xyz, edge.xyz) / max(dot(edge.xyz, edge.xyz), 1e-30), bounds.x, bounds.y);
-        let place = first + between * edge;
-        let gap = distance(in.position, place.xyz);
-        if gap < found.y {
-            found = vec3f((f32(piece) + between) / whole.x, gap, place.w);
+        var piece = max(run, i32(stretch.x));
+        var start = row_in_view(1 + 3 * (piece - lap));
+        for (; piece < min(run + PIECES_PER_CHORD, past); piece++) {
+            let end = row_in_view(4 + 3 * (piece - lap));
+            let between = nearest_share(in.position, start.xyz, end.xyz, saturate(stretch - f32(piece)));
+            let place = mix(start, end, between);
+            if distance(in.position, place.xyz) < found.y {
+                found = vec3f((f32(piece - lap) + between) / whole.x, distance(in.position, place.xyz), place.w);
+            }
+            start = end;
         }
-        next++;
     }
     return vec4f(found, 0.0);
 }

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use crate::expanded::Argument;
 
-/// A search passes over this many straight pieces at once, if the ball round them is too far.
-const PIECES_PER_BALL: usize = 16;
+/// A search passes over this many straight pieces at once, if their chord is too far.
+const PIECES_PER_CHORD: usize = 16;
 
 /// A spline that has been checked.
 #[derive(Debug)]
@@ -35,18 +35,22 @@ impl Measured {
     }
 
     /// The first has its count of equal pieces, its length, whether it is closed, and its largest weight. Each end of a
-    /// piece then has three: its place and weight, the way forward, and the way up. Last comes a centre and a radius for
-    /// each ball.
+    /// piece then has three: its place and weight, the way forward, and the way up. Last, each chord has its end,
+    /// and the most that its pieces stray from it.
     pub fn rows(&self) -> Vec<[f64; 4]> {
         let (course, points) = (&self.course, &self.spline.points);
-        let pieces = PIECES_PER_BALL * points.len().clamp(8, 128);
+        let pieces = PIECES_PER_CHORD * points.len().clamp(8, 128);
         let ends: Vec<_> = (0..=pieces).map(|end| course.at(end as f64 / pieces as f64, 0.0)).collect();
         let heaviest = points.iter().map(|point| point[3]).fold(0.0, f64::max);
-        let radius = 0.5 * course.length() * PIECES_PER_BALL as f64 / pieces as f64;
         let of_end = |end: &Bearing| [end.position.extend(end.weight), end.forward.extend(0.0), end.up.extend(0.0)];
-        let balls =
-            ends.iter().skip(PIECES_PER_BALL / 2).step_by(PIECES_PER_BALL).map(|end| end.position.extend(radius));
-        let rest = ends.iter().flat_map(of_end).chain(balls).map(|row| row.to_array());
+        let chords = ends.windows(PIECES_PER_CHORD + 1).step_by(PIECES_PER_CHORD).map(|run| {
+            let (start, end) = (run[0].position, run[PIECES_PER_CHORD].position);
+            let straying = |(step, it): (usize, &Bearing)| {
+                it.position.distance(start.lerp(end, step as f64 / PIECES_PER_CHORD as f64))
+            };
+            end.extend(run.iter().enumerate().map(straying).fold(0.0, f64::max))
+        });
+        let rest = ends.iter().flat_map(of_end).chain(chords).map(|row| row.to_array());
         [[pieces as f64, course.length(), course.is_closed().into(), heaviest]].into_iter().chain(rest).collect()
     }
 
