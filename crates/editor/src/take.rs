@@ -52,7 +52,7 @@ pub fn bar(ui: &mut Ui, take: &mut Option<Take>, session: &mut Session, live: &L
 impl Take {
     fn of(session: &mut Session, report: &Report) -> Option<Self> {
         if report.film.is_empty() || report.surveyed != session.revision || report.sight.is_some() {
-            session.complain("A take is the cached frames of a flat picture or a camera's, and there are none. Play from the start first");
+            session.complain("A take is the cached frames, and there are none. Play from the start first, and in 3D through the camera");
             return None;
         }
         session.say(format!("The take has {}", report.film.describe()));
