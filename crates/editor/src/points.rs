@@ -1,4 +1,4 @@
-//! The handles on a curve's points, which the viewer and the inspector share.
+//! The handles on a curve's points, which the viewer, the viewport and the inspector share.
 
 use eddyline_graph::Curve;
 use egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2};
@@ -7,7 +7,7 @@ use crate::theme;
 use crate::viewer::distance_to_segment;
 
 /// How near the pointer must come to a point or to the line.
-const REACH: f32 = 9.0;
+pub const REACH: f32 = 9.0;
 
 /// What the pointer asks of a curve. Places are on the screen.
 pub enum Gesture {
@@ -17,7 +17,7 @@ pub enum Gesture {
     Remove(usize),
 }
 
-/// Draws a curve. A point is dragged, a click on the line adds one, and a right click removes one.
+/// Draws a curve, with its [`handles`].
 pub fn show(
     ui: &Ui,
     painter: &Painter,
@@ -25,13 +25,17 @@ pub fn show(
     curve: &Curve,
     on_screen: impl Fn([f64; 3]) -> Pos2,
 ) -> Option<Gesture> {
-    let id = ui.id().with(("points", name));
     let points: Vec<_> = curve.points.iter().copied().map(&on_screen).collect();
     let line: Vec<_> = curve.polyline().into_iter().map(&on_screen).collect();
     painter.line(line.clone(), Stroke::new(4.0, Color32::from_black_alpha(110)));
     painter.line(line.clone(), Stroke::new(1.8, theme::ACCENT));
+    handles(ui, painter, name, &points, &line)
+}
 
-    let mut gesture = on_line(ui, painter, id, &line, &points);
+/// A point is dragged, a click on the line adds one, and a right click removes one.
+pub fn handles(ui: &Ui, painter: &Painter, name: &str, points: &[Pos2], line: &[Pos2]) -> Option<Gesture> {
+    let id = ui.id().with(("points", name));
+    let mut gesture = on_line(ui, painter, id, line, points);
     for (index, &at) in points.iter().enumerate() {
         let reach = Rect::from_center_size(at, Vec2::splat(2.0 * REACH)).intersect(painter.clip_rect());
         let handle = ui.interact(reach, id.with(index), Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::Move);
@@ -65,7 +69,7 @@ fn on_line(ui: &Ui, painter: &Painter, id: Id, line: &[Pos2], points: &[Pos2]) -
 }
 
 /// The index of the nearest straight piece of a line, and how far away it is. Of equals, it is the last.
-fn nearest_piece(line: &[Pos2], at: Pos2) -> Option<(usize, f32)> {
+pub fn nearest_piece(line: &[Pos2], at: Pos2) -> Option<(usize, f32)> {
     let distances = line.windows(2).map(|pair| distance_to_segment(at, [pair[0], pair[1]]));
     distances.enumerate().rev().min_by(|a, b| a.1.total_cmp(&b.1))
 }

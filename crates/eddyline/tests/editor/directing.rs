@@ -43,7 +43,7 @@ impl User {
         );
     }
 
-    fn select(&mut self, node: &str) {
+    pub fn select(&mut self, node: &str) {
         self.click(&format!("node {node}"));
         self.wait_until(|user| user.editor().is_settled());
     }
@@ -57,12 +57,12 @@ impl User {
         self.press(Key::Enter);
     }
 
-    fn open_outline(&mut self) {
+    pub fn open_outline(&mut self) {
         self.wait_until(|user| user.editor().is_settled());
         self.click("Outline");
     }
 
-    fn pick(&mut self, entries: &[&str]) {
+    pub fn pick(&mut self, entries: &[&str]) {
         for entry in entries {
             let labels = [(*entry).into(), format!("{entry} ⏵")];
             self.tap(labels.iter().rfind(|label: &&String| self.has(label)).unwrap_or(&labels[0]));

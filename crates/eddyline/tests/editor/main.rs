@@ -10,6 +10,7 @@ mod files;
 mod language;
 mod manual;
 mod painting;
+mod paths;
 mod pictures;
 mod points;
 mod reading;

@@ -163,7 +163,7 @@ fn placing(kind: &Kind, sort: Object, replaced: Option<DVec3>, session: &Session
 }
 
 /// The gas that an emitter is to give: that of the last in the list, or else its reader's own. So a fire's emitters burn.
-fn gas_for(kind: &Kind, socket: &Socket, level: &Level<'_>) -> Inputs {
+pub fn gas_for(kind: &Kind, socket: &Socket, level: &Level<'_>) -> Inputs {
     let PortType::List(record) = level.port(socket).ty else { return Inputs::new() };
     let items = level.graph.list_at(socket).and_then(|list| level.graph.node(list)?.inputs.values().last());
     let last = match items.map(|item| &item.item).or(level.graph.input(socket)) {

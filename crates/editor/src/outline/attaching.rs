@@ -1,17 +1,18 @@
-//! Has an object follow a bone or another node of a scene, as a torch does a hand.
+//! Has an object follow a bone or another node of a scene, as a torch does a hand; or a path.
 
 use eddyline_graph::edit::{Part, Plug, Socket};
 use eddyline_graph::{Graph, Handle, Input, Numbers, PortType, Value, Wire};
 use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{PopupCloseBehavior, Ui};
 
-use super::adding::{add_node, put_by};
+use super::adding::{Inputs, add_node, put_by};
 use crate::live::Live;
 use crate::objects::{SceneObject, Setting};
 use crate::session::Session;
 
-/// The kind that follows, and which of its outputs goes to each gizmo.
-const FOLLOWER: &str = "scene_node";
+/// The kinds that follow, and which of their outputs goes to each gizmo.
+const BONE_FOLLOWER: &str = "scene_node";
+const PATH_FOLLOWER: &str = "follow_path";
 const OUTPUTS: [(Handle, &str); 3] = [(Handle::Place, "position"), (Handle::Angle, "angle"), (Handle::Axis, "axis")];
 /// A longer list of names gets a box to search it by.
 const FEW: usize = 12;
@@ -47,8 +48,9 @@ pub fn menu(ui: &mut Ui, node: &str, object: &SceneObject, search: &mut String, 
         })
     });
     shown.inner.0.on_disabled_hover_text("It needs a place that takes a wire, and the graph a mesh");
-    if follower_of(&sockets, session).is_some() && ui.button("Detach").clicked() {
-        detach(object, &sockets, session, live);
+    let following = path_sockets(object, session);
+    if follower_of(&following, session).is_some() && ui.button("Detach").clicked() {
+        detach(object, &following, session, live);
     }
 }
 
@@ -60,6 +62,35 @@ fn sockets(node: &str, object: &SceneObject, session: &Session) -> Vec<(Socket, 
         .into_iter()
         .map_while(|(handle, output)| Some((Socket::Input(node.into(), own(handle)?.input.1.clone()), output)));
     sockets.take_while(|(socket, _)| session.level().port(socket).takes_wires()).collect()
+}
+
+/// The same for a path, which gives numbers that even an input with no pin can take, and a turn about y too.
+fn path_sockets(object: &SceneObject, session: &Session) -> Vec<(Socket, &'static str)> {
+    let Some(node) = object.owner.as_deref().filter(|_| object.is_on_canvas) else { return Vec::new() };
+    let mut sockets = sockets(node, object, session);
+    let own = |(handle, output)| {
+        let control = object.controls.iter().find(|it| it.handle == handle && it.input.0 == object.path)?;
+        Some((Socket::Input(node.into(), control.input.1.clone()), output))
+    };
+    if sockets.is_empty() && object.meshes.is_some() {
+        sockets.extend([OUTPUTS[0], (Handle::Yaw, "heading")].into_iter().map_while(own));
+    }
+    sockets
+}
+
+pub fn can_follow_a_path(object: &SceneObject, session: &Session) -> bool {
+    !path_sockets(object, session).is_empty()
+}
+
+/// It goes round and round a closed one.
+pub fn follow_path(object: &SceneObject, path: &str, is_closed: bool, session: &mut Session) {
+    let mut inputs = vec![("path".into(), Input::From(path.into()))];
+    inputs.extend(is_closed.then(|| ("ends".into(), Input::Value(Value::Text("loop".into())))));
+    let (sockets, node) = (path_sockets(object, session), object.owner.as_deref().unwrap_or_default());
+    if let Some(follower) = follow(node, &sockets, PATH_FOLLOWER, inputs, session) {
+        session.say(format!("{} follows `{path}`. Its timing is that of `{follower}`", object.title()));
+        session.selection = [Part::Node(follower)].into();
+    }
 }
 
 /// What to give another node for it to have the same scene, unless that is one which is listed in its own right.
@@ -80,24 +111,28 @@ fn scene_of(object: &SceneObject, session: &Session) -> Option<Input> {
 fn follower_of(sockets: &[(Socket, &str)], session: &Session) -> Option<String> {
     let graph = session.level().graph;
     let name = graph.plug_at(&sockets.first()?.0)?.node()?.to_owned();
-    (graph.node(&name)?.kind == FOLLOWER).then_some(name)
+    [BONE_FOLLOWER, PATH_FOLLOWER].contains(&graph.node(&name)?.kind.as_str()).then_some(name)
 }
 
 fn attach(node: &str, sockets: &[(Socket, &str)], scene: Input, bone: &str, session: &mut Session) {
+    let inputs = vec![("scene".into(), scene), ("name".into(), Input::Value(Value::Text(bone.into())))];
+    if let Some(follower) = follow(node, sockets, BONE_FOLLOWER, inputs, session) {
+        session.say(format!("It follows `{bone}`. The offset of `{follower}` moves it from there"));
+    }
+}
+
+/// Gives the name of the new node, which takes the place of any that it followed by before.
+fn follow(node: &str, sockets: &[(Socket, &str)], kind: &str, inputs: Inputs, session: &mut Session) -> Option<String> {
     let old = follower_of(sockets, session);
-    let attached = session.rewire(|graph| {
-        let inputs = vec![("scene".into(), scene), ("name".into(), Input::Value(Value::Text(bone.into())))];
-        let follower = add_node(graph, FOLLOWER, inputs, None)?;
+    session.rewire(|graph| {
+        let follower = add_node(graph, kind, inputs, None)?;
         for (socket, output) in sockets {
             graph.connect(&Plug::Node(Wire { node: follower.clone(), output: Some((*output).into()) }), socket)?;
         }
         remove_if_unread(graph, old);
         put_by(graph, &follower, &Part::Node(node.into()), -1.0);
         Ok(follower)
-    });
-    if let Some(follower) = attached {
-        session.say(format!("It follows `{bone}`. The offset of `{follower}` moves it from there"));
-    }
+    })
 }
 
 /// It stays where it is at this frame.

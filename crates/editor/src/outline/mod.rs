@@ -1,7 +1,7 @@
 //! The panel that lists the scene's objects, to select, add, copy, rename, delete, hide and attach them.
 
-mod adding;
-mod attaching;
+pub mod adding;
+pub mod attaching;
 mod dropping;
 mod editing;
 

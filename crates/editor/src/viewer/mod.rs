@@ -146,6 +146,7 @@ impl Viewer {
             let (projection, lines) = (plane.projection(response.rect), &mut Vec::new());
             let mut overlay =
                 Overlay { ui, response: &response, painter: &painter, projection, lines, has_pointer: false, hint: "" };
+            self.viewport.paths.show(&mut overlay, session, live);
             self.gizmos.show_flat(&mut overlay, session, live);
             self.hint = Some(overlay.hint).filter(|hint| !hint.is_empty()).or(self.hint);
             overlay.has_pointer

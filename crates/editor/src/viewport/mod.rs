@@ -10,6 +10,7 @@ mod filming;
 pub mod gizmos;
 mod navigation;
 mod painting;
+pub mod paths;
 mod projection;
 mod view;
 
@@ -62,6 +63,7 @@ pub struct Overlay<'a> {
 pub struct Viewport {
     view: View,
     gizmos: gizmos::Gizmos,
+    pub paths: paths::Paths,
     /// Whether a stage is seen in that view, and not through a camera.
     is_free: bool,
     /// The node that is looked through, unless that is the stage's own camera.
@@ -105,6 +107,7 @@ impl Viewport {
 
     /// Each tool in turn draws, and may take the pointer.
     fn tools(&mut self, overlay: &mut Overlay<'_>, session: &mut Session, live: &mut Live) {
+        self.paths.show(overlay, session, live);
         self.gizmos.show(overlay, session, live);
     }
 

@@ -130,3 +130,16 @@ fn gizmos() {
     user.drag(corner, corner + vec2(-70.0, 30.0));
     camera.shoot(&mut user, "editor-gizmos.jpg");
 }
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn path() {
+    let graph = r#"(format: 2, fps: 30, nodes: {"smoke": smoke_3d(size: (32, 48, 32), picture: (560, 560))},
+        outputs: {"image": (value: From("smoke"))})"#;
+    let (mut user, camera) = sitting(graph, WINDOW);
+    user.cast_spell();
+    user.point_at(user.place_of("node smoke"));
+    [Key::L, Key::F].into_iter().for_each(|key| user.press(key));
+    user.set("frame", "16");
+    camera.shoot(&mut user, "editor-path.png");
+}

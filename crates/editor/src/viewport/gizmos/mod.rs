@@ -5,7 +5,6 @@ mod course;
 mod drag;
 mod grips;
 mod knobs;
-#[expect(dead_code, reason = "paths are yet to be edited with it")]
 pub mod mover;
 
 use eddyline_graph::edit::Part;
