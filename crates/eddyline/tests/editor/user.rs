@@ -23,6 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct User {
     pub screen: Harness<'static, Option<Editor>>,
     pub folder: Arc<TempDir>,
+    patience: Duration,
 }
 
 struct Drawn(Offscreen);
@@ -72,7 +73,7 @@ impl User {
         Self::at(self.folder, move |context| editor.revive(context, GPU.clone(), &fault))
     }
 
-    /// In a window of this size that can be drawn.
+    /// In a window of this size that can be drawn. Its effects are whole ones, which may take minutes on a CPU.
     pub fn in_sight(size: egui::Vec2, effect: Option<Effect>) -> (Self, Offscreen) {
         let (folder, offscreen) = (TempDir::new().unwrap(), Offscreen::new(&GPU));
         let (setting, theirs) = (setting(folder.path()), offscreen.clone());
@@ -81,7 +82,7 @@ impl User {
             theirs.attach(context);
             Editor::new(context, setting, effect)
         };
-        (Self::before(screen, folder.into(), make), offscreen)
+        (Self { patience: 10 * PATIENCE, ..Self::before(screen, folder.into(), make) }, offscreen)
     }
 
     fn at(folder: Arc<TempDir>, make: impl FnOnce(&egui::Context) -> Editor + 'static) -> Self {
@@ -99,7 +100,7 @@ impl User {
         };
         let mut screen = screen.with_step_dt(0.1).build_ui_state(show, None);
         screen.run_steps(4);
-        Self { screen, folder }
+        Self { screen, folder, patience: PATIENCE }
     }
 
     pub fn editor(&self) -> &Editor {
@@ -144,7 +145,7 @@ impl User {
         let began = Instant::now();
         self.screen.run_steps(2);
         while !is_so(self) {
-            assert!(began.elapsed() < PATIENCE, "it never came about");
+            assert!(began.elapsed() < self.patience, "it never came about");
             std::thread::sleep(Duration::from_millis(20));
             self.screen.step();
         }
