@@ -25,7 +25,7 @@ fn simulate(start: &Array, walls: &str, nodes: &str, inputs: &str) -> Run {
     folder.run(&graph_with(&format!("fps: {FPS},"), &nodes, &["fluid", "energy"]))
 }
 
-fn taylor_green([x, y, _]: Point) -> Point {
+pub(super) fn taylor_green([x, y, _]: Point) -> Point {
     [(PI * x).sin() * (PI * y).cos(), -(PI * x).cos() * (PI * y).sin(), 0.0]
 }
 
@@ -161,7 +161,9 @@ fn all_that_blows_into_a_tunnel_gets_past_an_obstacle() {
 #[test]
 fn gravity_leaves_a_closed_box_of_fluid_at_rest() {
     let still = Lattice::new(&[32, 32]).faces(|_| [0.0; 3]);
-    for (scheme, viscosity) in [("maccormack", 0.0), ("reflection", 0.0), ("maccormack", 0.1), ("reflection", 0.1)] {
+    for (scheme, viscosity) in
+        [("maccormack", 0.0), ("reflection", 0.0), ("maccormack", 0.1), ("reflection", 0.1), ("leapfrog", 0.0)]
+    {
         let inputs = format!(r#"force: (0, -9.8), scheme: "{scheme}", viscosity: {viscosity}"#);
         let flow = simulate(&still, r#"edges: "wall""#, "", &inputs).first(10);
         // In free fall it would have reached 3.3.

@@ -27,7 +27,7 @@ const PLUME: [(&str, &str); 21] = [
     ("ignition", "0.05"),
     ("burn_time", "0.5"),
     ("expansion", "0"),
-    ("scheme", r#""maccormack""#),
+    ("scheme", r#""verlet""#),
     ("substeps", "1"),
     ("margin", "0"),
     ("source", "sphere(centre: (0.25, 0.25, 0.25), radius: 0.12)"),
@@ -119,7 +119,9 @@ fn a_violent_blast_in_the_open_makes_no_more_smoke_than_its_fuel_can() {
 
 #[test]
 fn extreme_settings_stay_finite() {
-    let cases: [&[(&str, &str)]; 8] = [
+    let cases: [&[(&str, &str)]; 10] = [
+        &[("scheme", r#""leapfrog""#), ("lift", "1e6"), ("heat", "1e3"), ("fuel", "100"), ("expansion", "1e5")],
+        &[("disturbance", "1e6"), ("shredding", "1e6")],
         &[("lift", "1e6"), ("heat", "1e3"), ("drag", "0"), ("cooling", "0")],
         &[("weight", "1e6"), ("smoke", "1e6")],
         &[("swirl", "1e4"), ("turbulence", "1e5"), ("wisps", "1e3")],

@@ -2,12 +2,14 @@
 
 mod amounts;
 mod calm;
+mod detail;
 mod emitters;
 mod flows;
 mod forces;
 mod gas;
 mod lights;
 mod pressure;
+mod schemes;
 mod sources;
 mod transport;
 mod tutorial;

@@ -5,6 +5,7 @@ mod operators;
 mod plot;
 mod pressure;
 mod rig;
+mod rings;
 mod vortex;
 mod water;
 
@@ -22,6 +23,7 @@ pub fn run(ghia: Option<&Path>) -> Result<()> {
     pressure::measure(&rig)?;
     operators::measure(&rig)?;
     vortex::measure(&rig)?;
+    rings::measure(&rig)?;
     cavity::measure(&rig, &published)?;
     water::measure(&rig)
 }

@@ -11,6 +11,8 @@ const VISCOSITY: f64 = 0.01;
 
 pub fn measure(rig: &Rig) -> Result<()> {
     let cases = [
+        ("Verlet", "verlet", 0.0),
+        ("leapfrog", "leapfrog", 0.0),
         ("reflection", "reflection", 0.0),
         ("MacCormack", "maccormack", 0.0),
         ("semi-Lagrangian", "semi_lagrangian", 0.0),
