@@ -67,6 +67,9 @@ fn a_three_stage_explosion_is_timed_on_the_dope_sheet() {
         ["smoke", "heat", "fuel"].into_iter().zip(gives).for_each(|(input, value)| user.set(input, value));
     };
     add(&mut user, "dust", 0.0, ["1", "0", "0"]);
+    // The viewer stays on this, so that only the render has to compile the fire.
+    user.press(Key::V);
+    user.click("Show thumbnails");
     user.click("Menu of amount");
     user.choose_under("Modulate", "Add burst");
     user.set("amount burst decay", "0.1");
