@@ -1,7 +1,7 @@
 //! The 3D view: moving it, the cameras, and its lines in depth.
 
 use eddyline_compile::{Encoding, Graft, Preview, Step, Target, Wanted};
-use eddyline_graph::{Document, Source};
+use eddyline_graph::{Document, Input, Source};
 use eddyline_render::{Effect, built_in};
 use egui::{ColorImage, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, vec2};
 
@@ -118,7 +118,7 @@ fn a_line_behind_smoke_is_dimmed_by_beers_law_and_one_behind_a_solid_is_a_ghost(
     assert!(near > 40.0 && far > 40.0 && near_smoke > 0.95 * near, "{near} {far} {near_smoke}");
     let expected = 0.12 + 0.88 * (-1_f32.hypot(0.125)).exp();
     assert!((behind_smoke / far - expected).abs() < 0.04, "{}", behind_smoke / far);
-    let [_, behind_solid] = edges("absorption: 0, solid: sphere((0.9, 0.5, 0.5), 0.2)");
+    let [_, behind_solid] = edges("absorption: 0, solid: sphere(centre: (0.9, 0.5, 0.5), radius: 0.2)");
     assert!((behind_solid / far - 0.12).abs() < 0.04, "{}", behind_solid / far);
 }
 
@@ -184,4 +184,82 @@ fn a_view_that_moves_marches_again_but_neither_refines_nor_shades_the_smoke() {
     };
     assert!(makes_volumes(&plan.programs.check));
     assert!(!plan.programs.present.is_empty() && !makes_volumes(&plan.programs.present));
+}
+
+#[test]
+fn a_click_selects_and_a_gizmos_drag_neither_plans_nor_compiles() {
+    let gpu = eddyline_render::device::open(None).unwrap();
+    let mut user = User::editing_on(
+        gpu.clone(),
+        r#"(format: 2, nodes: {
+            "rock": collider(position: (0.5, 0.5, 0.5), shape: box(centre: (0, 0, 0), extent: (0.4, 0.4, 0.4))),
+            "smoke": grid(field: From("rock.mask"), size: (8, 8, 8)),
+            "picture": ray_march(density: From("smoke"), size: (32, 32), shadow: 0,
+                camera: free_camera(projection: "orthographic", width: 2)),
+        }, outputs: {"image": (value: From("picture"))})"#,
+    );
+    user.picture();
+    let is_lit = |user: &User| user.editor().scenery().unwrap().pixels.iter().any(|it| it.r() > 200 && it.b() < 90);
+    assert!(!is_lit(&user) && !user.has("Move along x"));
+    let edge = user.in_picture(0.4, 0.45);
+    user.drag(edge, edge);
+    assert!(is_lit(&user));
+    user.drag(user.in_picture(0.1, 0.1), user.in_picture(0.1, 0.1));
+    assert!(!is_lit(&user));
+
+    user.click("node rock");
+    let (arrow, side) = (user.place_of("Move along x"), user.screen_rect("The viewer's picture").size().min_elem());
+    user.hold(arrow);
+    user.point_at(arrow + vec2(10.0, 0.0));
+    user.picture();
+    let costs = (user.editor().plans(), gpu.pipeline_count());
+    user.point_at(arrow + vec2(side / 8.0, 0.0));
+    let moved = centroid(&user.picture(), |_| true).x;
+    assert!((moved - 0.125).abs() < 0.03, "{moved}");
+    assert_eq!((user.editor().plans(), gpu.pipeline_count()), costs);
+}
+
+#[test]
+fn a_torch_is_put_in_a_runners_hand_and_filmed_by_a_moving_camera() {
+    let mut user = User::editing(
+        r#"(format: 2, fps: 30, nodes: {"fire": fire_3d(size: (16, 24, 16), detail: 1, picture: (48, 48), bloom: 0)},
+            outputs: {"image": (value: 0)})"#,
+    );
+    std::fs::copy("../../graphs/assets/runner.glb", user.path("runner.glb")).unwrap();
+    user.drop_file("runner.glb");
+    user.open_outline();
+    user.pick(&["Add an object", "Emitter", "Add emitter"]);
+    user.pick(&["More for Emitter", "Attach to", "RightHand"]);
+    user.click("Inspector");
+    user.wire("fire.image", "image__output.image");
+    user.click("Automatic keying");
+
+    let middle = user.in_picture(0.5, 0.5);
+    for (frame, turn) in [("4", 60.0), ("14", -150.0)] {
+        user.set("frame", frame);
+        user.click("node emitter");
+        user.picture();
+        user.point_at(middle);
+        user.press(Key::F);
+        scroll(&mut user, middle, MouseWheelUnit::Line, vec2(0.0, -6.0), Modifiers::NONE);
+        user.drag_with(PointerButton::Middle, middle, middle + vec2(turn, 0.0));
+        user.click("Set the camera from the view");
+    }
+    user.save_as("torch.ron");
+
+    let camera = |input: &str, frame: f64| match &user.graph().nodes["free_camera"].inputs[input].item {
+        Input::Keys(keys) => keys.keyed_at(frame / 30.0).to_vec(),
+        other => panic!("{other}"),
+    };
+    let travel =
+        |input| Iterator::zip(camera(input, 4.0).iter(), &camera(input, 14.0)).map(|(a, b)| (a - b).abs()).sum::<f64>();
+    assert!(travel("aim") > 0.1 && travel("position") > 0.5, "{} {}", travel("aim"), travel("position"));
+    // The camera was aimed at the hand's outline, and the fire has to be there.
+    for frame in ["4", "14"] {
+        user.set("frame", frame);
+        let mut flames = user.picture();
+        flames.pixels.iter_mut().filter(|it| it.r() < 150).for_each(|it| *it = egui::Color32::TRANSPARENT);
+        let off = centroid(&flames, |_| true);
+        assert!(user.has("Through the camera") && off.length() < 0.2, "{off:?} at frame {frame}");
+    }
 }

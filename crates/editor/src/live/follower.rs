@@ -38,6 +38,8 @@ pub struct Follower {
     pub is_planned: bool,
     pub is_current: bool,
     runtime: Option<Runtime>,
+    /// Why it has none, if its looks couldn't be planned.
+    pub fault: Option<String>,
 }
 
 impl Follower {
@@ -61,7 +63,9 @@ impl Follower {
         if !std::mem::replace(&mut self.is_planned, true) {
             let preview =
                 Preview { follows: true, runs: self.runs.clone(), graft: self.graft.clone(), ..Preview::default() };
-            let plan = (!self.looks.is_empty()).then(|| plan(effect, &self.looks, preview, gpu).ok()).flatten();
+            let planned = (!self.looks.is_empty()).then(|| plan(effect, &self.looks, preview, gpu)).transpose();
+            self.fault = planned.as_ref().err().and_then(|errors| Some(errors.0.first()?.message.clone()));
+            let plan = planned.unwrap_or_default();
             self.is_current = false;
             self.runtime = match (self.runtime.take(), plan) {
                 (Some(mut runtime), Some(plan)) => {

@@ -137,6 +137,8 @@ pub struct Report {
     /// What there is to see in three dimensions, and how the picture of that was taken.
     pub scene: Option<Arc<Scene>>,
     pub shot: Option<Shot>,
+    /// Why the viewport's own picture can't be made, though the graph's can.
+    pub shot_fault: Option<String>,
     /// What paints pictures, for the window's own.
     pub pipelines: Option<Arc<Pipelines>>,
     /// How many plans have been made.

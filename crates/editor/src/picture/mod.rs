@@ -114,7 +114,7 @@ impl Picture {
     /// The same frame, in textures that nothing paints over.
     pub fn copy(&self) -> Arc<Self> {
         let (Pipelines { gpu, device, queue, .. }, from) = (&*self.pipelines, self.values.texture());
-        let values = texture_like(device, from, from.format(), TextureUsages::COPY_DST);
+        let values = texture(device, [from.width(), from.height()], from.format(), TextureUsages::COPY_DST);
         let mut encoder = device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_texture(from.as_image_copy(), values.as_image_copy(), from.size());
         let turn = gpu.pause();
@@ -129,22 +129,9 @@ impl Picture {
         bytes(self.values.texture()) + bytes(self.image.texture())
     }
 
-    fn new_image(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::Texture {
-        device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("picture"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: Pipelines::FORMAT,
-            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        })
-    }
-
     fn new(pipelines: &Arc<Pipelines>, values: &wgpu::Texture, form: Form) -> Self {
         let (device, label) = (&pipelines.device, Some("picture"));
-        let image = Self::new_image(device, form.size.unwrap_or([1; 2]));
+        let image = texture(device, form.size.unwrap_or([1; 2]), Pipelines::FORMAT, TextureUsages::RENDER_ATTACHMENT);
         let buffer =
             |contents, usage| device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label, contents, usage });
         Self {
@@ -193,16 +180,16 @@ impl Picture {
     }
 }
 
-/// One of the same size, which can be read.
-fn texture_like(
+/// One that can be read.
+fn texture(
     device: &wgpu::Device,
-    other: &wgpu::Texture,
+    [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
     usage: TextureUsages,
 ) -> wgpu::Texture {
     device.create_texture(&wgpu::TextureDescriptor {
         label: Some("picture"),
-        size: other.size(),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

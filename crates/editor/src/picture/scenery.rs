@@ -7,7 +7,7 @@ use eddyline_graph::Element;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, RenderPipeline};
 
-use super::{Form, Picture, Pipelines};
+use super::{Form, Picture, Pipelines, texture};
 
 /// The shader's `Scenery`, which says what each is.
 #[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
@@ -100,9 +100,13 @@ impl Passes {
                 Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             ),
             sampler: device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, ..Default::default() }),
-            blank: Picture::new_image(device, [1, 3]).create_view(&Default::default()),
+            blank: blank(device).create_view(&Default::default()),
         }
     }
+}
+
+fn blank(device: &wgpu::Device) -> wgpu::Texture {
+    texture(device, [1, 3], Pipelines::FORMAT, wgpu::TextureUsages::empty())
 }
 
 impl Scenery {
@@ -112,7 +116,7 @@ impl Scenery {
         last.filter(|last| last.size() == size).unwrap_or_else(|| {
             let (element, size) = (Element::Colour, Some(size));
             let form = Form { size, channels: 4, element, space: None, is_flowing: false, is_dotted: false };
-            Arc::new(Picture::new(pipelines, &Picture::new_image(&pipelines.device, [1; 2]), form))
+            Arc::new(Picture::new(pipelines, &blank(&pipelines.device), form))
         })
     }
 

@@ -99,7 +99,7 @@ fn ruled(at: vec2f, pixel: vec2f) -> vec4f {
         strength = max(strength, max(lines.x, lines.y) * saturate(log2(gap / 5.0) / log2(50.0)));
     }
     let axes = line_cover(at.yx / pixel.yx);
-    let grey = 0.3 * strength * vec4f(0.62, 0.65, 0.7, 1.0);
+    let grey = 0.4 * strength * vec4f(0.62, 0.65, 0.7, 1.0);
     return mix(mix(grey, scenery.axis_colours[0], axes.x), scenery.axis_colours[1], axes.y);
 }
 

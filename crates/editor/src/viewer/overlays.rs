@@ -128,6 +128,9 @@ pub fn status(painter: &Painter, report: &Report) {
             theme::quoted(&format!("{node}{}", error.message)),
             theme::ERROR,
         );
+    } else if let Some(why) = &report.shot_fault {
+        let text = theme::quoted(&format!("This view can't be shown: {why}"));
+        chip(painter, area.min + vec2(10.0, 10.0), Align2::LEFT_TOP, text, theme::ERROR);
     } else if let Some((doing, share)) = report.busy {
         let text = share.map_or(format!("{doing}…"), |share| format!("{doing}, {:.0}%", 100.0 * share));
         match report.picture {

@@ -17,6 +17,8 @@ use crate::theme;
 const GHOSTS: [f32; 2] = [0.12, 0.35];
 /// How far the grid reaches, in distances to the pivot.
 const GRID_REACH: f64 = 5.0;
+/// That of a texture on any device.
+const LONGEST_SIDE: f32 = 8192.0;
 
 /// One frame of the viewport.
 pub struct Painting<'a> {
@@ -66,8 +68,8 @@ impl Easel {
 
 impl Painting<'_> {
     fn scenery(&self, context: &Context, report: &Report) -> Scenery {
-        let largest = Vec2::splat(context.input(|input| input.max_texture_side).max(8192) as f32);
-        let size = (self.projection.rect.size() * context.pixels_per_point()).round().clamp(Vec2::splat(1.0), largest);
+        let size = self.projection.rect.size() * context.pixels_per_point();
+        let size = (size * (LONGEST_SIDE / size.max_elem()).min(1.0)).round().max(Vec2::splat(1.0));
         let pixels = Rect::from_min_size(Pos2::ZERO, size);
         let screen = Projection::of(self.projection.camera(), pixels, pixels);
         let [starts, directions] = screen.rays().map(|columns| columns.map(|it| it.extend(0.0).as_vec4().to_array()));

@@ -69,14 +69,10 @@ impl Worker {
 
     /// Shows the scene as the viewport wants it.
     pub(super) fn shoot(&mut self, frame: FrameIndex) -> Result<(), Error> {
-        self.is_shot = true;
+        (self.is_shot, self.report.shot_fault) = (true, None);
         let (Some(scene), Some(eye)) = (self.report.scene.clone(), self.orders.viewing.eye.clone()) else {
             return Ok(());
         };
-        // The graph's own picture needn't wait for its veil to be compiled.
-        if eye == Eye::Render && self.report.shot.is_none() {
-            self.publish();
-        }
         let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(()) };
         let (Shots { gauge, veil, is_aimed, .. }, gpu) = (&mut self.shots, &self.gpu);
         let through = match (&eye, scene.stage()) {
@@ -98,18 +94,25 @@ impl Worker {
         if through.is_some() {
             return self.take(camera, frame);
         }
+        // A picture from the film has no state to make a veil from, and one that was there before is better than none.
+        let last = self.report.shot.replace(Shot { camera, is_free: false, veil: None });
         let veil = if self.report.is_behind || !self.orders.viewing.has_lines {
-            // A picture from the film has no state to make one from.
-            self.report
-                .shot
-                .take()
-                .filter(|last| last.camera == camera && self.report.is_behind)
-                .and_then(|last| last.veil)
+            last.filter(|last| last.camera == camera && self.report.is_behind).and_then(|last| last.veil)
         } else {
-            veil.review(effect, simulator, frame, gpu, None)?.map(|runtime| runtime.lend(0)).transpose()?
+            // The picture and the lines needn't wait for the first to be compiled.
+            if last.is_none() {
+                self.publish();
+            }
+            self.veil(frame)?
         };
         self.report.shot = Some(Shot { camera, is_free: false, veil });
         Ok(())
+    }
+
+    fn veil(&mut self, frame: FrameIndex) -> Result<Option<wgpu::Texture>, Error> {
+        let (Some(simulator), Some(effect)) = (&mut self.simulator, &self.effect) else { return Ok(None) };
+        let runtime = self.shots.veil.review(effect, simulator, frame, &self.gpu, None)?;
+        Ok(runtime.map(|runtime| runtime.lend(0)).transpose()?)
     }
 
     /// Readies the take that the view's last move or rest had no need of, so that the next doesn't wait for it.
@@ -166,7 +169,10 @@ impl Worker {
         let Take { follower, pictures, .. } = self.shots.take(format);
         let signal = follower.looks[0].signal;
         follower.refine_next(self.refining.further);
-        let Some(runtime) = follower.review(effect, simulator, frame, &self.gpu, Some(camera))? else { return Ok(()) };
+        let Some(runtime) = follower.review(effect, simulator, frame, &self.gpu, Some(camera))? else {
+            self.report.shot_fault = follower.fault.clone();
+            return Ok(());
+        };
         // A frame that fails is not shown.
         runtime.finish()?;
         self.refining.share = runtime.refined_share();
