@@ -230,7 +230,7 @@ fn a_torch_is_put_in_a_runners_hand_and_filmed_by_a_moving_camera() {
     user.open_outline();
     user.pick(&["Add an object", "Emitter", "Add emitter"]);
     user.pick(&["More for Emitter", "Attach to", "RightHand"]);
-    user.click("Inspector");
+    user.click("Graph");
     user.wire("fire.image", "image__output.image");
     user.click("Automatic keying");
 

@@ -244,7 +244,9 @@ impl Viewer {
                 overlays::flow(&painter, lattice, rect, self.has_streaks);
             }
             self.take.iter_mut().for_each(|take| take.show(ui, area, rect, self.has_checkers, &report));
-            if if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning && !self.is_handling } {
+            let stirs =
+                if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning && !self.is_handling };
+            if stirs {
                 point(&response, rect, live);
             }
             Some((picture, rect, response))

@@ -43,6 +43,22 @@ fn fire() {
 
 #[test]
 #[ignore = "it writes into the manual"]
+fn viewport() {
+    let graph = r#"(format: 2, fps: 30, pre_roll: 1.5, nodes: {
+        "torch": emitter(position: (0.5, 0.15, 0.5), shape: sphere(centre: (0, 0, 0), radius: 0.17), smoke: 0, fuel: 1, noise: 0.9),
+        "lid": collider(position: (0.62, 0.85, 0.5), shape: sphere(centre: (0, 0, 0), radius: 0.16)),
+        "fire": fire_3d(size: (32, 48, 32), soot: 0.5, emitters: From("torch"), colliders: From("lid")),
+    }, outputs: {"image": (value: From("fire"))})"#;
+    let (mut user, camera) = sitting(graph, [1600.0, 720.0]);
+    user.picture();
+    let aside = user.in_picture(0.1, 0.5);
+    user.drag(aside, aside + vec2(-70.0, 25.0));
+    user.click("node torch");
+    camera.shoot(&mut user, "editor-viewport.jpg");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
 fn points() {
     let graph = r#"(format: 2, fps: 30, pre_roll: 1.5, nodes: {
         "drops": particles(emitters: [point_emitter(rate: 10000, speed: 4, life: 1.3)], ground: true),
