@@ -118,7 +118,7 @@ fn a_line_behind_smoke_is_dimmed_by_beers_law_and_one_behind_a_solid_is_a_ghost(
     assert!(near > 40.0 && far > 40.0 && near_smoke > 0.95 * near, "{near} {far} {near_smoke}");
     let expected = 0.12 + 0.88 * (-1_f32.hypot(0.125)).exp();
     assert!((behind_smoke / far - expected).abs() < 0.04, "{}", behind_smoke / far);
-    let [_, behind_solid] = edges("absorption: 0, solid: sphere(centre: (0.9, 0.5, 0.5), radius: 0.2)");
+    let [_, behind_solid] = edges(r#"absorption: 0, solid: Formula("length(position - (0.9, 0.5, 0.5)) < 0.2")"#);
     assert!((behind_solid / far - 0.12).abs() < 0.04, "{}", behind_solid / far);
 }
 
@@ -232,16 +232,17 @@ fn a_torch_is_put_in_a_runners_hand_and_filmed_by_a_moving_camera() {
     user.pick(&["More for Emitter", "Attach to", "RightHand"]);
     user.click("Graph");
     user.wire("fire.image", "image__output.image");
+    user.open_outline();
     user.click("Automatic keying");
 
     let middle = user.in_picture(0.5, 0.5);
     for (frame, turn) in [("4", 60.0), ("14", -150.0)] {
         user.set("frame", frame);
-        user.click("node emitter");
+        user.click("object Emitter");
         user.picture();
         user.point_at(middle);
         user.press(Key::F);
-        scroll(&mut user, middle, MouseWheelUnit::Line, vec2(0.0, -6.0), Modifiers::NONE);
+        scroll(&mut user, middle, MouseWheelUnit::Line, vec2(0.0, -3.0), Modifiers::NONE);
         user.drag_with(PointerButton::Middle, middle, middle + vec2(turn, 0.0));
         user.click("Set the camera from the view");
     }
@@ -258,7 +259,7 @@ fn a_torch_is_put_in_a_runners_hand_and_filmed_by_a_moving_camera() {
     for frame in ["4", "14"] {
         user.set("frame", frame);
         let mut flames = user.picture();
-        flames.pixels.iter_mut().filter(|it| it.r() < 150).for_each(|it| *it = egui::Color32::TRANSPARENT);
+        flames.pixels.iter_mut().filter(|it| it.r() < 70).for_each(|it| *it = egui::Color32::TRANSPARENT);
         let off = centroid(&flames, |_| true);
         assert!(user.has("Through the camera") && off.length() < 0.2, "{off:?} at frame {frame}");
     }
