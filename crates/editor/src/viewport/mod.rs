@@ -31,8 +31,6 @@ pub use drawing::Line;
 use navigation::Motion;
 use painting::{Easel, Painting};
 pub use projection::Projection;
-#[allow(unused_imports, reason = "the tools that use it are yet to come")]
-pub use projection::Ray;
 use view::View;
 
 /// The plain keys that are the tools' while the pointer is over the viewport, and no command's.

@@ -131,7 +131,7 @@ impl Gizmos {
         let values = self.follow(overlay, session, live);
         let objects = session.directing.objects.clone();
         let poses = objects.poses(&setting, values.as_ref());
-        draw(&objects, &poses, &setting, overlay.lines, session);
+        draw(&objects, &poses, &setting, overlay, session);
         self.is_spent &= overlay.ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
         if !was_dragging && !self.is_spent {
             self.offer(&objects, &poses, setting, overlay, session);
@@ -245,7 +245,7 @@ impl Gizmos {
 }
 
 /// A shape has its carrier's colour, and a click on it selects that.
-fn draw(objects: &Objects, poses: &[Option<Pose>], setting: &Setting, lines: &mut Vec<Line>, session: &Session) {
+fn draw(objects: &Objects, poses: &[Option<Pose>], setting: &Setting, overlay: &mut Overlay<'_>, session: &Session) {
     for (index, (object, pose)) in objects.all.iter().zip(poses).enumerate() {
         let lineage = || objects.lineage(index).map(|outer| &objects.all[outer]);
         let (root, selected) = (lineage().last().unwrap_or(object), lineage().find(|outer| outer.is_selected(session)));
@@ -257,10 +257,14 @@ fn draw(objects: &Objects, poses: &[Option<Pose>], setting: &Setting, lines: &mu
         else {
             continue;
         };
+        let is_at_eye = pose.origin().distance(overlay.projection.eye) < 1e-3 * setting.extent.length();
+        if is_at_eye && object.sort == Some(Object::Camera) {
+            continue;
+        }
         let colour = root.sort.map_or(theme::DIM, |sort| look_of(sort).2);
         let owner = selected.unwrap_or(root).owner.clone().map(Part::Node);
         let drawn = wireframe(object, pose, setting).into_iter().map(|points| Line::new(points, colour));
-        lines.extend(drawn.map(|line| owner.clone().into_iter().fold(line, Line::owned_by)));
+        overlay.lines.extend(drawn.map(|line| owner.clone().into_iter().fold(line, Line::owned_by)));
     }
 }
 
