@@ -229,7 +229,10 @@ fn a_torch_is_put_in_a_runners_hand_and_filmed_by_a_moving_camera() {
     user.drop_file("runner.glb");
     user.open_outline();
     user.pick(&["Add an object", "Emitter", "Add emitter"]);
-    user.pick(&["More for Emitter", "Attach to", "RightHand"]);
+    user.pick(&["More for Emitter", "Attach to"]);
+    user.screen.event(Event::Text("hand".into()));
+    user.screen.run_steps(3);
+    user.pick(&["RightHand"]);
     user.click("Graph");
     user.wire("fire.image", "image__output.image");
     user.open_outline();

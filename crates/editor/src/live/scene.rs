@@ -78,8 +78,7 @@ impl Scene {
                 let lens = is_linear.then(|| node(&format!("tone_map(image: {})", lens::VIEWED)));
                 let picture = Look { path: stage.path.clone(), signal: stage.picture, lens };
                 let bare = if format.is_framed { "" } else { "plate: (0, 0, 0, 0), overlay: (0, 0, 0, 0)," };
-                let hasty = if format.is_draft { "samples: 1" } else { "" };
-                let inputs = format!("camera: {camera}, size: {:?}, {bare} {hasty}", (size[0], size[1]));
+                let inputs = format!("camera: {camera}, size: {:?}, {bare}", (size[0], size[1]));
                 (vec![picture, stage.veil()], Some(stage.graft(&inputs)))
             }
             Self::Volume(path, signal) => (through(path, *signal, lens::volume(*signal, &camera, size).into()), None),
