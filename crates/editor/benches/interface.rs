@@ -160,15 +160,13 @@ fn lattice() -> String {
     )
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (gpu, home) = (eddyline_render::device::open(None)?, tempfile::tempdir()?);
-    let mut window = Window::open(&gpu, home.path(), &lattice())?;
+fn canvas(mut window: Window) {
     window.time_panning("A frame of panning, as it opens");
     window.press(Key::F);
     window.time_panning("A frame of panning, with all 500 nodes in view");
     window.settle();
 
-    let pipelines = gpu.pipeline_count();
+    let pipelines = window.gpu.pipeline_count();
     let (mut frames, mut delays) = (Vec::new(), Vec::new());
     window.button(PARAMETER, PointerButton::Primary, true);
     for step in 2..22 {
@@ -183,14 +181,24 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     report("A frame of dragging a value", frames);
     report("From a drag to its picture", delays);
-    println!("Shaders compiled by dragging: {}", gpu.pipeline_count() - pipelines);
+    println!("Shaders compiled by dragging: {}", window.gpu.pipeline_count() - pipelines);
+}
 
-    window = Window::open(&gpu, home.path(), FIRE)?;
+fn viewport(mut window: Window) {
     window.settle();
     let torch = window.find("node torch");
     [true, false].into_iter().for_each(|is_down| window.button(torch, PointerButton::Primary, is_down));
     window.time_dragging("A frame of orbiting", VIEWER);
     let arrow = window.find("Move along x");
     window.time_dragging("A frame of dragging a gizmo", arrow);
+}
+
+/// An argument of `viewport` leaves out the rest.
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (gpu, home) = (eddyline_render::device::open(None)?, tempfile::tempdir()?);
+    if !std::env::args().any(|argument| argument == "viewport") {
+        canvas(Window::open(&gpu, home.path(), &lattice())?);
+    }
+    viewport(Window::open(&gpu, home.path(), FIRE)?);
     Ok(())
 }
