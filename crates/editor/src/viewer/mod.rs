@@ -146,6 +146,7 @@ impl Viewer {
             let (projection, lines) = (plane.projection(response.rect), &mut Vec::new());
             let mut overlay =
                 Overlay { ui, response: &response, painter: &painter, projection, lines, has_pointer: false, hint: "" };
+            self.viewport.paths.show(&mut overlay, session, live);
             self.gizmos.show_flat(&mut overlay, session, live);
             self.hint = Some(overlay.hint).filter(|hint| !hint.is_empty()).or(self.hint);
             overlay.has_pointer
@@ -243,7 +244,9 @@ impl Viewer {
                 overlays::flow(&painter, lattice, rect, self.has_streaks);
             }
             self.take.iter_mut().for_each(|take| take.show(ui, area, rect, self.has_checkers, &report));
-            if if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning && !self.is_handling } {
+            let stirs =
+                if is_3d { self.viewport.stirs } else { !self.is_painting && !self.is_turning && !self.is_handling };
+            if stirs {
                 point(&response, rect, live);
             }
             Some((picture, rect, response))

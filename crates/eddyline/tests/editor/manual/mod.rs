@@ -43,6 +43,22 @@ fn fire() {
 
 #[test]
 #[ignore = "it writes into the manual"]
+fn viewport() {
+    let graph = r#"(format: 2, fps: 30, pre_roll: 1.5, nodes: {
+        "torch": emitter(position: (0.5, 0.15, 0.5), shape: sphere(centre: (0, 0, 0), radius: 0.17), smoke: 0, fuel: 1, noise: 0.9),
+        "lid": collider(position: (0.62, 0.85, 0.5), shape: sphere(centre: (0, 0, 0), radius: 0.16)),
+        "fire": fire_3d(size: (32, 48, 32), soot: 0.5, emitters: From("torch"), colliders: From("lid")),
+    }, outputs: {"image": (value: From("fire"))})"#;
+    let (mut user, camera) = sitting(graph, [1600.0, 720.0]);
+    user.picture();
+    let aside = user.in_picture(0.1, 0.5);
+    user.drag(aside, aside + vec2(-70.0, 25.0));
+    user.click("node torch");
+    camera.shoot(&mut user, "editor-viewport.jpg");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
 fn points() {
     let graph = r#"(format: 2, fps: 30, pre_roll: 1.5, nodes: {
         "drops": particles(emitters: [point_emitter(rate: 10000, speed: 4, life: 1.3)], ground: true),
@@ -101,7 +117,6 @@ fn animation() {
     }, outputs: {"image": (value: From("fire"))}, export: (frames: "0-74"))"#;
     let (mut user, camera) = sitting(graph, [1600.0, 640.0]);
     user.click("Dope sheet");
-    user.click("Row of Flash");
     user.click("Row of Dust");
     user.set("frame", "27");
     camera.shoot(&mut user, "editor-dope-sheet.png");
@@ -130,4 +145,17 @@ fn gizmos() {
     let corner = user.in_picture(0.1, 0.1);
     user.drag(corner, corner + vec2(-70.0, 30.0));
     camera.shoot(&mut user, "editor-gizmos.jpg");
+}
+
+#[test]
+#[ignore = "it writes into the manual"]
+fn path() {
+    let graph = r#"(format: 2, fps: 30, nodes: {"smoke": smoke_3d(size: (32, 48, 32), picture: (560, 560))},
+        outputs: {"image": (value: From("smoke"))})"#;
+    let (mut user, camera) = sitting(graph, WINDOW);
+    user.cast_spell();
+    user.point_at(user.place_of("node smoke"));
+    [Key::L, Key::F].into_iter().for_each(|key| user.press(key));
+    user.set("frame", "16");
+    camera.shoot(&mut user, "editor-path.png");
 }
