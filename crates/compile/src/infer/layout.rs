@@ -114,9 +114,13 @@ fn on_grid(bound: &Bound) -> Option<(Layout, Element)> {
 }
 
 /// Faces come first for a vector, so that adding a force to a velocity never blurs it to centres.
+/// A sparse grid takes the latest tiles that it comes in, so that last step's state loses none of this step's.
 fn first_local_grid(inputs: &Inputs<'_>, element: Element) -> Option<(Layout, Element)> {
-    let grids = inputs.iter().filter(|(_, port, _)| is_local(port)).filter_map(|(.., bound)| on_grid(bound));
-    grids.min_by_key(|(layout, _)| element == Element::Vector && layout.location == Location::Centres)
+    let grids = || inputs.iter().filter(|(_, port, _)| is_local(port)).filter_map(|(.., bound)| on_grid(bound));
+    let (first, from) = grids().min_by_key(|(layout, _)| element == Element::Vector && layout.location == Location::Centres)?;
+    let alike = grids().filter(|(layout, _)| first.tiles.is_some() && layout.grid == first.grid);
+    let tiles = alike.filter_map(|(layout, _)| layout.tiles).max_by_key(|tiles| tiles.set);
+    Some((Layout { tiles, ..first }, from))
 }
 
 fn gridless(inputs: &Inputs<'_>) -> Result<Domain, Diagnostic> {
