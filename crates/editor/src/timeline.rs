@@ -73,7 +73,7 @@ impl Timeline {
             TimeCommand::Back => live.seek(frame.saturating_sub(1)),
             TimeCommand::Forward => live.seek(frame + 1),
             TimeCommand::PreviousKey => {
-                keyed_frames(session).range(..frame).last().into_iter().for_each(|&key| live.seek(key))
+                keyed_frames(session).range(..frame).last().into_iter().for_each(|&key| live.seek(key));
             }
             TimeCommand::NextKey => keyed_frames(session).range(frame + 1..).take(1).for_each(|&key| live.seek(key)),
         }

@@ -53,7 +53,7 @@ impl Paths {
             let is_selected = object.is_on_canvas && object.owner == selected;
             is_path |= is_selected;
             let instance = live.report.survey.instances.iter().find(|instance| instance.path == object.path);
-            let is_shown = !session.directing.is_hidden(object) && !(is_selected && kept.is_some());
+            let is_shown = !(session.directing.is_hidden(object) || is_selected && kept.is_some());
             if let Some(spline) = instance.and_then(|instance| instance.spline.as_ref()).filter(|_| is_shown) {
                 draw(spline, object.owner.as_deref(), overlay);
             }
