@@ -10,12 +10,19 @@ use naga::{Module, ShaderStage};
 use rayon::prelude::*;
 
 use crate::built_in::{graphs, kernels};
-use crate::harness::{Folder, OrShow};
+use crate::harness::{Folder, OrShow, effect};
+
+/// The lighting that the gallery may lack.
+const TRACED: &str = r#"(format: 2, nodes: {
+    "puff": grid(field: sphere(), size: (16, 16, 16)),
+    "picture": stage(density: From("puff"), emission: From("puff"), solid: sphere(), method: "traced", key_angle: 5, rim: (0, 0, 0, 0),
+        sampling: "cubic", transmission: (1, 0.5, 0.5)),
+}, outputs: {"image": (value: From("picture"))})"#;
 
 /// Each kernel once, with the name of a graph that has it.
 fn gallery_kernels() -> HashMap<String, String> {
     let gallery = graphs().filter(|(name, _)| !name.contains('/'));
-    let sources = gallery.flat_map(|(name, effect)| {
+    let sources = gallery.chain([("a traced stage".into(), effect(TRACED))]).flat_map(|(name, effect)| {
         kernels(&effect, &Target::default()).into_iter().map(move |kernel| (kernel.source, name.clone()))
     });
     sources.collect()
