@@ -85,6 +85,7 @@ pub(crate) fn emit(
             is_on_faces: ty.is_on_faces(),
         }
     });
+    let holder = |value| Some(resource_of[schedule.states[typed.states().position(|state| state.carry.carried == value)?]]);
     let states = typed.states().zip(&schedule.states).map(|(typed::State { carry, is_earlier_pace }, &slot)| {
         let Value { ty, origin, .. } = &typed.values[carry.carried];
         let sources = [carry.initial, carry.next].map(|value| typed.values[value].origin.path());
@@ -98,7 +99,10 @@ pub(crate) fn emit(
             element: ty.element,
             is_on_faces: ty.is_on_faces(),
             is_on_points: ty.points().is_some(),
-            is_sparse: ty.tiles().is_some(),
+            tiles: ty.tiles().and_then(|tiles| {
+                let (count, list) = (typed.sets[tiles.set].count, tiles.tiling(&typed.sets).list);
+                Some(LiveTiles { side: tiles.side, count: holder(count)?, list: holder(list)? })
+            }),
             fixed_count: ty
                 .set()
                 .and_then(|set| if let Room::Fixed(count) = typed.sets[set].room { Some(count) } else { None }),

@@ -55,8 +55,8 @@ pub struct State {
     pub is_on_faces: bool,
     /// Whether it lies on points.
     pub is_on_points: bool,
-    /// Whether it lies in live tiles.
-    pub is_sparse: bool,
+    /// Where its cells are, if it is sparse. Their count and their list are state too.
+    pub tiles: Option<LiveTiles>,
     /// How many points it lies on, if that never changes.
     pub fixed_count: Option<u32>,
     /// What it means.
@@ -190,8 +190,8 @@ pub struct Output {
     pub is_on_faces: bool,
 }
 
-/// The live tiles of a sparse output.
-#[derive(Clone, Copy, Debug)]
+/// The live tiles of a sparse grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LiveTiles {
     /// The cells along each.
     pub side: u32,

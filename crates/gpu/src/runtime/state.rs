@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eddyline_compile::{Plan, Resource, State, Storage};
+use eddyline_compile::{LiveTiles, Plan, Resource, State, Storage};
 
 use super::Runtime;
 use crate::Error;
@@ -71,6 +71,13 @@ impl Runtime {
         Ok(Some(Snapshot { steps, states: plan.states.iter().map(read).collect::<Result<_, _>>()? }))
     }
 
+    /// Waits for the places of a state's live tiles in its box, counted in tiles.
+    pub fn live_tiles(&mut self, tiles: LiveTiles) -> Result<Vec<[u32; 3]>, Error> {
+        self.settle()?;
+        let (count, list) = (self.read(tiles.count, 1)?[0] as usize, self.read(tiles.list, 3)?);
+        Ok(list.as_chunks().0.iter().take(count).map(|place: &[f32; 3]| place.map(|along| along as u32)).collect())
+    }
+
     /// Goes on from a snapshot of the same plan, whose numbers and clock may have been changed.
     pub fn resume(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         // A write lands ahead of all the work that is not yet submitted, so this goes first.
@@ -127,7 +134,7 @@ impl Runtime {
         let plan = self.plan.clone();
         let matched = states.filter_map(|(theirs, from)| {
             let ours = plan.states.iter().find(|ours| ours.name == theirs.name)?;
-            let is_alike = fits(from.planned, plan.resources[ours.resource]) && (!ours.is_sparse || ours.space == theirs.space);
+            let is_alike = fits(from.planned, plan.resources[ours.resource]) && (ours.tiles.is_none() || ours.space == theirs.space);
             is_alike.then_some((from, ours.resource))
         });
         let matched: Vec<_> = matched.collect();
