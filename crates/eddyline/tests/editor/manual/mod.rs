@@ -27,7 +27,7 @@ fn search() {
     user.point_at(at);
     user.press(Key::Tab);
     user.screen.event(Event::Text("fire".into()));
-    camera.shoot_part(&mut user, "editor-search.png", Rect::from_min_size(at - vec2(90.0, 50.0), vec2(490.0, 430.0)));
+    camera.shoot_part(&mut user, "editor-search.png", Rect::from_min_size(at - vec2(90.0, 50.0), vec2(450.0, 430.0)));
 }
 
 #[test]
@@ -154,8 +154,6 @@ fn path() {
         outputs: {"image": (value: From("smoke"))})"#;
     let (mut user, camera) = sitting(graph, WINDOW);
     user.cast_spell();
-    user.point_at(user.place_of("node smoke"));
-    [Key::L, Key::F].into_iter().for_each(|key| user.press(key));
     user.set("frame", "16");
     camera.shoot(&mut user, "editor-path.png");
 }
