@@ -17,7 +17,12 @@ fn row(name: &str, start: f64, voxel_size: f64, value: &[f32]) -> Volume {
 fn sequence(frames: &[&[Volume]]) -> Folder {
     let folder = Folder::new();
     for (number, volumes) in frames.iter().enumerate() {
-        write_vdb(&folder.path().join(format!("smoke.{}.vdb", 1001 + number)), &volumes.iter().cloned().map(Into::into).collect::<Vec<_>>(), false).or_show();
+        write_vdb(
+            &folder.path().join(format!("smoke.{}.vdb", 1001 + number)),
+            &volumes.iter().cloned().map(Into::into).collect::<Vec<_>>(),
+            false,
+        )
+        .or_show();
     }
     folder
 }

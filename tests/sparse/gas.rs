@@ -29,7 +29,9 @@ fn two_plumes_far_apart_each_rise_as_one_does_in_a_small_box() {
 
 #[test]
 fn a_box_that_is_small_closed_or_flat_stays_dense() {
-    for air in ["size: (64, 64, 64)", r#"size: (130, 130, 130), walls: "closed""#, r#"size: (64, 64), sparse: "always""#] {
+    for air in
+        ["size: (64, 64, 64)", r#"size: (130, 130, 130), walls: "closed""#, r#"size: (64, 64), sparse: "always""#]
+    {
         let effect = effect_of(&format!(r#""gas": gas(air: air({air}), detail: 1)"#), &["gas.smoke"]);
         assert!(plan(&effect, &GPU.target()).resources.iter().all(|resource| resource.population.is_none()), "{air}");
     }

@@ -27,7 +27,11 @@ pub fn built_in_code(library: &Library) -> Code {
 pub(crate) fn add(code: &mut Code, primitive: &Primitive, library: &Library) {
     static KERNELS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/emit/wgsl");
     code.entry("kernels".into()).or_insert_with(|| {
-        let files: BTreeMap<_, _> = KERNELS.files().chain(KERNELS.dirs().flat_map(Dir::files)).map(|file| (file.path(), file.contents_utf8())).collect();
+        let files: BTreeMap<_, _> = KERNELS
+            .files()
+            .chain(KERNELS.dirs().flat_map(Dir::files))
+            .map(|file| (file.path(), file.contents_utf8()))
+            .collect();
         files.into_values().flatten().flat_map(significant_tokens).collect::<Vec<_>>().join(" ")
     });
     for (name, module) in primitive.manifest.uses.iter().filter_map(|name| library.modules.get_key_value(&**name)) {

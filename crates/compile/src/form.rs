@@ -53,7 +53,15 @@ pub(crate) enum Walk {
 
 impl Form {
     pub fn of(walk: Walk) -> Self {
-        Self { walk, run: 1, in_strips: false, samples_texels: false, copies_uniforms: false, tallies: 1, has_apron: false }
+        Self {
+            walk,
+            run: 1,
+            in_strips: false,
+            samples_texels: false,
+            copies_uniforms: false,
+            tallies: 1,
+            has_apron: false,
+        }
     }
 
     pub fn over_points(threads: u32) -> Self {
@@ -93,7 +101,13 @@ impl Form {
             }
             Walk::Lines(threads) => [extent.iter().product::<u32>().div_ceil(threads * self.run), 1, 1],
             Walk::Whole { block, .. } => blocks(block.map(|side| if side == 0 { u32::MAX } else { side })),
-            Walk::Points(_) | Walk::AtlasRows(_) | Walk::ListedSlots(_) | Walk::LiveTiles(_) | Walk::Chain | Walk::Picture | Walk::Draw(_) => [1; 3],
+            Walk::Points(_)
+            | Walk::AtlasRows(_)
+            | Walk::ListedSlots(_)
+            | Walk::LiveTiles(_)
+            | Walk::Chain
+            | Walk::Picture
+            | Walk::Draw(_) => [1; 3],
         }
     }
 }

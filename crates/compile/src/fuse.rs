@@ -146,7 +146,12 @@ impl Fusion {
     }
 
     /// The stored values behind some of a value's inputs.
-    pub fn read_through<'a>(&self, typed: &Typed, reader: &Value, inputs: impl Iterator<Item = (&'a Port, &'a Field)>) -> Reads {
+    pub fn read_through<'a>(
+        &self,
+        typed: &Typed,
+        reader: &Value,
+        inputs: impl Iterator<Item = (&'a Port, &'a Field)>,
+    ) -> Reads {
         let mut reads = Reads::new();
         let mut note = |id, reach: Reach| _ = reads.insert(id, reach.max(*reads.get(&id).unwrap_or(&reach)));
         for (port, field) in inputs {
@@ -218,5 +223,7 @@ fn shares_points(ty: &FieldType, reader: &Value) -> bool {
     };
     let is_on_faces = reader.ty.is_on_faces();
     let components_fit = !is_on_faces || call.primitive.manifest.per_component;
-    (from.grid, from.tiles, ty.is_on_faces()) == (to.grid, to.tiles, is_on_faces) && components_fit && call.drawn().is_none()
+    (from.grid, from.tiles, ty.is_on_faces()) == (to.grid, to.tiles, is_on_faces)
+        && components_fit
+        && call.drawn().is_none()
 }

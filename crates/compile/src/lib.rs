@@ -62,8 +62,8 @@ pub use lineage::{Lineage, Lineages};
 pub use live::{Assumptions, live_value, parameter_value};
 pub use objects::{Instance, Meshes};
 pub use plan::{
-    Assertion, Binding, Count, Format, Kernel, LiveTiles, Output, Part, Pass, Piece, Plan, Programs, Reservation, Resource,
-    ResourceId, Rough, Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
+    Assertion, Binding, Count, Format, Kernel, LiveTiles, Output, Part, Pass, Piece, Plan, Programs, Reservation,
+    Resource, ResourceId, Rough, Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
 pub use points::{MOST as MOST_POINTS, ROW as POINTS_IN_ROW};
 pub use print::readable_bytes;

@@ -73,11 +73,14 @@ pub(crate) fn lower(
             form.tallies = 2;
         }
         form.samples_texels = true;
-        form.copies_uniforms = matches!(form.walk, Walk::Tiles(_) | Walk::Points(_) | Walk::Chain) || form.is_over_live_tiles();
+        form.copies_uniforms =
+            matches!(form.walk, Walk::Tiles(_) | Walk::Points(_) | Walk::Chain) || form.is_over_live_tiles();
         // How a reduction's inputs are stored depends on their other readers, which mustn't change the order of its sum.
         form.in_strips = match value.is_reduction() {
             true => {
-                can_lie_in_strips(value.walked(), *form) && !fusion.costs[id].is_expensive && is_repeated(typed, placement, id)
+                can_lie_in_strips(value.walked(), *form)
+                    && !fusion.costs[id].is_expensive
+                    && is_repeated(typed, placement, id)
             }
             false => resources[id].storage == Storage::Strips,
         };

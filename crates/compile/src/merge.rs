@@ -102,7 +102,13 @@ impl Merger<'_> {
     fn can_join(&self, pass: &Pass, other: &Pass) -> bool {
         let suits = match pass.form.walk {
             Walk::Chain => other.form.walk == Walk::Chain && self.can_follow(pass, &other.parts[0]),
-            Walk::Tiles(_) | Walk::ListedTiles(_) | Walk::Lines(_) | Walk::Points(_) | Walk::AtlasRows(_) | Walk::ListedSlots(_) | Walk::LiveTiles(_) => {
+            Walk::Tiles(_)
+            | Walk::ListedTiles(_)
+            | Walk::Lines(_)
+            | Walk::Points(_)
+            | Walk::AtlasRows(_)
+            | Walk::ListedSlots(_)
+            | Walk::LiveTiles(_) => {
                 Form { run: pass.form.run, ..other.form } == pass.form && self.is_sibling(pass, other)
             }
             Walk::ProbedTiles(_) | Walk::Whole { .. } | Walk::Picture | Walk::Draw(_) => false,

@@ -135,7 +135,7 @@ impl Content {
                     _ => Element::Vector,
                 };
                 Self::Numbers(Signal {
- tile: None,
+                    tile: None,
                     element,
                     space: None,
                     points: None,

@@ -86,7 +86,8 @@ impl Typed {
         let looked_up = value.reads().filter_map(|(_, field)| Some(self.tiling(&field.ty)?.table));
         let loaded = value.reads().filter(|(port, _)| port.reads.contains(&Read::Load));
         let pages = loaded.filter_map(|(_, field)| Some(field.ty.tiles()?.pages(&self.sets).tiling(&self.sets).table));
-        let can_number = !matches!(value.walked().domain, Domain::Grid(_) | Domain::Function) || call.kernel().is_some();
+        let can_number =
+            !matches!(value.walked().domain, Domain::Grid(_) | Domain::Function) || call.kernel().is_some();
         let numbered = call.fields().filter(|_| can_number).filter_map(|field| Some(self.tiling(&field.ty)?.list));
         walked.chain(scattered).chain(looked_up).chain(pages).chain(numbered).collect()
     }

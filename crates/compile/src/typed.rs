@@ -145,7 +145,9 @@ impl Typed {
 
     /// The points or the live tiles that a value lies on, and those that it is worked out at.
     pub fn sets_of<'a>(&'a self, value: &'a Value) -> impl Iterator<Item = &'a Set> {
-        [&value.ty, value.walked()].into_iter().filter_map(|ty| Some(&self.sets[ty.set().or(ty.tiles().map(|tiles| tiles.set))?]))
+        [&value.ty, value.walked()]
+            .into_iter()
+            .filter_map(|ty| Some(&self.sets[ty.set().or(ty.tiles().map(|tiles| tiles.set))?]))
     }
 
     /// A loop and those around it, innermost first.

@@ -172,7 +172,8 @@ impl FieldType {
                     || have.boundary == want.boundary
                     || !want.boundary.any(Side::holds_faces);
                 (have.grid, have.tiles) == (want.grid, want.tiles)
- && (have.location, have.precision) == (want.location, want.precision) && walls_hold
+                    && (have.location, have.precision) == (want.location, want.precision)
+                    && walls_hold
             }
             (have, want) => have == want,
         };

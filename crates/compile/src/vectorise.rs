@@ -135,8 +135,9 @@ impl<'a> Vectoriser<'a> {
     /// A reader of its own cell takes the channel out for itself, which then fuses with it. Others share a copy.
     fn input(&mut self, bound: &Bound, reads: &[Read], points: &FieldType, reader: &Arc<Origin>) -> Bound {
         let (Bound::Field(Field { id, ty }) | Bound::List(Field { id, ty })) = bound else { return bound.clone() };
-        let is_own_cell =
-            reads == [Read::Cell] && !points.is_on_faces() && (ty.grid(), ty.set(), ty.tiles()) == (points.grid(), points.set(), points.tiles());
+        let is_own_cell = reads == [Read::Cell]
+            && !points.is_on_faces()
+            && (ty.grid(), ty.set(), ty.tiles()) == (points.grid(), points.set(), points.tiles());
         let mut ty = ty.clone();
         let id = match self.home(*id) {
             Home::Channel(packed, _) if reads.is_empty() => packed,

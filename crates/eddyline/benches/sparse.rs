@@ -15,15 +15,18 @@ const FOG: &str = r#"Formula("0.6 + 0.4 * noise(wavelength: 0.5, octaves: 1)")"#
 fn main() -> Result<()> {
     let device = Device::new()?;
     println!("On {device}");
-    for (what, source, first_frame, boxes) in
-        [("one plume", PLUME, 24, [(64, "never"), (1024, "always")]), ("a full box", FOG, 2, [(48, "never"), (48, "always")])]
-    {
+    for (what, source, first_frame, boxes) in [
+        ("one plume", PLUME, 24, [(64, "never"), (1024, "always")]),
+        ("a full box", FOG, 2, [(48, "never"), (48, "always")]),
+    ] {
         for (cells, sparse) in boxes {
             let mut player = gas(&device, source, cells, sparse)?;
             player.seek(first_frame)?;
             let (time, live) = (median_frame(&mut player)?, player.array("cells")?.values[0]);
             let bytes = player.memory_bytes() as f32 / live;
-            println!("{what} in {cells}³, sparse: {sparse}: {time:.0?} a frame, {live} fine cells, {bytes:.0} bytes each");
+            println!(
+                "{what} in {cells}³, sparse: {sparse}: {time:.0?} a frame, {live} fine cells, {bytes:.0} bytes each"
+            );
         }
     }
     Ok(())

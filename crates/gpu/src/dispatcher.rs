@@ -89,7 +89,11 @@ impl Dispatcher {
     /// Copies between two stores of one size, however each is kept. Of a population, it copies the room that both have.
     pub fn copy(&mut self, from: &Store, to: &Store) -> Result<(), Error> {
         let [height, depth] = [1, 2].map(|axis| from.planned.size[axis].min(to.planned.size[axis]));
-        let [ours, theirs] = [from, to].map(|store| Resource { population: None, size: [store.planned.size[0], height, depth], ..store.planned });
+        let [ours, theirs] = [from, to].map(|store| Resource {
+            population: None,
+            size: [store.planned.size[0], height, depth],
+            ..store.planned
+        });
         let (is_alike, bytes) = (ours == theirs, theirs.bytes());
         match (&from.memory, &to.memory, &self.gate) {
             (Memory::Texture(from), Memory::Texture(to), None) if is_alike => self.recorder.copy(bytes, |encoder| {

@@ -106,7 +106,9 @@ pub enum Error {
         frame: f64,
     },
     /// There is no room for a sparse grid's live tiles.
-    #[error("node `{node}` has {count} live tiles at frame {frame}, but there is room for {most}; use larger cells, let the gas thin sooner, or raise the limit with --memory")]
+    #[error(
+        "node `{node}` has {count} live tiles at frame {frame}, but there is room for {most}; use larger cells, let the gas thin sooner, or raise the limit with --memory"
+    )]
     TooManyTiles {
         /// The node's path.
         node: String,

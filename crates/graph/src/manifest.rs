@@ -230,7 +230,9 @@ impl Manifest {
             GridRule::Of(name) | GridRule::Coarsened(name) | GridRule::Counted(name) | GridRule::Blank(name) => {
                 need(name, "a field", PortType::takes_wires);
             }
-            GridRule::InTiles(name) => [name, "tiles"].iter().for_each(|name| need(name, "a field", PortType::takes_wires)),
+            GridRule::InTiles(name) => {
+                [name, "tiles"].iter().for_each(|name| need(name, "a field", PortType::takes_wires))
+            }
             GridRule::Picked(name) => {
                 [name, "sparse", "dense"].iter().for_each(|name| need(name, "a field", PortType::takes_wires));
             }

@@ -54,7 +54,9 @@ impl Accessor {
             PortType::Mesh => vec![Self::Count, Self::Vertex, Self::Grid],
             PortType::Scene => vec![Self::Row],
             PortType::Ramp => vec![Self::Ramp],
-            _ if port.ty.takes_wires() => by_read.chain([Self::Grid, Self::OnFaces, Self::OnPoints, Self::Cell]).collect(),
+            _ if port.ty.takes_wires() => {
+                by_read.chain([Self::Grid, Self::OnFaces, Self::OnPoints, Self::Cell]).collect()
+            }
             _ => Vec::new(),
         }
     }

@@ -43,9 +43,17 @@ pub(super) fn write(
 
     let modules = written.modules.iter().map(|name| request.library.modules[*name].text.as_str());
     let partials = written.reduces.then_some(include_str!("wgsl/partials.wgsl"));
-    let atlas = written.has_tiles.then(|| format!("const ACROSS = {};\n{}", tiles::ACROSS, include_str!("wgsl/sparse/atlas.wgsl")));
+    let atlas = written
+        .has_tiles
+        .then(|| format!("const ACROSS = {};\n{}", tiles::ACROSS, include_str!("wgsl/sparse/atlas.wgsl")));
     let own = [&uniforms, &declarations, &written.code, &entry].map(String::as_str);
-    let source = [PRELUDE, INDEXING].into_iter().chain(modules).chain(partials).chain(atlas.as_deref()).chain(own).collect::<Vec<_>>();
+    let source = [PRELUDE, INDEXING]
+        .into_iter()
+        .chain(modules)
+        .chain(partials)
+        .chain(atlas.as_deref())
+        .chain(own)
+        .collect::<Vec<_>>();
     let is_whole = matches!(pass.form.walk, Walk::Whole { .. });
     let kernel = Kernel {
         source: source.join("\n"),

@@ -64,34 +64,40 @@ pub(crate) fn emit(
             ..output.origin.blame(Diagnostic::new("the assertion failed"), None)
         },
     });
-    let outputs = outputs.into_iter().zip(schedule.counts.iter().zip(&schedule.lists)).map(|((output, &slot), (count, list))| {
-        let ty = &typed.values[output.value].ty;
-        let (axes, channels) = (ty.layout().map_or(0, |layout| layout.grid.axes), ty.channels());
-        let cells = ty.texture(request.target).size.into_iter().take(axes).rev().map(|side| side as usize);
-        let tiles = ty.tiles().zip(count.zip(*list)).map(|(tiles, (count, list))| LiveTiles { side: tiles.side, count: resource_of[count], list: resource_of[list] });
-        let count = count.filter(|_| tiles.is_none());
-        let shape = cells.chain(count.map(|_| 0)).chain((channels > 1).then_some(channels)).collect();
-        Output {
-            name: output.origin.name.clone(),
-            encoding: output.encoding,
-            role: output.role,
-            element: ty.element,
-            space: ty.layout().map(|layout| layout.grid.into()),
-            resource: resource_of[slot],
-            channels,
-            points: count.map(|count| resource_of[count]),
-            tiles,
-            shape,
-            is_on_faces: ty.is_on_faces(),
-        }
-    });
-    let holder = |value| Some(resource_of[schedule.states[typed.states().position(|state| state.carry.carried == value)?]]);
+    let outputs =
+        outputs.into_iter().zip(schedule.counts.iter().zip(&schedule.lists)).map(|((output, &slot), (count, list))| {
+            let ty = &typed.values[output.value].ty;
+            let (axes, channels) = (ty.layout().map_or(0, |layout| layout.grid.axes), ty.channels());
+            let cells = ty.texture(request.target).size.into_iter().take(axes).rev().map(|side| side as usize);
+            let tiles = ty.tiles().zip(count.zip(*list)).map(|(tiles, (count, list))| LiveTiles {
+                side: tiles.side,
+                count: resource_of[count],
+                list: resource_of[list],
+            });
+            let count = count.filter(|_| tiles.is_none());
+            let shape = cells.chain(count.map(|_| 0)).chain((channels > 1).then_some(channels)).collect();
+            Output {
+                name: output.origin.name.clone(),
+                encoding: output.encoding,
+                role: output.role,
+                element: ty.element,
+                space: ty.layout().map(|layout| layout.grid.into()),
+                resource: resource_of[slot],
+                channels,
+                points: count.map(|count| resource_of[count]),
+                tiles,
+                shape,
+                is_on_faces: ty.is_on_faces(),
+            }
+        });
+    let holder =
+        |value| Some(resource_of[schedule.states[typed.states().position(|state| state.carry.carried == value)?]]);
     let states = typed.states().zip(&schedule.states).map(|(typed::State { carry, is_earlier_pace }, &slot)| {
         let Value { ty, origin, .. } = &typed.values[carry.carried];
         let sources = [carry.initial, carry.next].map(|value| typed.values[value].origin.path());
         State {
             // Two runs have different tiles, so their cells can't be blended.
- holds: ty.tiles().map_or(carry.holds.unwrap_or(ty.usually_holds()), |_| Holds::Coordinates),
+            holds: ty.tiles().map_or(carry.holds.unwrap_or(ty.usually_holds()), |_| Holds::Coordinates),
             name: origin.path() + if is_earlier_pace { ", a frame before" } else { "" },
             sources,
             resource: resource_of[slot],

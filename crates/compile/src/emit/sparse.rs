@@ -16,7 +16,13 @@ fn side(name: &str, tiles: Tiles, uniforms: &mut Uniforms) -> String {
 }
 
 /// What takes a pass to its live tiles, given the resources of their list and their count.
-pub(super) fn walk(tiles: Tiles, [list, count]: [ResourceId; 2], form: Form, bindings: &mut Bindings<'_>, uniforms: &mut Uniforms) -> String {
+pub(super) fn walk(
+    tiles: Tiles,
+    [list, count]: [ResourceId; 2],
+    form: Form,
+    bindings: &mut Bindings<'_>,
+    uniforms: &mut Uniforms,
+) -> String {
     format!(
         "const APRON = {};\nconst TEXEL = vec3i({}, 1, 1);\n{}{}{}{}",
         u8::from(form.has_apron),
@@ -65,7 +71,8 @@ pub(super) fn view(field: &Field, [atlas, table]: [ResourceId; 2], prefix: &str,
         return format!("{code}const WRITES_STRIPS = {};\n{}", form.in_strips, include_str!("wgsl/sparse/strips.wgsl"));
     }
     // A CPU driver's sampler rounds by the texture's size, which an atlas's room mustn't show in.
-    code += &match filter(field, layout, resource, target).filter(|_| form.walk != Walk::Chain && !form.samples_texels) {
+    code += &match filter(field, layout, resource, target).filter(|_| form.walk != Walk::Chain && !form.samples_texels)
+    {
         Some(sampler) => {
             let texels = bindings.size_of(atlas);
             bindings.sample(atlas, sampler, "filtered(x: vec3f)", &texels) + include_str!("wgsl/sparse/filtered.wgsl")
@@ -85,7 +92,13 @@ pub(super) fn scatter(tiles: Tiles, table: ResourceId, bindings: &mut Bindings<'
 }
 
 /// A function of this name that gives the cell with some number, counted tile by tile through the list in this resource.
-pub(super) fn numbering(name: &str, tiles: Tiles, list: ResourceId, bindings: &mut Bindings<'_>, uniforms: &mut Uniforms) -> String {
+pub(super) fn numbering(
+    name: &str,
+    tiles: Tiles,
+    list: ResourceId,
+    bindings: &mut Bindings<'_>,
+    uniforms: &mut Uniforms,
+) -> String {
     format!(
         "{}{}fn {name}(number: i32) -> vec3i {{\n    let side = {name}_side();\n    let cells = side * side * side;\n    \
          return vec3i({name}_tile(X * (number / cells)).xyz) * side + index_of(number % cells, vec3i(side));\n}}\n",
@@ -95,9 +108,16 @@ pub(super) fn numbering(name: &str, tiles: Tiles, list: ResourceId, bindings: &m
 }
 
 /// A function `gap` with this prefix, given the side and the table's resource of a grid's tiles, and of its pages.
-pub(super) fn gap(prefix: &str, grid: Grid, levels: [(u32, ResourceId); 2], bindings: &mut Bindings<'_>, uniforms: &mut Uniforms) -> String {
+pub(super) fn gap(
+    prefix: &str,
+    grid: Grid,
+    levels: [(u32, ResourceId); 2],
+    bindings: &mut Bindings<'_>,
+    uniforms: &mut Uniforms,
+) -> String {
     let (grid, sides) = (uniforms.grid(grid), uniforms.add_numbers("sides", &levels.map(|(side, _)| side.into())));
-    let mut code = format!("fn gap_grid() -> Grid {{ return {grid}; }}\nfn gap_sides() -> vec4f {{ return {sides}; }}\n");
+    let mut code =
+        format!("fn gap_grid() -> Grid {{ return {grid}; }}\nfn gap_sides() -> vec4f {{ return {sides}; }}\n");
     for ((name, side), (_, table)) in [("tile_table", "x"), ("page_table", "y")].into_iter().zip(levels) {
         let places = format!("vec3i(ceil(vec3f(gap_grid().resolution) / gap_sides().{side}))");
         code += &bindings.load(table, name, &places, uniforms);

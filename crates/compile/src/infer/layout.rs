@@ -9,13 +9,18 @@ use super::needs_grid;
 use super::points::needs_splat;
 use super::sparse::why_dense;
 use crate::points::Set;
-use crate::{Target, tiles};
 use crate::typed::Bound;
 use crate::types::{Boundary, Domain, Grid, Layout, Side};
+use crate::{Target, tiles};
 
 const SIDE_NAMES: [[&str; 2]; 3] = [["left", "right"], ["bottom", "top"], ["back", "front"]];
 
-pub(super) fn domain(inputs: &Inputs<'_>, element: Element, sets: &[Set], target: &Target) -> Result<Domain, Diagnostic> {
+pub(super) fn domain(
+    inputs: &Inputs<'_>,
+    element: Element,
+    sets: &[Set],
+    target: &Target,
+) -> Result<Domain, Diagnostic> {
     let rule = &inputs.manifest.output;
     let of = |name: &str| {
         let is_on_points = inputs.get(name).and_then(|bound| bound.field()?.ty.points()).is_some();
@@ -24,7 +29,9 @@ pub(super) fn domain(inputs: &Inputs<'_>, element: Element, sets: &[Set], target
     };
     let found = match &rule.grid {
         GridRule::Reduced(_) => return Ok(Domain::Single),
-        GridRule::Points | GridRule::Attribute | GridRule::Counted(_) | GridRule::InTiles(_) | GridRule::Picked(_) => unreachable!("these have no grid to find"),
+        GridRule::Points | GridRule::Attribute | GridRule::Counted(_) | GridRule::InTiles(_) | GridRule::Picked(_) => {
+            unreachable!("these have no grid to find")
+        }
         GridRule::Inputs | GridRule::Everywhere => first_local_grid(inputs, element),
         GridRule::Of(name) => of(name).ok().or_else(|| first_local_grid(inputs, element)),
         GridRule::File | GridRule::Volume => Some(of("file")?),
@@ -117,7 +124,8 @@ fn on_grid(bound: &Bound) -> Option<(Layout, Element)> {
 /// A sparse grid takes the latest tiles that it comes in, so that last step's state loses none of this step's.
 fn first_local_grid(inputs: &Inputs<'_>, element: Element) -> Option<(Layout, Element)> {
     let grids = || inputs.iter().filter(|(_, port, _)| is_local(port)).filter_map(|(.., bound)| on_grid(bound));
-    let (first, from) = grids().min_by_key(|(layout, _)| element == Element::Vector && layout.location == Location::Centres)?;
+    let (first, from) =
+        grids().min_by_key(|(layout, _)| element == Element::Vector && layout.location == Location::Centres)?;
     let alike = grids().filter(|(layout, _)| first.tiles.is_some() && layout.grid == first.grid);
     let tiles = alike.filter_map(|(layout, _)| layout.tiles).max_by_key(|tiles| tiles.set);
     Some((Layout { tiles, ..first }, from))

@@ -120,12 +120,15 @@ impl Inferrer<'_> {
             })
         };
         let carried: Vec<_> = (body.carries.iter().enumerate())
-            .map(|(index, carry)| Some(self.push(current(index, &renewals, &retilings)?, Op::Carried(id), &name(carry))))
+            .map(|(index, carry)| {
+                Some(self.push(current(index, &renewals, &retilings)?, Op::Carried(id), &name(carry)))
+            })
             .collect();
         let mut seen = carried.clone();
         for (index, field) in seen.iter_mut().enumerate() {
             if let Some((retiling, state)) = retiling_of(index).zip(field.clone()) {
-                self.sibling = body.carries[index].record.map(|record| Sibling { record: (record, usize::MAX - id), step: 0 });
+                self.sibling =
+                    body.carries[index].record.map(|record| Sibling { record: (record, usize::MAX - id), step: 0 });
                 *field = Some(self.follow_tiles(&retilings[retiling], state));
             }
         }
@@ -198,8 +201,9 @@ impl Inferrer<'_> {
                 .iter()
                 .zip(descending)
                 .map(|(carry, field)| {
- let ty = halved(&field?.ty, &self.typed.sets)?;
- self.next(carry, ty, origin) })
+                    let ty = halved(&field?.ty, &self.typed.sets)?;
+                    self.next(carry, ty, origin)
+                })
                 .collect();
         }
         self.assign(&down.carries, descending);

@@ -50,9 +50,12 @@ pub(super) fn why_dense(layout: &Layout) -> Option<&'static str> {
 impl Inferrer<'_> {
     /// Whether a field lies in live tiles, or is a blank that can be put in some.
     fn is_sparse(&self, bound: &Bound) -> bool {
-        let Some((field, layout)) = bound.field().and_then(|field| Some((field, field.ty.layout()?))) else { return false };
+        let Some((field, layout)) = bound.field().and_then(|field| Some((field, field.ty.layout()?))) else {
+            return false;
+        };
         let is_blank = |call: &Call| matches!(call.primitive.manifest.output.grid, GridRule::Blank(_));
-        layout.tiles.is_some() || (self.typed.values[field.id].call().is_some_and(is_blank) && why_dense(layout).is_none())
+        layout.tiles.is_some()
+            || (self.typed.values[field.id].call().is_some_and(is_blank) && why_dense(layout).is_none())
     }
 
     /// The input `sparse` or `dense`, by how the named one lies.
@@ -76,16 +79,21 @@ impl Inferrer<'_> {
         if !self.is_sparse(like) {
             return Ok(field.clone());
         }
-        let is_new = |set: &SetId| self.typed.sets[*set].room == Room::Reserved && self.typed.sets[*set].tiling.is_none();
+        let is_new =
+            |set: &SetId| self.typed.sets[*set].room == Room::Reserved && self.typed.sets[*set].tiling.is_none();
         let list = inputs.get("tiles").and_then(Bound::field).filter(|list| list.ty.element == Element::Vector);
         let Some((list, set)) = list.and_then(|list| Some((list, list.ty.set().filter(is_new)?))) else {
-            let error = Diagnostic::new("expected a vector on points that are counted by a wire, and are no other grid's tiles");
+            let error = Diagnostic::new(
+                "expected a vector on points that are counted by a wire, and are no other grid's tiles",
+            );
             return Err(inputs.blame("tiles", error));
         };
         let places = layout.grid.coarsened(SIDE);
         let within = inputs.get("within").and_then(|within| within.field()?.ty.layout());
         if within.is_some_and(|within| within.grid != places) {
-            return Err(inputs.blame("within", Diagnostic::new(format!("expected a cell for every {SIDE}³ of `{name}`"))));
+            return Err(
+                inputs.blame("within", Diagnostic::new(format!("expected a cell for every {SIDE}³ of `{name}`")))
+            );
         }
         let (within, earlier) = (within.and_then(|within| within.tiles), layout.tiles.map(|tiles| tiles.set));
         self.make_tiles(set, list.id, places, within, earlier, &inputs.call.origin);
@@ -93,7 +101,15 @@ impl Inferrer<'_> {
         self.convert(Bound::Numbers(0.0.into()), FieldType { domain, ..field.ty }, &inputs.call.origin)
     }
 
-    fn make_tiles(&mut self, set: SetId, list: ValueId, places: Grid, within: Option<Tiles>, earlier: Option<SetId>, origin: &Arc<Origin>) {
+    fn make_tiles(
+        &mut self,
+        set: SetId,
+        list: ValueId,
+        places: Grid,
+        within: Option<Tiles>,
+        earlier: Option<SetId>,
+        origin: &Arc<Origin>,
+    ) {
         let listed = Field { id: list, ty: self.typed.values[list].ty.clone() };
         let count = Field { id: self.typed.sets[set].count, ty: ONE_NUMBER };
         let call = Call::of(&implicit::TABLE, vec![Bound::Field(listed), Bound::Field(count)], Element::Scalar);
@@ -105,7 +121,8 @@ impl Inferrer<'_> {
     /// How many cells some tiles have, with any that overhang the box.
     pub(super) fn count_in(&mut self, tiles: Tiles, origin: &Arc<Origin>) -> Field {
         let count = Bound::Field(Field { id: self.typed.sets[tiles.set].count, ty: ONE_NUMBER });
-        let call = Call::of(&implicit::CELLS, vec![count, Bound::Numbers(f64::from(tiles.side).into())], Element::Scalar);
+        let call =
+            Call::of(&implicit::CELLS, vec![count, Bound::Numbers(f64::from(tiles.side).into())], Element::Scalar);
         self.push(ONE_NUMBER, Op::Call(call), origin)
     }
 
@@ -123,8 +140,10 @@ impl Inferrer<'_> {
 
     /// Gives state that starts in some tiles those that each run of the body sees.
     pub(super) fn enter_retiling(&mut self, initial: SetId, looped: LoopId) -> Retiling {
-        let (around, made) = (&self.typed.loops[looped].origin, &self.typed.values[self.typed.sets[initial].dispatch].origin);
-        let origin = Origin::new(&format!("tiles of {}", made.path().replace('/', " ")), around.place.as_ref(), Some(around));
+        let (around, made) =
+            (&self.typed.loops[looped].origin, &self.typed.values[self.typed.sets[initial].dispatch].origin);
+        let origin =
+            Origin::new(&format!("tiles of {}", made.path().replace('/', " ")), around.place.as_ref(), Some(around));
         let current = self.carried_tiles(initial, &Op::Carried(looped), &origin);
         Retiling { origin, initial, current, next: varies_with_time(&self.typed, initial).then_some(initial) }
     }
@@ -166,7 +185,8 @@ impl Inferrer<'_> {
     fn carried_tiles(&mut self, like: SetId, handed_on: &Op, origin: &Arc<Origin>) -> SetId {
         let Tiling { list, table, within, .. } = self.typed.sets[like].tiling.expect("they are tiles");
         let named = |name: &str| Origin::new(name, origin.place.as_ref(), Some(origin));
-        let within = within.map(|within| Tiles { set: self.carried_tiles(within.set, handed_on, &named("within")), ..within });
+        let within =
+            within.map(|within| Tiles { set: self.carried_tiles(within.set, handed_on, &named("within")), ..within });
         let count = self.push(ONE_NUMBER, handed_on.clone(), &named("count")).id;
         let set = self.new_set(count, Room::Within(like), origin);
         let list = self.push(moved(&self.typed.values[list].ty, set), handed_on.clone(), &named("list")).id;

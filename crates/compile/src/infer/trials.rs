@@ -79,8 +79,13 @@ impl Inferrer<'_> {
             let fields = self.initials_as(looped, &types);
             let nexts = self.run(looped, fields);
             self.trials.guess = outer;
-            let wider: Vec<_> =
-                types.iter().zip(nexts).map(|(ty, next)| Some(widened(ty.as_ref()?, next.and_then(|next| self.in_older_tiles(next, mark.sets)), mark.sets))).collect();
+            let wider: Vec<_> = types
+                .iter()
+                .zip(nexts)
+                .map(|(ty, next)| {
+                    Some(widened(ty.as_ref()?, next.and_then(|next| self.in_older_tiles(next, mark.sets)), mark.sets))
+                })
+                .collect();
             let has_guessed = self.trials.stand_ins > mark.stand_ins;
             if !has_guessed && self.errors.0.len() == mark.errors && looped.count > 0 && holdable(&wider) == types {
                 return Tried::Kept;

@@ -42,7 +42,9 @@ impl Orderer<'_> {
         };
 
         let workgroups = form.workgroups(extent).iter().product();
-        if let Some(reduced) = call.reduced().filter(|_| workgroups > 1 || walked.is_some() || form.is_over_live_tiles()) {
+        if let Some(reduced) =
+            call.reduced().filter(|_| workgroups > 1 || walked.is_some() || form.is_over_live_tiles())
+        {
             let format = Format::F32(self.slots[result].format.channels());
             let partials = self.spare_slot(match self.packing.resources[reduced.id] {
                 _ if let Some(tiling) = self.typed.tiling(&reduced.ty) => {
@@ -134,5 +136,8 @@ fn sums(result: Resource, value: &Value, form: Form) -> (Resource, Form) {
         Walk::Tiles(Form::tile(is_3d))
     };
     let format = Format::U32(2 * value.ty.channels());
-    (Resource { size, is_3d, format, storage: Storage::Buffer, population }, Form { tallies: form.tallies, ..Form::of(walk) })
+    (
+        Resource { size, is_3d, format, storage: Storage::Buffer, population },
+        Form { tallies: form.tallies, ..Form::of(walk) },
+    )
 }

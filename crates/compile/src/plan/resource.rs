@@ -58,7 +58,11 @@ impl Resource {
 
     /// How many of a population all its resources have room for, if it has any among these.
     pub fn room_in(resources: &[Self], population: usize) -> Option<u32> {
-        resources.iter().filter(|resource| resource.population == Some(population)).map(|resource| resource.capacity()).min()
+        resources
+            .iter()
+            .filter(|resource| resource.population == Some(population))
+            .map(|resource| resource.capacity())
+            .min()
     }
 
     /// The same with room for so many of its population: rows of points, or rows and then whole layers of slots.
@@ -74,7 +78,8 @@ impl Resource {
     /// The size that it has grown to if it has this many entries. `None` if it can't have just that many.
     pub fn with_entries(self, entries: u64) -> Option<Self> {
         let least = self.holding(1);
-        let count = (entries / least.entries()).checked_mul(least.capacity().into()).and_then(|count| count.try_into().ok());
+        let count =
+            (entries / least.entries()).checked_mul(least.capacity().into()).and_then(|count| count.try_into().ok());
         let grown = if self.population.is_some() { self.holding(count?) } else { self };
         (entries > 0 && grown.entries() == entries).then_some(grown)
     }

@@ -163,6 +163,8 @@ pub struct Report {
     pub is_live: bool,
     /// The box of the first simulation.
     pub domain: Option<Space>,
+    /// The edges of its live tiles, if it is sparse.
+    pub tiles: Arc<[[glam::DVec3; 2]]>,
     /// Whether a drag in the viewer does anything to the graph.
     pub can_stir: bool,
     pub costs: Arc<Vec<Cost>>,

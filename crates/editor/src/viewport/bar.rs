@@ -41,6 +41,10 @@ impl Viewport {
         } else if stage.is_some() && live.report.can_stir {
             self.stirs ^= theme::icon_button(ui, icons::HAND_POINTING, "Stir with a drag", self.stirs).clicked();
         }
+        if !live.report.tiles.is_empty() {
+            self.shows_tiles ^=
+                theme::icon_button(ui, icons::GRID_NINE, "Show the live tiles", self.shows_tiles).clicked();
+        }
         chosen.into_iter().for_each(|command| self.run(command, session, live));
     }
 

@@ -70,6 +70,7 @@ pub struct Viewport {
     is_placed: bool,
     /// Whether the grid and the outlines are left out.
     is_bare: bool,
+    shows_tiles: bool,
     /// Whether a drag over a camera's picture is the graph's `pointer`.
     pub stirs: bool,
     pub is_flying: bool,
@@ -228,6 +229,8 @@ impl Viewport {
                 bounds(&report).into_iter().flat_map(|corners| Line::edges(corners, Color32::from_white_alpha(50))),
             );
         }
+        let tiles = report.tiles.iter().filter(|_| self.shows_tiles);
+        lines.extend(tiles.map(|edge| Line::new(*edge, Color32::from_rgba_unmultiplied(90, 200, 255, 70))));
         let has_pointer = is_navigating || is_stirring;
         let mut overlay = Overlay { ui, response, painter, projection, lines: &mut lines, has_pointer, hint: HINT };
         if let Some(session) = session.as_deref_mut() {
@@ -295,8 +298,11 @@ impl Viewport {
     }
 }
 
-/// The corners of the scene's box.
+/// The corners of the scene's box, or of its live tiles if it is sparse.
 fn bounds(report: &Report) -> Option<[DVec3; 2]> {
+    if !report.tiles.is_empty() {
+        return drawing::bounds([&Line::new(report.tiles.as_flattened().iter().copied(), Color32::WHITE)]);
+    }
     match report.scene.as_deref()? {
         Scene::Stage(stage) => stage.space.or(report.domain).as_ref().map(drawing::corners),
         Scene::Volume(_, signal) => signal.space.as_ref().map(drawing::corners),

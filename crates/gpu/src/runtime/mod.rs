@@ -359,10 +359,10 @@ impl Runtime {
                 fused: part.fused.clone(),
                 value: values[at],
                 cell: match resource.population {
- Some(_) if resource.is_3d => Vec::new(),
- Some(_) => vec![entry],
- None => cell[..2 + usize::from(resource.is_3d)].into(),
-},
+                    Some(_) if resource.is_3d => Vec::new(),
+                    Some(_) => vec![entry],
+                    None => cell[..2 + usize::from(resource.is_3d)].into(),
+                },
                 frame: clock.frame,
             });
         }

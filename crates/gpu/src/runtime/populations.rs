@@ -68,13 +68,16 @@ impl Runtime {
             _ => resource.size.iter().all(|&side| side <= target.longest_side[usize::from(resource.is_3d)]),
         };
         let fits = |room: u32| {
-            let resized = |planned: Resource| if planned.population == Some(population) { planned.holding(room) } else { planned };
+            let resized = |planned: Resource| {
+                if planned.population == Some(population) { planned.holding(room) } else { planned }
+            };
             let resources: Vec<_> = self.resources().into_iter().map(resized).collect();
             let mut own = resources.iter().filter(|resource| resource.population == Some(population));
             own.all(is_allowed) && self.plan.memory_with(&resources) <= target.memory_budget
         };
         let bits = (0..=MOST_POINTS.ilog2()).rev().map(|bit| 1 << bit);
-        let most = bits.fold(0, |most, bit| if most + bit <= MOST_POINTS && fits(most + bit) { most + bit } else { most });
+        let most =
+            bits.fold(0, |most, bit| if most + bit <= MOST_POINTS && fits(most + bit) { most + bit } else { most });
         if count <= most as f32 { Ok(most.min((count * headroom(reservation)).ceil() as u32)) } else { Err(most) }
     }
 
@@ -95,7 +98,8 @@ impl Runtime {
 
     /// Gives each population as much room as it has in some state that is to be taken over.
     pub(super) fn make_room_for(&mut self, states: &[Resource]) -> Result<(), Error> {
-        let mut rooms = states.iter().filter_map(|state| state.population.zip(Resource::room_in(states, state.population?)));
+        let mut rooms =
+            states.iter().filter_map(|state| state.population.zip(Resource::room_in(states, state.population?)));
         rooms.try_for_each(|(population, room)| self.grow(population, room))
     }
 

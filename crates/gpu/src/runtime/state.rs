@@ -134,11 +134,13 @@ impl Runtime {
         let plan = self.plan.clone();
         let matched = states.filter_map(|(theirs, from)| {
             let ours = plan.states.iter().find(|ours| ours.name == theirs.name)?;
-            let is_alike = fits(from.planned, plan.resources[ours.resource]) && (ours.tiles.is_none() || ours.space == theirs.space);
+            let is_alike = fits(from.planned, plan.resources[ours.resource])
+                && (ours.tiles.is_none() || ours.space == theirs.space);
             is_alike.then_some((from, ours.resource))
         });
         let matched: Vec<_> = matched.collect();
-        let as_ours = |&(from, ours): &(&Store, usize)| Resource { population: plan.resources[ours].population, ..from.planned };
+        let as_ours =
+            |&(from, ours): &(&Store, usize)| Resource { population: plan.resources[ours].population, ..from.planned };
         self.make_room_for(&matched.iter().map(as_ours).collect::<Vec<_>>())?;
         matched.into_iter().try_for_each(|(from, ours)| self.dispatcher.copy_in(from, &self.stores[ours]))?;
         self.steps = Some(steps);

@@ -17,7 +17,9 @@ const FAINT: f32 = 1e-4;
 
 /// Writes the volumes in their order, as half floats or as whole ones. Values that aren't finite are left out.
 pub fn write_vdb(path: &Path, volumes: &[SparseVolume], is_half: bool) -> Result<(), Error> {
-    for Volume { name, voxel, lattice: Lattice { size, .. }, values } in volumes.iter().flat_map(|volume| &volume.blocks) {
+    for Volume { name, voxel, lattice: Lattice { size, .. }, values } in
+        volumes.iter().flat_map(|volume| &volume.blocks)
+    {
         if count(&[&size[..], &[voxel.channels()]].concat()) != Some(values.len()) {
             let detail = format!("the {} values of `{name}` make no grid of size {size:?}", values.len());
             return Err(Error::unencodable(path, detail));
@@ -87,7 +89,8 @@ impl<'a> Tree<'a> {
         let numbers = blocks.iter().find_map(|(first, Volume { voxel, lattice, values, .. })| {
             let [x, y, z] = std::array::from_fn(|axis| at[axis].wrapping_sub(first[axis]));
             let [nx, ny, nz] = lattice.size;
-            (x < nx && y < ny && z < nz).then(|| &values[((z * ny + y) * nx + x) * voxel.channels()..][..voxel.channels()])
+            (x < nx && y < ny && z < nz)
+                .then(|| &values[((z * ny + y) * nx + x) * voxel.channels()..][..voxel.channels()])
         })?;
         let is_active = numbers.iter().any(|number| number.abs() > self.faint);
         (is_active && numbers.iter().all(|number| number.is_finite())).then_some(numbers)

@@ -45,8 +45,14 @@ impl Loop {
     /// Refuses outputs whose two runs can't be blended.
     pub fn check_outputs(plan: &Plan) -> Result<(), Error> {
         if let Some(output) = plan.outputs.iter().find(|output| output.tiles.is_some()) {
-            let error = Diagnostic::new(format!("a loop blends two runs, but `{}` lies in live tiles, which differ in each", output.name));
-            return Err(Error::option("loop", error.help("set the air's `sparse` to \"never\", or write it with --loop none")));
+            let error = Diagnostic::new(format!(
+                "a loop blends two runs, but `{}` lies in live tiles, which differ in each",
+                output.name
+            ));
+            return Err(Error::option(
+                "loop",
+                error.help("set the air's `sparse` to \"never\", or write it with --loop none"),
+            ));
         }
         let Some(output) = plan.outputs.iter().find(|output| output.points.is_some()) else { return Ok(()) };
         let error = Diagnostic::new(format!(

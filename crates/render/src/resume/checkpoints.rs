@@ -136,7 +136,9 @@ impl Checkpoints {
         let states = plan.states.iter().zip(places).map(|(state, place)| {
             let resource = plan.resources[state.resource];
             let entry = resource.format.channels() * size_of::<f32>();
-            let fits = |length: usize| length.is_multiple_of(entry) && resource.with_entries((length / entry) as u64).is_some();
+            let fits = |length: usize| {
+                length.is_multiple_of(entry) && resource.with_entries((length / entry) as u64).is_some()
+            };
             let part = parts.get(place).filter(|part| fits(part.len()));
             part.map(|part| bytemuck::pod_collect_to_vec(part))
                 .ok_or_else(|| stale(&self.pattern.at(frame), &format!("its `{}` has another size", state.name), ""))

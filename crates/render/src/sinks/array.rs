@@ -30,7 +30,9 @@ impl Sink for Arrays {
 
     fn open(&self, outputs: &[Output], _: &Plan) -> Result<Box<dyn Open>, Error> {
         match outputs {
-            [output] if output.tiles.is_some() => Ok(Box::new(WholeBoxes { file: self.0.clone(), output: output.clone() })),
+            [output] if output.tiles.is_some() => {
+                Ok(Box::new(WholeBoxes { file: self.0.clone(), output: output.clone() }))
+            }
             [_] => Ok(Box::new(self.clone())),
             _ if Cloud::suits(outputs) => points::open(&self.0, outputs, None),
             _ => {

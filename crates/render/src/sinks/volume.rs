@@ -88,8 +88,7 @@ impl Open for Sequence {
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         let (path, is_half) = (self.volumes.file.pattern.at(frame.number), self.volumes.is_half);
         let grids = self.grids.iter().zip(frame.contents);
-        let volumes: Vec<_> =
-            grids.map(|(grid, held)| self.as_target_wants(grid.volume(held))).collect();
+        let volumes: Vec<_> = grids.map(|(grid, held)| self.as_target_wants(grid.volume(held))).collect();
         let is_clipped = |volume: &&Volume| is_half && volume.values.iter().any(|value| value.abs() > LARGEST_HALF);
         if let Some(Volume { name, .. }) = volumes.iter().flat_map(|volume| &volume.blocks).find(is_clipped) {
             let warning = format!("`{name}` is clipped at {LARGEST_HALF} in {}; use --bits 32", path.display());

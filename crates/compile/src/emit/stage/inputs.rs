@@ -135,7 +135,8 @@ impl<'c> Writer<'_, '_, 'c> {
             });
         };
         let Some(&list) = self.stored.get(&tiles.tiling(&self.context.typed.sets).list) else {
-            let error = Diagnostic::new("a sparse grid's cells can be read by number from points, but not from another grid");
+            let error =
+                Diagnostic::new("a sparse grid's cells can be read by number from points, but not from another grid");
             return Err(self.root.origin.blame(error, None));
         };
         self.code += &sparse::numbering(name, tiles, list, self.bindings, &mut self.uniforms);
@@ -144,7 +145,9 @@ impl<'c> Writer<'_, '_, 'c> {
 
     /// How much empty space there is round a `position`. A dense grid knows of none.
     fn gap(&mut self, field: Option<&Field>, prefix: &str) -> String {
-        let Some((grid, tiles)) = field.and_then(|field| Some((field.ty.grid(), field.ty.tiles()?))) else { return "0.0".into() };
+        let Some((grid, tiles)) = field.and_then(|field| Some((field.ty.grid(), field.ty.tiles()?))) else {
+            return "0.0".into();
+        };
         let sets = &self.context.typed.sets;
         let levels = [tiles, tiles.pages(sets)].map(|tiles| (tiles.side, self.stored[&tiles.tiling(sets).table]));
         self.code += &sparse::gap(prefix, grid, levels, self.bindings, &mut self.uniforms);

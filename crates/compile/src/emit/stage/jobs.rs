@@ -129,7 +129,8 @@ impl Writer<'_, '_, '_> {
 
         let (grid, texel) = (self.uniforms.grid(ty.grid()), to_texel("value", ty.element, ty.grid().axes));
         let mut code = format!("fn written_grid() -> Grid {{ return {grid}; }}\n") + &self.scatter();
-        let (mut place, is_live) = if ty.tiles().is_some() { ("live_texel(index)", " && live_entry(index) >= 0") } else { ("index", "") };
+        let (mut place, is_live) =
+            if ty.tiles().is_some() { ("live_texel(index)", " && live_entry(index) >= 0") } else { ("index", "") };
         let bound = call.ports().find(|(name, ..)| call.kernel().is_some_and(|rule| rule.adds.as_ref() == Some(name)));
         if let Some((name, port, bound)) = bound {
             let sums = self.bindings.buffer(self.resource(part.writes), true);

@@ -194,9 +194,13 @@ impl<'a> Writer<'a, '_, '_> {
             modules,
             fused: fused.map(Option::unwrap_or_default).collect(),
             reduces: self.parts.iter().any(|part| self.value(part.value).is_reduction()),
-            has_tiles: self.context.typed.sets.iter().filter_map(|set| set.tiling).any(|tiling| {
-                [tiling.list, tiling.table].iter().any(|id| self.stored.contains_key(id))
-            }),
+            has_tiles: self
+                .context
+                .typed
+                .sets
+                .iter()
+                .filter_map(|set| set.tiling)
+                .any(|tiling| [tiling.list, tiling.table].iter().any(|id| self.stored.contains_key(id))),
             has_users_loops: self.has_users_loops,
             counts_loops,
             uniforms: self.uniforms,

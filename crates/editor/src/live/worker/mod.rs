@@ -7,6 +7,7 @@ mod cache;
 mod points;
 mod refining;
 mod shots;
+mod tiles;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, PoisonError};

@@ -64,6 +64,7 @@ impl Worker {
     pub(super) fn shoot_anew(&mut self, frame: FrameIndex) -> Result<(), Error> {
         let Shots { fine, draft, gauge, veil, .. } = &mut self.shots;
         [&mut fine.follower, &mut draft.follower, gauge, veil].into_iter().for_each(|it| it.is_current = false);
+        self.outline_tiles()?;
         self.shoot(frame)
     }
 
