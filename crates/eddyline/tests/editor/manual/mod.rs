@@ -99,6 +99,7 @@ fn export() {
     user.click("Vectors");
     user.press_with(Modifiers::SHIFT, Key::Space);
     camera.shoot(&mut user, "editor-sheet.jpg");
+    ["fire.png", "fire_motion.png", "fire.json"].into_iter().for_each(|file| std::fs::remove_file(file).unwrap());
 }
 
 #[test]
