@@ -90,7 +90,8 @@ fn export() {
     user.picture();
     user.control(Key::E);
     let dialog = user.screen.ctx.memory(|memory| memory.area_rect(memory.top_modal_layer()?.id)).unwrap();
-    camera.shoot_part(&mut user, "editor-export.png", dialog);
+    // It starts below the folder, which is wherever this runs.
+    camera.shoot_part(&mut user, "editor-export.png", dialog.with_min_y(dialog.top() + 94.0));
 
     user.click("Render");
     user.wait_until(|user| user.sees("Written to"));
