@@ -140,9 +140,14 @@ impl Viewer {
             camera.follow(&response, session);
             self.hint = Some(camera::HINT);
         }
-        let plane =
-            World::over(&picture, rect, live.report.domain).filter(|plane| plane.is_pictured && !self.is_painting);
+        // A flat stage's picture is one unit wide whatever box it shows, so the box is fitted to it.
+        let is_flat = live.report.domain.is_some_and(|domain| domain.axes == 2);
+        let plane = World::over(&picture, rect, live.report.domain);
+        let plane = plane.filter(|plane| (plane.is_pictured || is_flat) && !self.is_painting);
         self.is_handling = plane.is_some_and(|plane| {
+            if !session.selection.is_empty() {
+                plane.outline(&painter);
+            }
             let (projection, lines) = (plane.projection(response.rect), &mut Vec::new());
             let mut overlay =
                 Overlay { ui, response: &response, painter: &painter, projection, lines, has_pointer: false, hint: "" };
