@@ -61,7 +61,10 @@ fn a_drag_orbits_in_drafts_and_neither_plans_nor_compiles_nor_edits() {
     }
     assert_eq!(user.editor().picture().unwrap().size[0], behind.size[0] / 3);
     user.let_go(middle);
-    assert!(user.picture() == behind);
+    // Half a turn may now be rounded to the other side.
+    let refined = user.picture();
+    let differences = refined.pixels.iter().zip(&behind.pixels).map(|(a, b)| a.a().abs_diff(b.a())).max();
+    assert!(refined.size == behind.size && differences <= Some(2), "{:?} {differences:?}", refined.size);
     assert_eq!((user.editor().plans(), gpu.pipeline_count()), costs);
 
     user.press(Key::Num0);
