@@ -8,16 +8,36 @@ use std::process::Command;
 use crate::process::{self, Failure};
 
 /// The snapshots that are slow, and whose nodes other snapshots have too.
-const SIMILAR_SNAPSHOTS: [&str; 9] = [
+const SIMILAR_SNAPSHOTS: [&str; 11] = [
     "blaze",
     "campfire_flipbook",
     "confinement",
     "container",
     "explosion_six_way",
     "plate_explosion",
+    "runner",
     "signal_smoke",
+    "statue",
     "steam",
     "wind",
+];
+
+/// The tests that compile a whole stage or a whole gas several times over, for what others test once.
+const SLOW: [&str; 14] = [
+    "a_catcher_gives_the_share_of_the_light",
+    "a_displacement_moves_the_smoke_and_the_fire",
+    "a_fast_point_leaves_an_even_trail",
+    "a_mesh_shades_the_smoke_under_it",
+    "a_plate_is_left_as_it_is_until",
+    "a_turned_panorama_is_seen",
+    "emission_and_scattering_add_up",
+    "in_a_volume_the_cameras_speed_counts",
+    "one_cell_of_smoke_fire_or_solid_is_seen",
+    "points_take_a_light_in_the_shadow",
+    "red_wisps_with_clear_air_between_them",
+    "solvers::gas::extreme_settings_stay_finite",
+    "what_a_mask_cuts_from_a_mesh",
+    "what_the_ready_groups_show_rises",
 ];
 
 /// The end-to-end tests that go through each of a CPU driver's forms.
@@ -33,7 +53,7 @@ const LOWERED: [&str; 8] = [
 ];
 
 /// Those that run nothing, or choose their own forms.
-const UNTUNED: [&str; 10] = [
+const UNTUNED: [&str; 11] = [
     "back_ends::",
     "built_in::",
     "edits::",
@@ -42,6 +62,7 @@ const UNTUNED: [&str; 10] = [
     "merging::",
     "plans::",
     "random::",
+    "sparse::layout::",
     "steering::",
     "tuning::",
 ];
@@ -60,7 +81,7 @@ pub fn usual(arguments: &[OsString]) -> Result<(), Failure> {
         return process::run(tuned_for("gpu").args(arguments));
     }
     let similar = SIMILAR_SNAPSHOTS.map(|name| format!("--skip=matches_its_snapshot::{name}"));
-    process::run(tuned_for("gpu").arg("--").args(similar))?;
+    process::run(tuned_for("gpu").arg("--").args(similar).args(SLOW.map(|name| format!("--skip={name}"))))?;
     process::run(lowered().args(LOWERED))
 }
 

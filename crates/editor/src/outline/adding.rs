@@ -14,7 +14,7 @@ use crate::theme;
 /// The width of the box that the kinds' default sizes suit, which is that of `air`.
 const USUAL_WIDTH: f64 = 2.0;
 /// How far a new node is put from its reader on the canvas, and from any other.
-const SPACING: (f64, f64) = (260.0, 150.0);
+const SPACING: (f64, f64) = (260.0, 280.0);
 
 pub type Inputs = Vec<(String, Input)>;
 
