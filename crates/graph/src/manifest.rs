@@ -231,7 +231,7 @@ impl Manifest {
                 need(name, "a field", PortType::takes_wires);
             }
             GridRule::InTiles(name) => {
-                [name, "tiles"].iter().for_each(|name| need(name, "a field", PortType::takes_wires))
+                [name, "tiles"].iter().for_each(|name| need(name, "a field", PortType::takes_wires));
             }
             GridRule::Picked(name) => {
                 [name, "sparse", "dense"].iter().for_each(|name| need(name, "a field", PortType::takes_wires));

@@ -137,3 +137,28 @@ fn what_a_volume_cannot_hold_is_refused() {
     }
     assert_eq!(shell.list("."), ["counter.ron", "fields.ron"]);
 }
+
+#[test]
+fn a_sparse_grid_is_written_tile_by_tile_and_is_too_vast_for_an_array() {
+    let shell = Shell::new();
+    shell.write(
+        "vast.ron",
+        r#"(format: 2, nodes: {
+            "box": Formula("blank(grid((0, 0), (1500, 1500, 1500), 1500, location: 'faces'), 'vector')"),
+            "spots": Formula("max(sphere((4, 12, 20), 1, 0), sphere((1500, 1404, 4), 1, 0))"),
+            "tiles": Formula("sparse(box, spots, sparse(blank(coarsen(length(box), 8)), search_cells(spots)))"),
+        }, outputs: {"place": (value: Formula("resample(position, tiles)")), "ramp": (value: Formula("refine(dot(position, (1, 40, 200)), length(tiles))"))})"#,
+    );
+    // The second tile is cut in half by the box's side.
+    const CELLS: usize = 8 * 8 * 8 * 3 / 2;
+    shell.run("render vast.ron -o place,ramp=a.vdb");
+    let [place, fine] = read(&shell, "a.vdb", ["place", "ramp"]);
+    assert_holds(&place, CELLS, 1e-6, Vec::from);
+    assert_holds(&fine, 8 * CELLS, 1e-6, ramp);
+
+    shell.run("render vast.ron --target blender -o place=b.vdb");
+    assert_holds(&read(&shell, "b.vdb", ["place"])[0], CELLS, 1e-6, Vec::from);
+    shell.run("render vast.ron --target unreal -o place,ramp=c.vdb");
+    assert_eq!(read(&shell, "c.vdb", ["place", "ramp"]).map(|grid| grid.len()), [8 * CELLS; 2]);
+    assert_mentions(&shell.exits(1, "render vast.ron -o ramp=a.npy").stderr, &["over the limit"]);
+}

@@ -292,3 +292,15 @@ fn a_keyed_object_is_dragged_from_where_it_is_and_gets_a_key_there() {
     let Input::Keys(keys) = &user.graph().nodes["post"].inputs["centre"].item else { panic!("its keys are gone") };
     assert_eq!([0.0, 0.5, 1.0].map(|time| keys.keyed_at(time)[1]), [0.2, 0.7, 0.2]);
 }
+
+#[test]
+fn handles_lie_over_a_picture_that_is_not_placed_as_its_box_is() {
+    let mut user = User::editing(
+        r#"(format: 2, nodes: {
+            "spot": sphere(centre: (1, 3)),
+            "ink": simulation(state: {"ink": (initial: grid(size: (16, 16), width: 4), next: From("spot"))}),
+        }, outputs: {"image": (value: grid(field: From("ink"), size: (16, 16)))})"#,
+    );
+    user.select("spot");
+    assert!(user.place_of("Move freely").distance(user.in_picture(0.25, 0.75)) < 1.0);
+}

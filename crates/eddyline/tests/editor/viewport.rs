@@ -270,3 +270,20 @@ fn a_torch_is_put_in_a_runners_hand_and_filmed_by_a_moving_camera() {
         assert!(user.has("Through the camera") && off.length() < 0.2, "{off:?} at frame {frame}");
     }
 }
+
+#[test]
+fn a_sparse_grids_live_tiles_can_be_shown() {
+    let mut user = User::editing(
+        r#"(format: 2, nodes: {
+            "tiles": Formula("sparse(blank(grid(0, (32, 32, 32))), sphere(radius: 0.3))"),
+            "ink": simulation(state: {"ink": (initial: Formula("resample(sphere(), tiles)"), next: From("ink.ink"))}),
+        }, outputs: {"ink": (value: From("ink"))})"#,
+    );
+    let bluish = |user: &mut User| {
+        user.picture();
+        user.editor().scenery().unwrap().pixels.iter().filter(|pixel| pixel.b() / 2 > pixel.r()).count()
+    };
+    let before = bluish(&mut user);
+    user.click("Show the live tiles");
+    assert!(bluish(&mut user) > before + 500);
+}
