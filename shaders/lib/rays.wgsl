@@ -71,3 +71,10 @@ fn reaching_white_smoke(depth: f32) -> f32 {
     let weights = vec4f(1.0, 0.45, 0.2025, 0.091125);
     return dot(weights, exp(-depth * vec4f(1.0, 0.5, 0.25, 0.125))) / dot(weights, vec4f(1.0));
 }
+
+// An input's grid; or if it has none, a box that no ray leaves, with cells of this size.
+fn or_everywhere(grid: Grid, cell_size: f32) -> Grid {
+    let has_grid = any(grid.resolution > vec3i(1));
+    let size = select(cell_size, grid.cell_size, has_grid);
+    return Grid(grid.resolution, select(vec3f(-1e9), grid.origin, has_grid), select(vec3f(2e9), grid.extent, has_grid), size, grid.cells_per_unit);
+}

@@ -1,5 +1,5 @@
 fn value(cell: Cell, in: Inputs) -> vec4f {
-    let box = shadow_grid();
+    let box = or_everywhere(shadow_grid(), 0.0);
     let to_light = Ray(in.point, -direction_of(light_at(in.point)));
     let crossing = clamp(box_crossing(to_light, box.origin, box.extent), vec2f(0.0), vec2f(reach_at(in.point)));
     let depth = select(0.0, shadow_at(along_ray(to_light, crossing.x)), crossing.x < crossing.y);

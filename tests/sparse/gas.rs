@@ -36,3 +36,16 @@ fn a_box_that_is_small_closed_or_flat_stays_dense() {
         assert!(plan(&effect, &GPU.target()).resources.iter().all(|resource| resource.population.is_none()), "{air}");
     }
 }
+
+#[test]
+fn a_sparse_cloud_shades_the_ground_far_from_its_tiles_by_beers_law() {
+    let nodes = r#""ball": sphere(centre: (20, 6, 20), radius: 0.5, softness: 0.2),
+        "whole": Formula("blank(grid(0, (512, 512, 512), 32))"),
+        "smoke": Formula("resample(ball, sparse(whole, search_cells(ball), sparse(blank(coarsen(whole, 8)), search_cells(ball))))"),
+        "shadow": optical_depth(density: From("smoke"), extinction: 2, light: (1, -1, 0))"#;
+    let lit = ["(26, 0, 20)", "(26, 0, 22)"]
+        .map(|at| format!("grid(light_on_surface(1, (1, -1, 0), shadow: shadow, point: {at}).g, (1, 1))"));
+    let found = Run::new(&effect_of(nodes, &lit.each_ref().map(String::as_str))).numbers(0);
+    let slant = 0.5_f32.sqrt();
+    assert!((-(found[0] / slant).ln() - 2.0).abs() < 0.1 && (found[1] - slant).abs() < 1e-4, "{found:?}");
+}
