@@ -25,9 +25,10 @@ fn energy(flow: &Array) -> f64 {
 }
 
 #[test]
-fn a_gas_keeps_a_vortexs_energy_unless_its_file_is_of_format_1() {
+fn a_gas_keeps_a_vortexs_energy_by_default() {
     let start = Lattice::new(&[32, 32]).faces(taylor_green);
-    let [mut old, mut new] = [1, 2].map(|format| stirred(format, &start, r#"edges: "slip""#, ""));
+    let [mut old, mut new] =
+        [r#"scheme: "maccormack""#, ""].map(|scheme| stirred(1, &start, r#"edges: "slip""#, scheme));
     let first = energy(&new.first(0));
     // With no pressure before the move, a step loses π²·dt²/2 of the whole, times the whole again.
     assert_near(energy(&old.first(30)) / first, 1.0 / (1.0 + PI * PI / 60.0), 0.01, "MacCormack's energy");
