@@ -19,10 +19,19 @@ const TRACED: &str = r#"(format: 2, nodes: {
         sampling: "cubic", transmission: (1, 0.5, 0.5)),
 }, outputs: {"image": (value: From("picture"))})"#;
 
+/// Sparse grids, with all that wakes their tiles or reads them.
+const VAST: &str = r#"(format: 2, nodes: {
+    "debris": particles(),
+    "fire": boxed_gas(size: (512, 512, 512), colliders: collider(),
+        emitters: [emitter(fuel: 1), mesh_emitter(), gas_from_points(points: From("debris"))]),
+    "embers": particles(emitters: points_in_field(field: From("fire.flame")), flow: From("fire.velocity")),
+    "picture": stage(density: From("fire.smoke"), emission: From("fire.flame"), points: discs(points: From("embers"))),
+}, outputs: {"image": (value: From("picture"))})"#;
+
 /// Each kernel once, with the name of a graph that has it.
 fn gallery_kernels() -> HashMap<String, String> {
     let gallery = graphs().filter(|(name, _)| !name.contains('/'));
-    let sources = gallery.chain([("a traced stage".into(), effect(TRACED))]).flat_map(|(name, effect)| {
+    let sources = gallery.chain([("a traced stage".into(), effect(TRACED)), ("a vast gas".into(), effect(VAST))]).flat_map(|(name, effect)| {
         kernels(&effect, &Target::default()).into_iter().map(move |kernel| (kernel.source, name.clone()))
     });
     sources.collect()
