@@ -31,9 +31,11 @@ const VAST: &str = r#"(format: 2, nodes: {
 /// Each kernel once, with the name of a graph that has it.
 fn gallery_kernels() -> HashMap<String, String> {
     let gallery = graphs().filter(|(name, _)| !name.contains('/'));
-    let sources = gallery.chain([("a traced stage".into(), effect(TRACED)), ("a vast gas".into(), effect(VAST))]).flat_map(|(name, effect)| {
-        kernels(&effect, &Target::default()).into_iter().map(move |kernel| (kernel.source, name.clone()))
-    });
+    let sources = gallery
+        .chain([("a traced stage".into(), effect(TRACED)), ("a vast gas".into(), effect(VAST))])
+        .flat_map(|(name, effect)| {
+            kernels(&effect, &Target::default()).into_iter().map(move |kernel| (kernel.source, name.clone()))
+        });
     sources.collect()
 }
 

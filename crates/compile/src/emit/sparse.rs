@@ -2,7 +2,7 @@
 
 use super::bindings::Bindings;
 use super::uniforms::Uniforms;
-use super::views::{Tools, boundary, filter};
+use super::views::{Tools, boundary, filter, pull};
 use crate::form::{Form, Walk};
 use crate::namespace::prefixed;
 use crate::tiles::Tiles;
@@ -42,9 +42,17 @@ pub(super) fn view(field: &Field, [atlas, table]: [ResourceId; 2], prefix: &str,
     let has_apron = resource.pitch() > Some(tiles.side);
 
     let mut code = format!("fn grid() -> Grid {{ return {}; }}\n", uniforms.grid(layout.grid));
-    code += &format!("const APRON = {};\nconst ON_FACES = {is_on_faces};\n", u8::from(has_apron));
-    code += &(side("side", tiles, uniforms) + &boundary(layout, field.ty.element, prefix, uniforms));
-    let places = "(grid().resolution + side() - 1) / side()";
+    code += &format!("const APRON = {};\n", u8::from(has_apron));
+    code += &boundary(layout, field.ty.element, prefix, uniforms);
+    let [x, y, z] = layout.grid.resolution.map(|cells| f64::from(cells - 1));
+    let (lattice, top) = (uniforms.add_numbers("lattice", &[x, y, z, tiles.side.into()]), &layout.boundary.0[1][1]);
+    code += &format!(
+        "fn own_lattice() -> Lattice {{ let sizes = vec4i({lattice}); return Lattice(sizes.xyz, sizes.w); }}\n\
+         const TOP_PULL = {:?}f;\nfn top_value() -> vec4f {{ return {}; }}\n",
+        pull(top.edge),
+        if top.has_value() { uniforms.add("top", top.value.clone(), field.ty.element) } else { "vec4f(0.0)".into() },
+    );
+    let places = "own_lattice().last / own_lattice().side + 1";
     for (name, id) in [("table", table), ("texel", atlas)] {
         code += &if form.samples_texels {
             let texels = bindings.size_of(id);
@@ -65,6 +73,7 @@ pub(super) fn view(field: &Field, [atlas, table]: [ResourceId; 2], prefix: &str,
             };
             format!("const OWN_REACH = {reach};\n{}", include_str!("wgsl/sparse/find_nearby.wgsl"))
         }
+        None if is_on_faces => include_str!("wgsl/sparse/find_faces.wgsl").into(),
         None => include_str!("wgsl/sparse/find_anywhere.wgsl").into(),
     };
     if resource.storage == Storage::Strips {

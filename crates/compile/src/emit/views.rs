@@ -137,11 +137,6 @@ pub(super) fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms
         format!("vec3({})", edges.map(of).collect::<Vec<_>>().join(", "))
     };
     let is = |end: usize, wanted: Edge| per_axis(end, &|edge| (edge == wanted).to_string());
-    let pull = |edge| match edge {
-        Edge::Constant => 1.0_f32,
-        Edge::Wall => 2.0,
-        _ => 0.0,
-    };
     let mut code = format!(
         "const AXES = {};\nconst WRAPS = {};\nconst REPEATS = {};\nconst LOW_MIRRORS = {};\nconst HIGH_MIRRORS = {};\n",
         layout.grid.axes,
@@ -162,6 +157,15 @@ pub(super) fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms
         code += &format!("    if axis == {axis} && end == {end} {{ return {value}; }}\n");
     }
     code + "    return vec4f(0.0);\n}\n" + include_str!("wgsl/beyond.wgsl")
+}
+
+/// How far a side has drawn a value towards its own, one cell out.
+pub(super) fn pull(edge: Edge) -> f32 {
+    match edge {
+        Edge::Constant => 1.0,
+        Edge::Wall => 2.0,
+        _ => 0.0,
+    }
 }
 
 /// Each side that the grid has, with its axis and its end.

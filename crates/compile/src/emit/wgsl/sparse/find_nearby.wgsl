@@ -1,8 +1,8 @@
 // For a pass over the same tiles. The edge of those is an open side: a cell just past it is read from the reader's own tile.
 //
 // The step to a node's own cell or face is a constant, so the driver sees that it needs no table.
-fn find(index: vec3i, step: vec3i) -> Tile {
-    let found = look_up(index);
+fn find(lattice: Lattice, index: vec3i, step: vec3i) -> Tile {
+    let found = look_up(lattice, index);
     let is_own = all(step >= vec3i(0)) && all(step <= vec3i(OWN_REACH));
     let is_edge = !is_own && !found.is_live && all(abs(found.place - own_tile.place) <= vec3i(1));
     let stays = is_own || is_edge;

@@ -1,9 +1,11 @@
-fn interpolate_plane(low: vec3i, share: vec2f) -> vec4f {
-    return mix(mix(texel(low), texel(low + X), share.x), mix(texel(low + Y), texel(low + X + Y), share.x), share.y);
-}
-
-fn interpolate(corner: vec3i, within: vec3f) -> vec4f {
-    let low = min(vec3i(within), vec3i(side() - 1));
+fn interpolate(corner: vec3i, within: vec3f, side: i32) -> vec4f {
+    let low = min(vec3i(within), vec3i(side - 1));
     let share = within - vec3f(low);
-    return mix(interpolate_plane(corner + low, share.xy), interpolate_plane(corner + low + Z, share.xy), share.z);
+    var sum = vec4f(0.0);
+    for (var taken = 0u; taken < 8u; taken++) {
+        let offset = (vec3u(taken) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
+        let weights = select(1.0 - share, share, offset == vec3u(1u));
+        sum += weights.x * weights.y * weights.z * texel(corner + low + vec3i(offset));
+    }
+    return sum;
 }

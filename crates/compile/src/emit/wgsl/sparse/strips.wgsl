@@ -7,17 +7,18 @@ fn strip_of(index: vec3i) -> vec3i {
 }
 
 fn at_index(index: vec3i) -> vec4f {
-    let last = grid().resolution - 1;
+    let lattice = own_lattice();
+    let last = lattice.last;
     let strip = strip_of(index);
     let held = clamp(strip, vec3i(0), vec3i(last.x >> 2u, last.yz));
     let step = step_to(index);
-    let tile = find(held * vec3i(4, 1, 1), vec3i(select(step.x, step.x >> 2u, WRITES_STRIPS), step.yz));
-    let texels = vec3i(side() >> 2u, side(), side());
+    let tile = find(lattice, held * vec3i(4, 1, 1), vec3i(select(step.x, step.x >> 2u, WRITES_STRIPS), step.yz));
+    let texels = vec3i(lattice.side >> 2u, lattice.side, lattice.side);
     let within = clamp(held - tile.place * texels, vec3i(0), texels - 1);
     let cells = texel(tile.slot * texels + within);
     let over = strip.x - (tile.place.x * texels.x + within.x);
     let value = select(select(cells[(index - strip_start).x & 3], cells.w, over > 0), cells.x, over < 0);
-    return beyond(past_edge(vec4f(value), tile, 1.0, CENTRE, 2.0), vec3f(index - clamp(index, vec3i(0), last)), CENTRE, 2.0);
+    return beyond(past_edge(vec4f(value), tile, 1.0, 2.0), vec3f(index - clamp(index, vec3i(0), last)), CENTRE, 2.0);
 }
 
 fn fetch(index: vec3i) -> vec4f {
