@@ -62,6 +62,7 @@ fn any_kind_of_value_can_be_viewed_inside_a_group() {
     user.press(Key::F);
     user.click("node show");
     user.press(Key::V);
+    assert_eq!(user.picture().size, [6, 8]);
     user.click("y");
     assert_eq!(user.picture().size, [6, 6]);
 }
