@@ -123,6 +123,17 @@ fn every_graph_checks_with_nothing_set_and_with_each_choice() {
 }
 
 #[test]
+fn every_named_export_of_every_graph_checks() {
+    for (graph, effect) in graphs() {
+        for name in effect.document.exports.keys() {
+            let mut effect = effect.clone();
+            let checked = effect.follow_export(name).and_then(|()| effect.check_export(&Target::default()));
+            checked.map_err(|errors| format!("{graph}: {errors}")).or_show();
+        }
+    }
+}
+
+#[test]
 fn every_kernel_of_every_graph_validates_for_a_gpu_and_for_a_cpu() {
     let modest = Target { filters_f32: false, stores_narrow_f16: false, ..Target::default() };
     let mut seen = HashSet::new();

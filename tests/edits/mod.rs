@@ -263,3 +263,31 @@ fn a_wire_out_of_a_zone_is_refused_unless_its_reader_can_move_in() {
     graph.connect(&inner, &Socket::Input("free".into(), "a".into())).or_show();
     assert_eq!(graph.nest_of("free").unwrap(), [("zone".into(), 0)]);
 }
+
+#[test]
+fn named_exports_follow_parameters_and_outputs_that_are_renamed_or_removed() {
+    let text = r#"(format: 2, parameters: {"gain": (type: Scalar, default: 1)},
+        nodes: {"canvas": grid(field: Param("gain"), size: (2, 2))}, promote: {"canvas": (inputs: ["size"])},
+        outputs: {"image": (value: From("canvas")), "mask": (value: From("canvas"))},
+        exports: {"big": (set: {"gain": 2.0 /* bright */, "size": (8, 8), "fps": 30}, files: {"image,mask": "a.exr"})})"#;
+    let mut document = parse(text);
+    drafted(&mut document, None, |draft| {
+        draft.rename(&Part::Parameter("gain".into()), "glow")?;
+        draft.rename(&Part::Parameter("size".into()), "cells")?;
+        draft.rename(&Part::Output("image".into()), "beauty")
+    })
+    .unwrap();
+    let written = document.to_ron_over(&Source::embedded("test.ron", text));
+    let expected = r#"(set: {"glow": 2.0 /* bright */, "cells": (8, 8), "fps": 30}, files: {"beauty,mask": "a.exr"})"#;
+    assert!(written.contains(expected), "{written}");
+
+    drafted(&mut document, None, |draft| {
+        draft.remove(&Part::Parameter("glow".into()));
+        draft.remove(&Part::Output("mask".into()));
+        draft.withdraw(Side::Input, "canvas", "size");
+        Ok(())
+    })
+    .unwrap();
+    let big = &document.exports["big"];
+    assert!(big.set.keys().eq(["fps"]) && big.export.files.keys().eq(["beauty"]), "{big:?}");
+}

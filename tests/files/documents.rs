@@ -1,8 +1,8 @@
 //! Random documents that a file can hold, though few of them would compile.
 
 use eddyline_graph::{
-    Body, Brush, Carried, Construct, Curve, Document, Export, ExportOptions, Graph, Holds, Input, Node, Numbers,
-    Output, Placed, Port, PortType, Promotion, Role, Settings, Spline, Stop, Stroke, Value, Wire,
+    Body, Brush, Carried, Construct, Curve, Document, Export, ExportOptions, Graph, Holds, Input, NamedExport, Node,
+    Numbers, Output, Placed, Port, PortType, Promotion, Role, Settings, Spline, Stop, Stroke, Value, Wire,
 };
 use proptest::collection::vec;
 use proptest::option;
@@ -25,19 +25,12 @@ pub fn any_document() -> impl Strategy<Value = Document> {
             file_numbers,
         },
     );
-    let frames = (0..99_u32, 0..9_u32, 1..4_u32)
-        .prop_map(|(first, steps, step)| format!("{first}-{}x{step}", first + steps * step));
-    let export =
-        (option::of((frames, any::<bool>())), export_files(), export_options()).prop_map(|(frames, files, options)| {
-            Export {
-                yields_to_footage: frames.as_ref().is_some_and(|(_, yields)| *yields),
-                frames: frames.map(|(text, _)| text.parse().unwrap()),
-                files,
-                options,
-            }
-        });
-    (settings, vec(text().prop_map(Placed::from), 0..2), named(1..9_u32), graph(), named(graph()), export).prop_map(
-        |(settings, imports, kinds, graph, groups, export)| Document {
+    let value = prop_oneof![numbers(), any::<bool>().prop_map(Value::Boolean), text().prop_map(Value::Text)];
+    let named_export = (text(), named(value.prop_map(Placed::from)), export())
+        .prop_map(|(description, set, export)| Placed::from(NamedExport { description, set, export }));
+    let imports = vec(text().prop_map(Placed::from), 0..2);
+    (settings, imports, named(1..9_u32), graph(), named(graph()), export(), named(named_export)).prop_map(
+        |(settings, imports, kinds, graph, groups, export, exports)| Document {
             format: Default::default(),
             settings,
             imports,
@@ -45,8 +38,22 @@ pub fn any_document() -> impl Strategy<Value = Document> {
             graph,
             groups,
             export,
+            exports,
         },
     )
+}
+
+fn export() -> impl Strategy<Value = Export> {
+    let frames = (0..99_u32, 0..9_u32, 1..4_u32)
+        .prop_map(|(first, steps, step)| format!("{first}-{}x{step}", first + steps * step));
+    (option::of((frames, any::<bool>())), export_files(), export_options()).prop_map(|(frames, files, options)| {
+        Export {
+            yields_to_footage: frames.as_ref().is_some_and(|(_, yields)| *yields),
+            frames: frames.map(|(text, _)| text.parse().unwrap()),
+            files,
+            options,
+        }
+    })
 }
 
 fn name() -> impl Strategy<Value = String> {

@@ -63,6 +63,24 @@ impl Graph {
         self.0.set(name, &value.to_string()).map_err(Error::new)
     }
 
+    /// A copy that follows one of its named [`exports`](Self::exports), as `--export` does.
+    ///
+    /// The copy has that export's values, until they are [`set`](Self::set) again, and a [`Render`](crate::Render)
+    /// of it has that export's files, frames and options.
+    ///
+    /// # Errors
+    /// If there is no such export, or one of its values is refused.
+    pub fn with_export(&self, name: &str) -> Result<Self, Error> {
+        let mut effect = self.0.clone();
+        effect.follow_export(name).map_err(Error::new)?;
+        Ok(Self(effect))
+    }
+
+    /// The names of its named exports, in order.
+    pub fn exports(&self) -> impl Iterator<Item = &str> {
+        self.0.document.exports.keys().map(String::as_str)
+    }
+
     /// The names of its parameters, in order.
     pub fn parameters(&self) -> impl Iterator<Item = &str> {
         self.0.graph.parameters.keys().map(String::as_str)

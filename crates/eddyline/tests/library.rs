@@ -286,3 +286,21 @@ fn the_types_can_cross_threads() {
     is_shared::<(Device, Graph, eddyline::Error)>();
     assert!(tank().parameters().eq(["stir", "glow", "start"]) && tank().outputs().eq(["image", "dye", "total"]));
 }
+
+#[test]
+fn a_named_export_gives_a_render_its_values_frames_and_files() {
+    let text = r#"(format: 2, parameters: {"gain": (type: Scalar, default: 1)},
+        outputs: {"ramp": (value: grid(field: Expr("gain * time"), size: (1, 1)))},
+        exports: {"late": (set: {"gain": 3, "fps": 2}, frames: "4", files: {"ramp": "late.npy"})})"#;
+    let folder = tempfile::tempdir().unwrap();
+    let graph = Graph::from_text(text, folder.path()).unwrap();
+    assert!(graph.exports().eq(["late"]) && graph.with_export("early").is_err());
+    let value = |graph: &Graph| {
+        assert_eq!(Render::new(graph).run(&DEVICE).unwrap().files, [folder.path().join("late.npy")]);
+        eddyline_io::read(Source::File(&folder.path().join("late.npy"))).unwrap().array.values[0]
+    };
+    let mut late = graph.with_export("late").unwrap();
+    assert_eq!(value(&late), 6.0);
+    late.set("gain", 5).unwrap();
+    assert_eq!(value(&late), 10.0);
+}

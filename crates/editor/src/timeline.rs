@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use eddyline_compile::{FrameIndex, readable_bytes};
 use eddyline_graph::FrameRange;
+use eddyline_render::Effect;
 use egui::{Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 use egui_phosphor::regular as icons;
 
@@ -18,8 +19,12 @@ const USUAL_LENGTH: f64 = 4.0;
 
 /// The frames that are played and exported.
 pub fn range(session: &Session) -> FrameRange {
-    let usual = || FrameRange::between(0, (USUAL_LENGTH * session.effect.settings().fps - 1.0) as FrameIndex);
-    session.effect.frames().unwrap_or_else(usual)
+    range_of(&session.effect)
+}
+
+pub fn range_of(effect: &Effect) -> FrameRange {
+    let usual = || FrameRange::between(0, (USUAL_LENGTH * effect.settings().fps - 1.0) as FrameIndex);
+    effect.frames().unwrap_or_else(usual)
 }
 
 /// The same, in seconds.

@@ -5,7 +5,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 
-use crate::{Animation, Export, Format, Holds, Object, Place, Port, Promotion, Role, Value};
+use crate::{Animation, Export, Format, Holds, NamedExport, Object, Place, Port, Promotion, Role, Value};
 
 /// Something with the place it was read from. Places don't count towards equality.
 #[derive(Clone, Debug)]
@@ -53,6 +53,20 @@ pub struct Document {
     pub groups: IndexMap<String, Graph>,
     /// What a render writes when it is told nothing else.
     pub export: Export,
+    /// What it writes when it is given one of these names.
+    pub exports: IndexMap<String, Placed<NamedExport>>,
+}
+
+impl Document {
+    /// Its plain export, and then the named ones.
+    pub fn all_exports(&self) -> impl Iterator<Item = &Export> {
+        [&self.export].into_iter().chain(self.exports.values().map(|named| &named.export))
+    }
+
+    /// The same, to be changed.
+    pub fn all_exports_mut(&mut self) -> impl Iterator<Item = &mut Export> {
+        [&mut self.export].into_iter().chain(self.exports.values_mut().map(|named| &mut named.item.export))
+    }
 }
 
 /// A graph's clock and seed.

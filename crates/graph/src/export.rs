@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use indexmap::IndexMap;
 
-use crate::{FrameRange, Placed};
+use crate::{FrameRange, Placed, Value};
 
 /// A graph's own output settings.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,6 +43,17 @@ impl Export {
         });
         self.files = renamed.filter(|(key, _)| !key.is_empty()).collect();
     }
+}
+
+/// An export that a render asks for by name. It inherits nothing from the graph's plain one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedExport {
+    /// What it is for.
+    pub description: String,
+    /// Values for the graph's parameters and settings, each of a sort that [can be typed](Value::typed).
+    pub set: IndexMap<String, Placed<Value>>,
+    /// What it writes.
+    pub export: Export,
 }
 
 /// One of the [`ExportOptions`], as it is shown to people.

@@ -36,7 +36,8 @@ pub use curve::Curve;
 pub use diagnostic::{Cause, Diagnostic, Diagnostics, suggestion};
 pub use document::{Body, Carried, Document, Graph, Input, Node, Output, Placed, Settings, Wire};
 pub use export::{
-    Bake, ColourSpace, Engine, Export, ExportOption, ExportOptions, Fit, FlowScale, Green, Pivot, Size, Tight,
+    Bake, ColourSpace, Engine, Export, ExportOption, ExportOptions, Fit, FlowScale, Green, NamedExport, Pivot, Size,
+    Tight,
 };
 pub use expression::{Clock, ClockUse, Expr, Live, Names, Pointer, Stride, Track};
 pub use field::{Edge, Element, Holds, Location, Precision, Role};

@@ -31,6 +31,16 @@ pub struct Stop {
 }
 
 impl Value {
+    /// As it would be typed on a command line, if it can be.
+    pub fn typed(&self) -> Option<String> {
+        match self {
+            Self::Numbers(numbers) => Some(numbers.to_string()),
+            Self::Boolean(on) => Some(on.to_string()),
+            Self::Text(text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
     /// The value as linear, premultiplied RGBA. A grey or an RGB is opaque.
     pub fn colour(&self) -> Option<Numbers> {
         match self {

@@ -30,7 +30,12 @@ impl Effect {
         }
         let mover = Mover { effect: self, folder: &folder };
         document.imports.iter_mut().for_each(|import| mover.path(&mut import.item));
-        document.export.options.mesh.iter_mut().for_each(|mesh| mover.path(mesh));
+        document.all_exports_mut().flat_map(|export| &mut export.options.mesh).for_each(|mesh| mover.path(mesh));
+        for (parameter, value) in document.exports.values_mut().flat_map(|named| &mut named.item.set) {
+            if let (true, Value::Text(text)) = (self.takes_path(parameter), &mut value.item) {
+                mover.path(text);
+            }
+        }
         document.groups.values_mut().chain([&mut document.graph]).for_each(|graph| mover.graph(graph));
         document
     }

@@ -56,10 +56,11 @@ impl Effect {
         let Self { document, source, .. } = self;
         if document.export.files.is_empty() {
             let name = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
+            let export = self.followed.as_ref().map(|export| format!("_{export}")).unwrap_or_default();
             let number = if options.sheet.is_some() { "" } else { ".####" };
             return vec![Destination {
                 outputs: Vec::new(),
-                path: source.resolve(&format!("{name}/{name}{number}.png")),
+                path: source.resolve(&format!("{name}/{name}{export}{number}.png")),
             }];
         }
         let names = |key| Export::names(key).map(String::from).collect();

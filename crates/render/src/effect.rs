@@ -30,6 +30,8 @@ pub struct Effect {
     pub(crate) library: Library,
     pub(crate) settings: Settings,
     pub(crate) parameters: IndexMap<String, Value>,
+    /// The named export that has taken the plain one's place.
+    pub(crate) followed: Option<String>,
     /// Found when it is first needed, and forgotten when a value changes.
     pub(crate) pacing: OnceLock<Pacing>,
 }
@@ -71,6 +73,7 @@ impl Effect {
             namespace,
             library: library.clone(),
             parameters: IndexMap::new(),
+            followed: None,
         };
         effect.resolve();
         Ok(effect)

@@ -14,6 +14,7 @@ mod effect;
 mod encoder;
 mod engine;
 mod error;
+mod exports;
 mod footage;
 mod frames;
 mod job;

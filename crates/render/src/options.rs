@@ -9,13 +9,15 @@ use crate::{Destination, Effect, Error, encoder};
 impl Effect {
     /// The graph's export options for a render of these files and frames, with paths from the working directory.
     ///
-    /// Other files than its own are no sheet, and unless they have its own frames, no loop.
+    /// Other files than its own are no loop unless they have its own frames, and even then a sheet only by a named export.
     pub fn export_options(&self, destinations: &[Destination], frames: Option<FrameRange>) -> ExportOptions {
         let mut options = self.document.export.options.clone();
         if !destinations.is_empty() {
-            options.sheet = None;
-            options.loop_overlap =
-                options.loop_overlap.filter(|_| frames.is_none() || frames == self.document.export.frames);
+            let has_own_frames = frames.is_none() || frames == self.document.export.frames;
+            let can_be_sheet = |to| File::new(to, &self.graph).is_ok_and(|file| file.can_be_sheet());
+            let stays_sheet = has_own_frames && self.followed.is_some() && destinations.iter().any(can_be_sheet);
+            options.sheet = options.sheet.filter(|_| stays_sheet);
+            options.loop_overlap = options.loop_overlap.filter(|_| has_own_frames);
         }
         if let Some(mesh) = &mut options.mesh
             && let Asset::File(path) = Asset::named(mesh, Some(&self.source))

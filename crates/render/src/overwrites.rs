@@ -25,10 +25,13 @@ impl Inputs {
         };
         let users = effect.namespaces().skip(1).flat_map(inputs_of_kinds);
         let written = inputs_of_graph(&effect.graph).chain(users).filter_map(named);
-        let mesh = effect.document.export.options.mesh.iter().map(|path| Asset::named(path, Some(&effect.source)));
+        let meshes = effect.document.all_exports().filter_map(|export| export.options.mesh.as_deref());
+        let values = effect.document.exports.values().flat_map(|named| named.set.values());
+        let exported = meshes.chain(values.filter_map(|value| text(value)));
+        let exported = exported.map(|path| Asset::named(path, Some(&effect.source)));
 
         let mut inputs = Self { files: HashSet::new(), sequences: Vec::new() };
-        for asset in set.chain(written).chain(mesh).collect::<BTreeSet<_>>() {
+        for asset in set.chain(written).chain(exported).collect::<BTreeSet<_>>() {
             let Asset::File(path) = &asset else { continue };
             let files: Vec<_> = assets::paths(&asset).iter().filter_map(|path| path.canonicalize().ok()).collect();
             if !files.is_empty() && !path.exists() {

@@ -6,6 +6,7 @@ mod engines;
 mod export_options;
 mod farms;
 mod faults;
+mod named_exports;
 mod own_files;
 mod pictures;
 mod point_files;

@@ -222,3 +222,20 @@ fn every_format_holds_what_the_command_line_writes() {
         assert!(bytes(&ours) == bytes(&theirs), "{format}");
     }
 }
+
+#[test]
+fn a_named_export_is_offered_rendered_with_its_values_and_remembered_under_its_name() {
+    let exports = r#"format: 2, exports: {
+        "icon": (description: "For the menu.", set: {"size": (8, 8)}, frames: "3", files: {"mask": "icon.png"}),
+    },"#;
+    let mut user = export(&DISC.replace("format: 1,", exports));
+    user.choose("Which export", "Icon");
+    assert!(user.sees("For the menu.") && user.sees("size = (8, 8)"));
+    user.fill("File 1", "small.png");
+    render(&mut user);
+    assert_eq!(user.array("small.png").shape, [8, 8, 4]);
+    let (document, icon) = (user.document(), &user.document().exports["icon"]);
+    assert_eq!((icon.export.files["mask"].as_str(), icon.set.len()), ("small.png", 1));
+    assert_eq!(document.export, Default::default());
+    assert_eq!(document.graph.parameters["size"].default.as_ref().unwrap().to_string(), "(64, 64)");
+}

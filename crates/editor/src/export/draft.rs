@@ -14,6 +14,8 @@ use crate::timeline;
 
 #[derive(Clone, PartialEq)]
 pub struct Draft {
+    /// The named export that it stands for, unless that is the plain one.
+    pub name: Option<String>,
     pub folder: String,
     pub files: Vec<File>,
     pub frames: String,
@@ -50,23 +52,31 @@ fn never_changes(effect: &Effect, target: &Target) -> bool {
     plan.is_ok_and(|plan| !plan.has_state() && plan.programs.present.is_empty())
 }
 
+/// The graph as it follows a named export, or the plain one. [`Draft::order`] reports any values that are refused.
+fn following(session: &Session, name: Option<&str>) -> Effect {
+    let mut effect = (*session.effect).clone();
+    name.into_iter().for_each(|name| _ = effect.follow_export(name));
+    effect
+}
+
 impl Draft {
-    pub fn new(session: &Session, target: &Target) -> Self {
-        let (document, destinations) = (session.document(), session.effect.destinations());
+    pub fn new(session: &Session, name: Option<String>, target: &Target) -> Self {
+        let effect = following(session, name.as_deref());
+        let (document, destinations) = (&effect.document, effect.destinations());
         let first = destinations.first().map(|destination| whole(&destination.path)).unwrap_or_default();
         let folder = first.parent().unwrap_or(&first);
         let file = |Destination { outputs, path }: Destination| {
-            let unnamed = session.effect.graph.outputs.keys().take(outputs.is_empty().into()).cloned();
+            let unnamed = effect.graph.outputs.keys().take(outputs.is_empty().into()).cloned();
             let path = whole(&path);
             let name = path.strip_prefix(folder).unwrap_or(&path).display().to_string();
             File { outputs: unnamed.chain(outputs).collect(), name }
         };
         let mut files: Vec<_> = destinations.into_iter().map(file).collect();
-        let points: Vec<_> = session.effect.attributes(&session.effect.all_outputs()).into_keys().collect();
+        let points: Vec<_> = effect.attributes(&effect.all_outputs()).into_keys().collect();
         for file in files.iter_mut().filter(|file| document.export.files.is_empty() && file.has_any(&points)) {
             file.name = Path::new(&file.name).with_extension("ply").display().to_string();
         }
-        if document.export == Export::default() && never_changes(&session.effect, target) {
+        if document.export == Export::default() && never_changes(&effect, target) {
             files.iter_mut().for_each(File::drop_number);
         }
         let given = |name| Some((name, document.export.options.get(name)?));
@@ -75,9 +85,10 @@ impl Draft {
             && files
                 .iter()
                 .all(|file| !file.is_numbered() && file.format().is_some() && !file.holds_all_frames(&points));
-        let frames = timeline::range(session);
+        let frames = timeline::range_of(&effect);
         let frames = if is_one_frame { FrameRange::single(frames.first()) } else { frames };
         Self {
+            name,
             folder: folder.display().to_string(),
             files,
             frames: frames.to_string(),
@@ -113,28 +124,37 @@ impl Draft {
     /// The graph as a render would read it, with this as its `export`.
     pub fn order(&self, session: &Session) -> Result<Order, Fault> {
         let mut effect = session.folded().map_err(Error::from)?;
-        effect.document.export = self.export(session)?;
+        self.name.iter().try_for_each(|name| effect.follow_export(name)).map_err(Error::from)?;
+        effect.document.export = self.export(session, &effect.document.export)?;
         let lists = self.varied.split(';').filter(|list| !list.trim().is_empty());
         let varied =
             lists.map(str::parse).collect::<Result<_, _>>().map_err(|text| Fault { at: Some("vary"), text })?;
         Ok(Order { effect, varied })
     }
 
-    /// With it in the graph, `eddyline render` with no options does the same.
+    /// With it in the graph, `eddyline render` with no other option than its name does the same.
     pub fn remember(&self, session: &mut Session) {
-        let Ok(mut export) = self.export(session) else { return };
+        let effect = following(session, self.name.as_deref());
+        let own = &effect.document.export;
+        let Ok(mut export) = self.export(session, own) else { return };
         // One frame of a sequence is only a try, and a still takes the first of the timeline's frames anyway.
-        let is_first = export.frames == Some(FrameRange::single(timeline::range(session).first()));
+        let is_first = export.frames == Some(FrameRange::single(timeline::range_of(&effect).first()));
         let is_a_try = self.frame_count() == Some(1) && (is_first || self.files.iter().any(File::is_numbered));
         // Frames that are still the graph's own go on following its footage.
-        if is_a_try || export.frames == session.effect.frames() {
-            let own = &session.document().export;
+        if is_a_try || export.frames == effect.frames() {
             (export.frames, export.yields_to_footage) = (own.frames, own.yields_to_footage);
         }
-        session.edit_document(|document| Ok(std::mem::replace(&mut document.export, export)));
+        session.edit_document(|document| {
+            match &self.name {
+                Some(name) => document.exports.get_mut(name).ok_or("The export is gone")?.item.export = export,
+                None => document.export = export,
+            }
+            Ok(())
+        });
     }
 
-    fn export(&self, session: &Session) -> Result<Export, Fault> {
+    /// `old` is the export that it would replace.
+    fn export(&self, session: &Session, old: &Export) -> Result<Export, Fault> {
         let frames = self.frames.parse().map_err(|text| Fault { at: Some("frames"), text })?;
         let mut export = Export { frames: Some(frames), ..Export::default() };
         for (&name, text) in self.options.iter().filter(|(_, text)| !text.trim().is_empty()) {
@@ -150,7 +170,7 @@ impl Draft {
             }
             let path = whole(&source.resolve(&self.folder).join(name));
             // A path that hasn't changed stays as it was written.
-            let kept = document.export.files.values().find(|old| whole(&source.resolve(old)) == path);
+            let kept = old.files.values().find(|text| whole(&source.resolve(text)) == path);
             let text = kept.cloned().unwrap_or_else(|| session.path_text(&path).into());
             if export.files.insert(outputs.join(","), text).is_some() {
                 let text = format!("`{}` is listed twice, and a graph keeps one file for it", outputs.join(", "));

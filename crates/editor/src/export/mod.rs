@@ -1,4 +1,4 @@
-//! The export dialog. It edits the graph's `export`, and runs the same job as `eddyline render`.
+//! The export dialog. It edits one of the graph's exports, and runs the same job as `eddyline render`.
 
 mod draft;
 mod files;
@@ -11,6 +11,7 @@ use eddyline_gpu::Gpu;
 use eddyline_render::Error;
 use egui::Ui;
 
+use crate::inspector::widgets;
 use crate::live::Live;
 use crate::replay::{self, Replay};
 use crate::session::Session;
@@ -57,7 +58,7 @@ pub enum Choosing {
 impl Export {
     pub fn new(session: &Session, gpu: &Gpu) -> Self {
         Self {
-            draft: Draft::new(session, &gpu.target()),
+            draft: Draft::new(session, None, &gpu.target()),
             checked: None,
             claimed: None,
             was_engaged: false,
@@ -88,13 +89,17 @@ impl Export {
         ui.set_width(WIDTH);
         ui.heading("Export");
         self.collect(session, replay);
+        if !session.document().exports.is_empty() {
+            ui.add_enabled_ui(self.running.is_none(), |ui| self.offer_named(ui, session, gpu));
+        }
         // A fault comes or goes only between gestures, so that nothing moves under the pointer.
         let is_at_rest = !ui.ctx().text_edit_focused() && !ui.input(|input| input.pointer.any_down());
         if is_at_rest && self.checked.as_ref().is_none_or(|(draft, _)| *draft != self.draft) {
             self.check(session, gpu);
         }
-        let form = egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 150.0);
-        let wish = form.min_scrolled_height(ui.ctx().content_rect().height() - 150.0).show(ui, |ui| {
+        let height = ui.ctx().content_rect().height() - 130.0 - ui.min_rect().height();
+        let form = egui::ScrollArea::vertical().max_height(height);
+        let wish = form.min_scrolled_height(height).show(ui, |ui| {
             let fault = self.checked.as_ref().and_then(|(_, fault)| fault.as_ref());
             let wish = ui.add_enabled_ui(self.running.is_none(), |ui| {
                 let outputs = files::outputs(session, &live.report.survey, &self.draft);
@@ -111,6 +116,24 @@ impl Export {
             ui.allocate_ui_with_layout(egui::vec2(WIDTH, 26.0), layout, |ui| self.buttons(ui, session, live, gpu));
         self.was_engaged = egui::Popup::is_any_open(ui.ctx()) || ui.ctx().text_edit_focused();
         wish.inner.map(Wish::Browse).or(buttons.inner)
+    }
+
+    /// Choosing another export starts its draft afresh.
+    fn offer_named(&mut self, ui: &mut Ui, session: &Session, gpu: &Gpu) {
+        let exports = &session.document().exports;
+        let names: Vec<_> = [None].into_iter().chain(exports.keys().cloned().map(Some)).collect();
+        let titles: Vec<_> = names.iter().map(|name| name.as_deref().unwrap_or("As in the viewer")).collect();
+        let old = names.iter().position(|name| *name == self.draft.name);
+        if let Some(new) = widgets::choice(ui, "Which export", &titles, old, 220.0) {
+            (self.draft, self.outcome) = (Draft::new(session, names[new].clone(), &gpu.target()), None);
+        }
+        let Some(named) = self.draft.name.as_ref().and_then(|name| exports.get(name)) else { return };
+        let values = named.set.iter().filter_map(|(name, value)| Some(format!("{name} = {}", value.typed()?)));
+        for line in [&named.description, &Vec::from_iter(values).join(",  ")] {
+            if !line.is_empty() {
+                ui.weak(line);
+            }
+        }
     }
 
     fn buttons(&mut self, ui: &mut Ui, session: &mut Session, live: &mut Live, gpu: &Gpu) -> Option<Wish> {

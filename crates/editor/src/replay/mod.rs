@@ -239,7 +239,17 @@ fn outlines(manifest: &Manifest, cell: usize, quad: Rect) -> [Shape; 2] {
     ]
 }
 
+/// The newest that any of the graph's exports has written.
 fn exported_manifest(effect: &Effect) -> Option<PathBuf> {
+    let named = effect.document.exports.keys().filter_map(|name| {
+        let mut effect = effect.clone();
+        effect.follow_export(name).ok().and_then(|()| manifest_of(&effect))
+    });
+    let written = |path: &PathBuf| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    manifest_of(effect).into_iter().chain(named).max_by_key(written)
+}
+
+fn manifest_of(effect: &Effect) -> Option<PathBuf> {
     let job = Job::new(effect, &[], None).ok().filter(|_| effect.document.export.options.sheet.is_some())?;
     job.paths().into_iter().map(PathBuf::from).find(|path| path.extension() == Some("json".as_ref()) && path.exists())
 }

@@ -176,7 +176,10 @@ impl Document {
     pub(super) fn rename(&mut self, group: Option<&str>, part: &Part, new: &str) -> Result<(), Refusal> {
         self.graph_mut(group).rename(part, new)?;
         match (group, part) {
-            (None, Part::Output(old)) => self.export.rename(old, Some(new)),
+            (None, Part::Output(old)) => self.all_exports_mut().for_each(|export| export.rename(old, Some(new))),
+            (None, Part::Parameter(old)) => {
+                self.exports.values_mut().for_each(|named| rekey(&mut named.item.set, old, new));
+            }
             (Some(kind), Part::Output(old)) => self.for_each_use(kind, |graph, name| {
                 graph.rename_wires(name, old, new);
                 graph.follow(name, Side::Output, old, new);
@@ -197,6 +200,9 @@ impl Document {
                 group.into_iter().for_each(|kind| self.name_first_output(kind));
                 self.forget_output(group, output);
             }
+            (None, Part::Parameter(name)) => {
+                self.exports.values_mut().for_each(|named| _ = named.item.set.shift_remove(name));
+            }
             (Some(kind), Part::Parameter(input)) => self.for_each_use(kind, |graph, name| {
                 graph.set(&Socket::Input(name.into(), input.clone()), None);
                 graph.forget(name, Side::Input, input);
@@ -208,7 +214,7 @@ impl Document {
 
     /// Removes whatever uses an output from outside.
     pub(super) fn forget_output(&mut self, group: Option<&str>, output: &str) {
-        let Some(kind) = group else { return self.export.rename(output, None) };
+        let Some(kind) = group else { return self.all_exports_mut().for_each(|export| export.rename(output, None)) };
         self.for_each_use(kind, |graph, name| {
             graph.cut_wires_from(name, output);
             graph.forget(name, Side::Output, output);

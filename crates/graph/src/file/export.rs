@@ -1,4 +1,4 @@
-//! A graph file's `export`. Its options are read as the text that their flags would be given.
+//! A graph file's `export` and `exports`. Their options are read as the text that their flags would be given.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -9,8 +9,8 @@ use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use super::read::Reader;
 use super::schema::{Entries, Identifier, unless_footage};
-use super::write::{Tree, map, quoted, unless};
-use crate::{Diagnostic, Export, ExportOption, ExportOptions, Place, Placed};
+use super::write::{self, Tree, map, quoted, unless, words};
+use crate::{Diagnostic, Export, ExportOption, ExportOptions, Input, NamedExport, Place, Placed, Value};
 
 #[derive(Default)]
 pub(super) struct ExportEntry<'a> {
@@ -45,7 +45,34 @@ impl<'de: 'a, 'a> Visitor<'de> for ExportEntry<'a> {
     }
 }
 
+impl<'a> ExportEntry<'a> {
+    fn take(&mut self, field: &str) -> Option<&'a RawValue> {
+        let index = self.values.iter().position(|(name, _)| *name == field)?;
+        Some(self.values.remove(index).1)
+    }
+}
+
 impl<'a> Reader<'a> {
+    pub(super) fn named_export(&mut self, name: &Placed<String>, mut entry: ExportEntry<'a>) -> Placed<NamedExport> {
+        let description = entry.take("description").and_then(|raw| self.kept::<String>(raw));
+        let set = entry.take("set").and_then(|raw| self.kept::<Entries<'a, &'a RawValue>>(raw));
+        let item = NamedExport {
+            description: description.map(|text| text.item).unwrap_or_default(),
+            set: set.map(|set| self.entries(set.item, Self::assigned)).unwrap_or_default(),
+            export: self.export(entry),
+        };
+        Placed { item, place: name.place.clone() }
+    }
+
+    fn assigned(&mut self, name: &Placed<String>, raw: &'a RawValue) -> Placed<Value> {
+        let value = match self.input(raw).item {
+            Input::Value(value) if value.typed().is_some() => Ok(value),
+            _ => Err(Diagnostic::new("an export can set only one to four numbers, text in quotes, true or false")),
+        };
+        let item = self.errors.keep(value.map_err(|error| error.at(name.place.as_ref())));
+        Placed { item: item.unwrap_or(Value::Boolean(false)), place: name.place.clone() }
+    }
+
     pub(super) fn export(&mut self, entry: ExportEntry<'a>) -> Export {
         let mut export = Export::default();
         let options = || ExportOptions::ALL.iter().map(|option| option.name);
@@ -57,7 +84,13 @@ impl<'a> Reader<'a> {
             let outcome = match name {
                 "frames" => text.parse().map(|frames| export.frames = Some(frames)).map_err(Diagnostic::new),
                 _ if options().any(|known| known == name) => export.options.set(name, &text).map_err(Diagnostic::new),
-                _ => Err(Diagnostic::unknown("export option", name, ["frames", "files"].into_iter().chain(options()))),
+                "description" | "set" => {
+                    Err(Diagnostic::new(format!("`{name}` belongs in one of the named `exports`")))
+                }
+                _ => {
+                    let fields = ["description", "set", "frames", "files"];
+                    Err(Diagnostic::unknown("export option", name, fields.into_iter().chain(options())))
+                }
             };
             self.errors.keep(outcome.map_err(|error| error.at(place.as_ref())));
         }
@@ -94,8 +127,17 @@ fn typed(value: &ron::Value) -> Option<String> {
 }
 
 pub(super) fn write(export: &Export) -> Tree {
+    with_fields(Tree::list("(", ")"), export)
+}
+
+pub(super) fn write_named(NamedExport { description, set, export }: &NamedExport) -> Tree {
+    let tree = Tree::list("(", ")").with_any("description", words(description));
+    with_fields(tree.with_any("set", map(set, |value| write::value(value))), export)
+}
+
+fn with_fields(tree: Tree, export: &Export) -> Tree {
     let frames = export.frames.map(|frames| unless(export.yields_to_footage, quoted(&frames.to_string())));
-    let tree = Tree::list("(", ")").with_any("frames", frames);
+    let tree = tree.with_any("frames", frames);
     let with_option = |tree: Tree, option: &ExportOption| {
         tree.with_any(option.name, export.options.get(option.name).map(|text| value(option, text)))
     };

@@ -136,7 +136,7 @@ impl<'a> Reader<'a> {
         Some(name)
     }
 
-    fn entries<T, U>(
+    pub fn entries<T, U>(
         &mut self,
         entries: Entries<'a, T>,
         mut read: impl FnMut(&mut Self, &Placed<String>, T) -> U,
@@ -168,6 +168,7 @@ impl<'a> Reader<'a> {
             imports: file.imports.iter().filter_map(|raw| self.kept(raw)).collect(),
             kinds: self.entries(std::mem::take(&mut file.kinds), |_, _, version| version).into_iter().collect(),
             export: self.export(file.export.0.take().unwrap_or_default()),
+            exports: self.entries(std::mem::take(&mut file.exports), Self::named_export),
             groups: self.entries(std::mem::take(&mut file.groups), Self::group),
             graph: self.graph(file),
         }
@@ -189,7 +190,7 @@ impl<'a> Reader<'a> {
 
     fn group(&mut self, name: &Placed<String>, file: GraphFile<'a>) -> Graph {
         let settings = [&file.format, &file.fps, &file.seed, &file.time_scale, &file.pre_roll, &file.file_numbers];
-        let nested = file.imports.len() + file.groups.0.len() + file.kinds.0.len();
+        let nested = file.imports.len() + file.groups.0.len() + file.kinds.0.len() + file.exports.0.len();
         if settings.iter().any(|given| given.0.is_some()) || nested > 0 || file.export.0.is_some() {
             let message = "a group has only `version`, `description`, `keywords`, `object`, `parameters`, `sections`, `gizmos`, `nodes`, `promote`, `outputs` and `layout`";
             self.refuse(message, name.place.as_ref());
@@ -348,7 +349,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn input(&mut self, raw: &'a RawValue) -> Placed<Input> {
+    pub fn input(&mut self, raw: &'a RawValue) -> Placed<Input> {
         let text = trimmed(raw);
         let is_node = input::starts_a_kind(text) && text.ends_with(')');
         let item = match (is_node, text.starts_with('['), self.format) {

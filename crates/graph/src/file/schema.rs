@@ -51,6 +51,7 @@ pub(super) struct GraphFile<'a> {
     pub promote: Entries<'a, PromotionEntry>,
     pub outputs: Entries<'a, OutputEntry<'a>>,
     pub export: Given<ExportEntry<'a>>,
+    pub exports: Entries<'a, ExportEntry<'a>>,
     pub groups: Entries<'a, GraphFile<'a>>,
     pub kinds: Entries<'a, u32>,
     pub layout: Entries<'a, (f64, f64)>,

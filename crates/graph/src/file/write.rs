@@ -33,6 +33,7 @@ impl Document {
         let kinds = self.kinds.iter().map(|(kind, version)| (kind, Tree::from(version.to_string())));
         file = wire(file, &self.graph)
             .with_any("export", (self.export != Export::default()).then(|| export::write(&self.export)))
+            .with_any("exports", map(&self.exports, |named| export::write_named(named)))
             .with_any("groups", map(&self.groups, group))
             .with_any("kinds", entries(kinds))
             .with_any("layout", map(&self.graph.layout, |&position| pair(position)));
@@ -189,7 +190,7 @@ fn input(input: &Input) -> Tree {
     }
 }
 
-fn value(literal: &Value) -> Tree {
+pub(super) fn value(literal: &Value) -> Tree {
     match literal {
         Value::Numbers(numbers) => numbers.to_string().into(),
         Value::Boolean(on) => on.to_string().into(),
@@ -246,7 +247,7 @@ pub(super) fn quoted(text: &str) -> Tree {
     format!("\"{}\"", text.split('\n').map(escaped).collect::<Vec<_>>().join("\n")).into()
 }
 
-fn words(text: &str) -> Option<Tree> {
+pub(super) fn words(text: &str) -> Option<Tree> {
     (!text.is_empty()).then(|| quoted(text))
 }
 

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use eddyline_compile::{Plan, Target, Wanted};
 use eddyline_gpu::Gpu;
-use eddyline_graph::{Diagnostics, Export, ExportOptions, FrameRange};
+use eddyline_graph::{ExportOptions, FrameRange};
 use eddyline_io::{Digest, digest};
 
 use crate::destination::File;
@@ -153,20 +153,5 @@ impl<'a> Job<'a> {
         let mut effect = self.effect.clone();
         self.sinks.iter().try_for_each(|sink| sink.adjust(&mut effect))?;
         Ok((effect, self.sinks.iter().flat_map(|sink| sink.wanted()).collect()))
-    }
-}
-
-impl Effect {
-    /// Reports what would stop a render with the graph's own `export`, at the line of its first file.
-    pub fn check_export(&self, target: &Target) -> Result<(), Diagnostics> {
-        let export = &self.document.export;
-        if *export == Export::default() {
-            return Ok(());
-        }
-        let place = export.files.values().find_map(|path| path.place.as_ref());
-        Job::new(self, &[], None).and_then(|job| job.check(target)).map_err(|error| {
-            let errors = Diagnostics::from(error).0.into_iter();
-            Diagnostics(errors.map(|error| if error.places.is_empty() { error.at(place) } else { error }).collect())
-        })
     }
 }

@@ -77,7 +77,12 @@ pub struct Setup {
 
 impl Setup {
     pub fn open(&self, graph: &Path, library: &Library) -> Result<Effect, Diagnostics> {
-        let mut effect = Effect::open(graph, library)?;
+        self.apply(Effect::open(graph, library)?, None)
+    }
+
+    /// The graph with its values, which override those of a named export.
+    pub fn apply(&self, mut effect: Effect, export: Option<&str>) -> Result<Effect, Diagnostics> {
+        export.into_iter().try_for_each(|name| effect.follow_export(name))?;
         let errors = self.values.iter().filter_map(|(name, value)| effect.set(name, value).err());
         Diagnostics(errors.collect()).or(effect)
     }

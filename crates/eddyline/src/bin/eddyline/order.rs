@@ -12,6 +12,9 @@ use crate::options::{Device, Setup};
 pub struct Order {
     /// A graph file, or the name of a built-in graph
     pub graph: PathBuf,
+    /// Follow one of the graph's named exports, which `eddyline graphs GRAPH` lists
+    #[arg(long, value_name = "NAME")]
+    export: Option<String>,
     /// Where to write outputs, any node by its path, or the first output; ####, %04d and $F4 stand for the frame number
     #[arg(short, long = "output", value_name = "[NAME[,NAME…]=]PATH")]
     outputs: Vec<Destination>,
@@ -29,7 +32,7 @@ pub struct Order {
     #[command(flatten)]
     pub setup: Setup,
     #[command(flatten)]
-    export: ExportFlags,
+    flags: ExportFlags,
 }
 
 /// An order, once it has met its graph.
@@ -55,12 +58,13 @@ impl Work<'_> {
 
 impl Order {
     pub fn open(&self) -> Result<Effect, Error> {
-        Ok(self.setup.open(&self.graph, &self.setup.kinds.library()?)?)
+        let effect = Effect::open(&self.graph, &self.setup.kinds.library()?)?;
+        Ok(self.setup.apply(effect, self.export.as_deref())?)
     }
 
     pub fn work<'a>(&self, effect: &'a Effect, saving: Option<Saving>) -> Result<Work<'a>, Error> {
         let Self { outputs, frames, vary, .. } = self;
-        let options = self.export.applied_to(effect.export_options(outputs, *frames));
+        let options = self.flags.applied_to(effect.export_options(outputs, *frames));
         let manner = Manner { finds_nans: self.find_nan, saving, ..Manner::default() };
         if vary.is_empty() {
             let mut job = Job::with_options(effect, outputs, *frames, options)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eddyline_compile::Target;
 use eddyline_graph::Diagnostics;
-use eddyline_render::Error;
+use eddyline_render::{Effect, Error};
 
 use crate::options::Setup;
 use crate::terminal;
@@ -23,10 +23,7 @@ pub fn run(Arguments { graphs, setup }: &Arguments) -> Result<(), Error> {
     let (library, target) = (setup.kinds.library()?, setup.adjust(Target::default()));
     let mut errors = Diagnostics::default();
     for graph in graphs {
-        match setup
-            .open(graph, &library)
-            .and_then(|effect| effect.check(&target).and_then(|()| effect.check_export(&target)))
-        {
+        match Effect::open(graph, &library).and_then(|effect| check(&effect, setup, &target)) {
             Ok(()) => terminal::print(format_args!("{}: ok", graph.display()))?,
             Err(Diagnostics(found)) => errors.0.extend(found.into_iter().map(|error| {
                 let is_ambiguous = error.places.is_empty() && graphs.len() > 1;
@@ -35,4 +32,12 @@ pub fn run(Arguments { graphs, setup }: &Arguments) -> Result<(), Error> {
         }
     }
     Ok(errors.or(())?)
+}
+
+/// The graph, and if that is sound, each of its exports.
+fn check(effect: &Effect, setup: &Setup, target: &Target) -> Result<(), Diagnostics> {
+    setup.apply(effect.clone(), None)?.check(target)?;
+    let exports = [None].into_iter().chain(effect.document.exports.keys().map(|name| Some(name.as_str())));
+    let checked = exports.map(|export| setup.apply(effect.clone(), export)?.check_export(target));
+    Diagnostics(checked.filter_map(Result::err).flat_map(|errors| errors.0).collect()).or(())
 }
