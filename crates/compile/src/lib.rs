@@ -65,12 +65,11 @@ pub use plan::{
     Assertion, Binding, Count, Format, Kernel, LiveTiles, Output, Part, Pass, Piece, Plan, Programs, Reservation,
     Resource, ResourceId, Rough, Sampler, Source, Stage, State, Step, Storage, Timing, Uniform, Workgroups,
 };
-pub use points::{MOST as MOST_POINTS, ROW as POINTS_IN_ROW};
+pub use points::MOST as MOST_POINTS;
 pub use print::readable_bytes;
 pub use request::{ClipHeader, Encoding, FileHeader, MeshHeader, Overrides, Preview, Request, Runs, Target, Wanted};
 pub use scene::{Followed, Motion, Placement, SceneHeader, Scenes, Selection, Sketch, Staging};
 pub use survey::{Content, Signal, Space, Survey, survey};
-pub use tiles::ACROSS as TILES_IN_ROW;
 pub use upload::{Contents, Playback, Upload};
 pub use validate::validate_kind;
 pub use viewpoint::{Graft, VIEWPOINT};

@@ -18,8 +18,8 @@ pub(crate) const SIDE: u32 = 8;
 pub(crate) const LONGEST_SIDE: u32 = 48;
 /// The most cells along a sparse grid, in which an f32 still places a sample to a 256th of one.
 pub(crate) const WIDEST: u32 = 1 << 14;
-/// The tiles in a row of an atlas, and the rows in one of its layers.
-pub const ACROSS: u32 = 16;
+/// The tiles in a row of an atlas.
+pub(crate) const ACROSS: u32 = 16;
 
 /// How a grid lies in live tiles.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +41,7 @@ impl fmt::Debug for Tiles {
 pub(crate) struct Tiling {
     /// Each point's place in the box, counted in tiles.
     pub list: ValueId,
-    /// A grid with a cell for each place: one more than the number of its tile, or 0 if that isn't live.
+    /// A grid with a cell for each place: its tile's slot in the atlas, or 0 if that isn't live.
     pub table: ValueId,
     /// The larger tiles that these all lie within, whose side is counted in these.
     pub within: Option<Tiles>,

@@ -1,6 +1,6 @@
 //! A sparse output as it is read back: its live tiles, taken out of their atlas.
 
-use eddyline_compile::{Output, Resource, TILES_IN_ROW};
+use eddyline_compile::{Output, Resource};
 
 /// The live tiles of a sparse grid. It is zero elsewhere.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,15 +20,13 @@ pub struct Tile {
 impl Tiles {
     /// `list` has three numbers for each tile, and `texels` the output's for each entry of the atlas.
     pub(crate) fn gather(output: &Output, list: &[f32], atlas: Resource, texels: &[f32]) -> Self {
-        let (side, pitch) =
-            (output.tiles.expect("it is sparse").side as usize, atlas.pitch().expect("it is an atlas") as usize);
+        let side = output.tiles.expect("it is sparse").side as usize;
         let resolution = output.space.expect("it is a grid").resolution.map(|cells| cells as usize);
-        let (across, [width, height, _]) = (TILES_IN_ROW as usize, atlas.size.map(|side| side as usize));
+        let [width, height, _] = atlas.size.map(|side| side as usize);
         let tile = |(number, place): (usize, &[f32; 3])| {
             let corner = place.map(|place| place as usize * side);
             let size = std::array::from_fn(|axis| side.min(resolution[axis].saturating_sub(corner[axis])));
-            let [x, y, z] =
-                [number % across, number / across % across, number / (across * across)].map(|slot| slot * pitch);
+            let [x, y, z] = atlas.slot(number as u32).expect("it is an atlas").map(|first| first as usize);
             let [nx, ny, nz] = size.map(|cells| cells + usize::from(output.is_on_faces));
             let starts = (z..z + nz).flat_map(|z| (y..y + ny).map(move |y| x + width * (y + height * z)));
             let rows = starts.map(|start| &texels[start * output.channels..][..nx * output.channels]);

@@ -64,7 +64,7 @@ pub(super) fn view(field: &Field, [atlas, table]: [ResourceId; 2], prefix: &str,
     code += include_str!("wgsl/sparse/table.wgsl");
     code += &match walked.filter(|(walked, _)| walked.set == tiles.set) {
         Some((walked, walks_faces)) => {
-            // How many cells on from the pass's own are sure to be in the same slot, and to be read as they are.
+            // How many cells on from the pass's own texel are sure to be in the same slot, and to be read as they are.
             let reach = match (is_on_faces, form.has_apron) {
                 _ if walked.side != tiles.side => -1,
                 (true, makes_apron) => i8::from(!makes_apron),
@@ -77,7 +77,7 @@ pub(super) fn view(field: &Field, [atlas, table]: [ResourceId; 2], prefix: &str,
         None => include_str!("wgsl/sparse/find_anywhere.wgsl").into(),
     };
     if resource.storage == Storage::Strips {
-        return format!("{code}const WRITES_STRIPS = {};\n{}", form.in_strips, include_str!("wgsl/sparse/strips.wgsl"));
+        return code + include_str!("wgsl/sparse/strips.wgsl");
     }
     // A CPU driver's sampler rounds by the texture's size, which an atlas's room mustn't show in.
     code += &match filter(field, layout, resource, target).filter(|_| form.walk != Walk::Chain && !form.samples_texels)

@@ -61,6 +61,15 @@ impl Uniforms {
 
     /// The WGSL that gives `grid` as a `Grid`.
     pub fn grid(&mut self, grid: Grid) -> String {
+        format!("grid_{}()", self.number_of(grid))
+    }
+
+    /// The same for its resolution alone, which is far less for a driver to inline at each read.
+    pub fn resolution(&mut self, grid: Grid) -> String {
+        format!("resolution_{}()", self.number_of(grid))
+    }
+
+    fn number_of(&mut self, grid: Grid) -> usize {
         let known = self.grids.iter().position(|known| *known == grid);
         let index = known.unwrap_or(self.grids.len());
         if known.is_none() {
@@ -71,11 +80,12 @@ impl Uniforms {
             // A constant depth lets the driver drop all work on z.
             let resolution = if grid.axes == 2 { format!("vec3f({cells}.xy, 1.0)") } else { format!("{cells}.xyz") };
             self.grid_code += &format!(
-                "fn grid_{index}() -> Grid {{\n    let cells = {resolution};\n    \
+                "fn resolution_{index}() -> vec3i {{ return vec3i({resolution}); }}\n\
+                 fn grid_{index}() -> Grid {{\n    let cells = {resolution};\n    \
                  return Grid(vec3i(cells), {corner}.xyz, cells * {cells}.w, {cells}.w, {corner}.w);\n}}\n\n"
             );
         }
-        format!("grid_{index}()")
+        index
     }
 
     /// Adds a stage's rows to a chain's table.

@@ -1,4 +1,7 @@
 //! Writes the accessors through which nodes read a stored value, under its boundary rule.
+//!
+//! A driver inlines all that a read calls before it drops what is dead, and its time and memory follow that size.
+//! So what a value doesn't need, such as wrapping, is left out of the text.
 
 use eddyline_graph::{Edge, Element};
 
@@ -11,27 +14,6 @@ use crate::tiles::Tiles;
 use crate::typed::Field;
 use crate::types::{Layout, Side};
 use crate::{Format, Resource, ResourceId, Sampler, Storage, Target};
-
-/// What the templates take from the code written here, and from each other.
-const SHARED: [&str; 17] = [
-    "AXES",
-    "WRAPS",
-    "REPEATS",
-    "LOW_MIRRORS",
-    "HIGH_MIRRORS",
-    "LOW_PULL",
-    "HIGH_PULL",
-    "grid",
-    "texels",
-    "texel",
-    "fetch",
-    "side_value",
-    "beyond",
-    "interpolate",
-    "load",
-    "sample",
-    "wrap",
-];
 
 #[derive(Default)]
 pub(super) struct Views {
@@ -70,12 +52,15 @@ impl Views {
 
         let is_in_strips = resource.storage == Storage::Strips;
         let texels = match (is_in_strips, field.ty.is_on_faces()) {
-            (true, _) => "strip_texels(grid().resolution)",
-            (_, true) => "grid().resolution + 1",
-            _ => "grid().resolution",
+            (true, _) => "strip_texels(resolution())",
+            (_, true) => "resolution() + 1",
+            _ => "resolution()",
         };
-        let grid = uniforms.grid(layout.grid);
-        let mut code = format!("fn grid() -> Grid {{ return {grid}; }}\nfn texels() -> vec3i {{ return {texels}; }}\n");
+        let (grid, resolution) = (uniforms.grid(layout.grid), uniforms.resolution(layout.grid));
+        let mut code = format!(
+            "fn grid() -> Grid {{ return {grid}; }}\nfn resolution() -> vec3i {{ return {resolution}; }}\n\
+             fn texels() -> vec3i {{ return {texels}; }}\n"
+        );
         code += &boundary(layout, field.ty.element, &prefix, uniforms);
         let fetch = if is_in_strips { "texel" } else { "fetch" };
         code += &match form.samples_texels && resource.texels().storage == Storage::Texture {
@@ -90,6 +75,7 @@ impl Views {
             Some(sampler) => bindings.sample(id, sampler, "interpolate(x: vec3f, face: i32)", "texels()"),
             None => include_str!("wgsl/interpolate.wgsl").into(),
         };
+        code += &wrapping(layout);
         code += include_str!("wgsl/texture.wgsl");
         code +=
             if field.ty.is_on_faces() { include_str!("wgsl/faces.wgsl") } else { include_str!("wgsl/centres.wgsl") };
@@ -112,7 +98,7 @@ impl Views {
     }
 
     fn keep(&mut self, field: &Field, prefix: String, code: &str) -> String {
-        self.code += &prefixed(code, &prefix, &SHARED);
+        self.code += &prefixed(code, &prefix, &[""; 0]);
         self.code.push('\n');
         self.known.push((field.clone(), prefix.clone()));
         prefix
@@ -130,33 +116,39 @@ pub(super) fn filter(field: &Field, layout: &Layout, resource: Resource, target:
     }
 }
 
-pub(super) fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms: &mut Uniforms) -> String {
-    let sides = &layout.boundary.0;
-    let per_axis = |end: usize, of: &dyn Fn(Edge) -> String| {
-        let edges = (0..3).map(|axis| if axis < layout.grid.axes { sides[axis][end].edge } else { Edge::Clamp });
-        format!("vec3({})", edges.map(of).collect::<Vec<_>>().join(", "))
+/// The functions that take a place past a side that repeats or mirrors to the one inside.
+fn wrapping(layout: &Layout) -> String {
+    let is = |end: usize, wanted: Edge| {
+        let [x, y, z] = [0, 1, 2].map(|axis| axis < layout.grid.axes && layout.boundary.0[axis][end].edge == wanted);
+        format!("vec3({x}, {y}, {z})")
     };
-    let is = |end: usize, wanted: Edge| per_axis(end, &|edge| (edge == wanted).to_string());
-    let mut code = format!(
-        "const AXES = {};\nconst WRAPS = {};\nconst REPEATS = {};\nconst LOW_MIRRORS = {};\nconst HIGH_MIRRORS = {};\n",
+    let repeats = format!("const REPEATS = {};\n", is(0, Edge::Repeat));
+    if !layout.boundary.any(|side| matches!(side.edge, Edge::Repeat | Edge::Mirror)) {
+        return repeats + include_str!("wgsl/no_wrap.wgsl");
+    }
+    let (low, high) = (is(0, Edge::Mirror), is(1, Edge::Mirror));
+    format!("{repeats}const LOW_MIRRORS = {low};\nconst HIGH_MIRRORS = {high};\n{}", include_str!("wgsl/wrap.wgsl"))
+}
+
+/// A function `beyond`, which draws a value towards those of the sides that it lies past.
+pub(super) fn boundary(layout: &Layout, element: Element, prefix: &str, uniforms: &mut Uniforms) -> String {
+    let mut drawn = String::from("value");
+    for (axis, sides) in layout.boundary.0.iter().enumerate().take(layout.grid.axes) {
+        let [low_pull, high_pull] = sides.each_ref().map(|side| pull(side.edge));
+        if low_pull + high_pull > 0.0 {
+            let [low, high] = sides.each_ref().map(|side| match pull(side.edge) > 0.0 {
+                true => uniforms.add(&format!("{prefix}side"), side.value.clone(), element),
+                false => "vec4f(0.0)".into(),
+            });
+            let pulls = format!("vec2f({low_pull:?}, {high_pull:?})");
+            drawn = format!("beyond_axis({drawn}, past[{axis}], face == {axis}, most, {pulls}, {low}, {high})");
+        }
+    }
+    format!(
+        "const AXES = {};\n{}fn beyond(value: vec4f, past: vec3f, face: i32, most: f32) -> vec4f {{ return {drawn}; }}\n",
         layout.grid.axes,
-        layout.boundary.any(|side| matches!(side.edge, Edge::Repeat | Edge::Mirror)),
-        is(0, Edge::Repeat),
-        is(0, Edge::Mirror),
-        is(1, Edge::Mirror),
-    );
-    if !layout.boundary.any(|side| pull(side.edge) > 0.0) {
-        return code + "fn beyond(value: vec4f, past: vec3f, face: i32, most: f32) -> vec4f { return value; }\n";
-    }
-    for (end, name) in ["LOW", "HIGH"].into_iter().enumerate() {
-        code += &format!("const {name}_PULL = {};\n", per_axis(end, &|edge| format!("{:?}f", pull(edge))));
-    }
-    code += "fn side_value(axis: i32, end: i32) -> vec4f {\n";
-    for (axis, end, side) in sides_of(layout).filter(|(.., side)| pull(side.edge) > 0.0) {
-        let value = uniforms.add(&format!("{prefix}side"), side.value.clone(), element);
-        code += &format!("    if axis == {axis} && end == {end} {{ return {value}; }}\n");
-    }
-    code + "    return vec4f(0.0);\n}\n" + include_str!("wgsl/beyond.wgsl")
+        if drawn == "value" { "" } else { include_str!("wgsl/beyond.wgsl") },
+    )
 }
 
 /// How far a side has drawn a value towards its own, one cell out.

@@ -1,6 +1,6 @@
 fn run(thread: Thread, in: Inputs) {
     let number = thread.cell.index.x;
     if number < i32(in.count) {
-        store(vec3i(in.place), f32(number + 1));
+        store(vec3i(in.place), entry_for_slot(slot_of(number)));
     }
 }

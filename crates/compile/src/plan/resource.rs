@@ -50,6 +50,14 @@ impl Resource {
         (self.is_3d && self.population.is_some()).then_some(self.size[0] / tiles::ACROSS)
     }
 
+    /// The first entry of a live tile's slot, if it is an atlas. Kernels find it by `slot_of`, in `atlas.wgsl`.
+    pub fn slot(self, number: u32) -> Option<[u32; 3]> {
+        let (row, pitch) = (number / tiles::ACROSS, self.pitch()?);
+        let (shell, along) = (row.isqrt(), row - row.isqrt().pow(2));
+        let [y, z] = if along < shell { [shell, along] } else { [along - shell, shell] };
+        Some([number % tiles::ACROSS, y, z].map(|slots| slots * pitch))
+    }
+
     /// How many of its population it has room for.
     pub fn capacity(self) -> u32 {
         let [_, height, depth] = self.size;
@@ -57,20 +65,21 @@ impl Resource {
     }
 
     /// How many of a population all its resources have room for, if it has any among these.
-    pub fn room_in(resources: &[Self], population: usize) -> Option<u32> {
+    pub fn room_in<'a>(resources: impl IntoIterator<Item = &'a Self>, population: usize) -> Option<u32> {
         resources
-            .iter()
+            .into_iter()
             .filter(|resource| resource.population == Some(population))
             .map(|resource| resource.capacity())
             .min()
     }
 
-    /// The same with room for so many of its population: rows of points, or rows and then whole layers of slots.
+    /// The same with room for so many of its population: rows of points, or the sides of a square of rows of slots.
     #[must_use]
     pub fn holding(self, count: u32) -> Self {
         let [height, depth] = self.pitch().map_or([count.div_ceil(points::ROW), 1], |pitch| {
             let rows = count.div_ceil(tiles::ACROSS);
-            [rows.min(tiles::ACROSS), rows.div_ceil(tiles::ACROSS)].map(|slots| slots * pitch)
+            let height = rows.saturating_sub(1).isqrt() + 1;
+            [height, rows.div_ceil(height)].map(|slots| slots * pitch)
         });
         Self { size: [self.size[0], height, depth], ..self }
     }

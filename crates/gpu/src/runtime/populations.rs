@@ -57,7 +57,7 @@ impl Runtime {
 
     /// How many a population has room for, if any of it is stored.
     fn capacity(&self, population: usize) -> Option<u32> {
-        Resource::room_in(&self.resources(), population)
+        Resource::room_in(self.stores.iter().map(|store| &store.planned), population)
     }
 
     /// The room for a count, with what headroom there is memory for; or else the most that fit.

@@ -75,6 +75,8 @@ impl Writer<'_, '_, '_> {
                 stores += &format!("    {store}({at}, {});\n", texel(&made));
             }
         }
+        // Set from the very place that the nodes get, so that a driver can work out the steps between the two.
+        let own = if self.form.is_over_live_tiles() { "    own_index = place * TEXEL;\n" } else { "" };
         // WGSL has no empty struct.
         members.extend(members.is_empty().then(|| "nothing: bool".into()));
         let (members, results, body) = (members.join(", "), results.join(", "), self.counted(&(lines + &takes)));
@@ -85,7 +87,7 @@ impl Writer<'_, '_, '_> {
         Ok(match is_rendered {
             true => code,
             false => format!(
-                "{code}{layout}\nfn work(place: vec3i) {{\n{points}{stores}}}\n\nfn finish(thread: i32, workgroup: i32) {{\n{gathers}}}\n"
+                "{code}{layout}\nfn work(place: vec3i) {{\n{own}{points}{stores}}}\n\nfn finish(thread: i32, workgroup: i32) {{\n{gathers}}}\n"
             ),
         })
     }

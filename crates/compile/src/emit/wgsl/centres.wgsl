@@ -1,7 +1,7 @@
 // A field at cell centres.
 
 fn at_index(index: vec3i) -> vec4f {
-    return load(index, CENTRE);
+    return load(index, CENTRE, false);
 }
 
 fn at_position(position: vec3f) -> vec4f {

@@ -1,23 +1,16 @@
 // A vector on faces. Texel (i, j, k) holds the flows through the three low faces of that cell.
 
-fn component(index: vec3i, axis: i32) -> f32 {
-    if axis >= AXES {
-        return 0.0;
-    }
-    return load(index, axis)[axis];
+fn component(index: vec3i, axis: i32, is_inside: bool) -> f32 {
+    return select(0.0, load(index, axis, is_inside)[axis], axis < AXES);
 }
 
 fn at_index(index: vec3i) -> vec4f {
-    return vec4f(component(index, 0), component(index, 1), component(index, 2), 0.0);
+    return vec4f(component(index, 0, false), component(index, 1, false), component(index, 2, false), 0.0);
 }
 
 // A cell's own six faces are all in the texture, so reading them needs no boundary rule.
 fn component_near(index: vec3i, offset: vec3i, axis: i32) -> f32 {
-    let is_own = all(offset == vec3i(0)) || all(offset == unit(axis));
-    if is_own && axis < AXES {
-        return at_own_face(index + offset, axis)[axis];
-    }
-    return component(index + offset, axis);
+    return component(index + offset, axis, all(offset == vec3i(0)) | all(offset == unit(axis)));
 }
 
 fn near_centre(index: vec3i, offset: vec3i) -> vec4f {
@@ -33,15 +26,7 @@ fn at_position(position: vec3f) -> vec4f {
 }
 
 fn across_cell(index: vec3i, axis: i32) -> f32 {
-    return 0.5 * (component(index, axis) + component(index + unit(axis), axis));
-}
-
-// Where a side repeats, the last face is read from the first.
-fn at_own_face(index: vec3i, face: i32) -> vec4f {
-    if WRAPS {
-        return load(index, face);
-    }
-    return fetch(index);
+    return 0.5 * (component(index, axis, false) + component(index + unit(axis), axis, false));
 }
 
 fn at_centre(index: vec3i) -> vec4f {

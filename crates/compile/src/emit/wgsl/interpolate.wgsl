@@ -7,8 +7,8 @@ fn interpolate_plane(low: vec3i, high: vec3i, z: i32, share: vec2f) -> vec4f {
 }
 
 fn interpolate(x: vec3f, face: i32) -> vec4f {
-    let last = grid().resolution - 1 + unit(face);
-    let period = select(vec3i(0), grid().resolution, REPEATS);
+    let last = resolution() - 1 + unit(face);
+    let period = select(vec3i(0), resolution(), REPEATS);
     let before = vec3i(floor(x));
     let share = x - floor(x);
     let low = clamp(select(before, before + period, before < vec3i(0)), vec3i(0), last);

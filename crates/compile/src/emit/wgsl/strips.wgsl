@@ -13,7 +13,7 @@ fn lane(index: vec3i) -> i32 {
 }
 
 fn at_index(index: vec3i) -> vec4f {
-    let last = grid().resolution - 1;
+    let last = resolution() - 1;
     let last_strip = vec3i(last.x >> 2u, last.yz);
     let strip = strip_of(index);
     let cells = texel(clamp(strip, vec3i(0), last_strip));

@@ -11,8 +11,7 @@ fn at_index(index: vec3i) -> vec4f {
     let last = lattice.last;
     let strip = strip_of(index);
     let held = clamp(strip, vec3i(0), vec3i(last.x >> 2u, last.yz));
-    let step = step_to(index);
-    let tile = find(lattice, held * vec3i(4, 1, 1), vec3i(select(step.x, step.x >> 2u, WRITES_STRIPS), step.yz));
+    let tile = find(lattice, held * vec3i(4, 1, 1), step_to(index));
     let texels = vec3i(lattice.side >> 2u, lattice.side, lattice.side);
     let within = clamp(held - tile.place * texels, vec3i(0), texels - 1);
     let cells = texel(tile.slot * texels + within);

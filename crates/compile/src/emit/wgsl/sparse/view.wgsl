@@ -10,9 +10,13 @@ fn fetch(index: vec3i) -> vec4f {
     return read(own_lattice(), index, step_to(index));
 }
 
-fn load(index: vec3i, face: i32) -> vec4f {
+fn at_own_face(index: vec3i, face: i32) -> vec4f {
+    return fetch(index);
+}
+
+fn load(index: vec3i, face: i32, is_inside: bool) -> vec4f {
     let lattice = own_lattice();
-    let held = clamp(index, vec3i(0), lattice.last + unit(face));
+    let held = select(clamp(index, vec3i(0), lattice.last + unit(face)), index, is_inside);
     return beyond(read(lattice, held, step_to(index)), vec3f(index - held), face, 2.0);
 }
 

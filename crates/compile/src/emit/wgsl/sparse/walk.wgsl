@@ -21,6 +21,5 @@ fn enter_tile(number: i32, entry: i32) -> vec3i {
     if APRON == 1 {
         place = min(place, extent() - 1);
     }
-    own_index = place * TEXEL;
     return select(extent(), place, number < i32(live_tiles(vec3i(0)).x));
 }
