@@ -1,11 +1,8 @@
 const TAPS = 4;
 // What four stages of four taps span.
 const STRIDES = 256.0;
-// A soft shadow is the mean of this many rays, on a spiral over the light's disc.
-const RAYS = 8.0;
 // The stages blur independently, and so less than straight rays would. This makes up for it.
 const WIDER = 1.3;
-const GOLDEN_ANGLE = 2.39996323;
 
 fn depth_along(cell: Cell, in: Inputs, direction: vec3f) -> f32 {
     let grid = field_grid();
@@ -28,16 +25,9 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     if in.is_soft == 0 || in.stage == 0 {
         return depth_along(cell, in, towards);
     }
-    // It is the light that is averaged. Taking it against the least depth keeps deep shadows from underflowing.
-    var least = 1e30;
-    var light = 0.0;
-    for (var ray = 0.5; ray < RAYS; ray += 1.0) {
-        let angle = GOLDEN_ANGLE * (ray + RAYS * f32(in.stage));
-        let spot = WIDER * min(in.spread, 1.0) * sqrt(ray / RAYS) * vec2f(wrapped_sin(angle), wrapped_sin(angle + 0.5 * PI));
-        let depth = depth_along(cell, in, direction_of(towards + axes_across(towards) * spot));
-        let lower = min(least, depth);
-        light = light * exp(lower - least) + exp(lower - depth);
-        least = lower;
+    var sum = NO_RAYS;
+    while sum.rays < PENUMBRA_RAYS {
+        sum = with_ray(sum, depth_along(cell, in, towards_disc(towards, WIDER * min(in.spread, 1.0), sum.rays, f32(in.stage))));
     }
-    return least - log(light / RAYS);
+    return mean_depth(sum);
 }

@@ -1,6 +1,5 @@
-fn value(cell: Cell, in: Inputs) -> f32 {
+fn first_along(ray: Ray, in: Inputs) -> f32 {
     let grid = field_grid();
-    let ray = Ray(cell.position, -direction_of(in.light));
     let crossing = clamp(box_crossing(ray, grid.origin, grid.extent), vec2f(0.0), vec2f(in.reach));
     // A sample lies in the tile that is half a cell lower on each axis, so that is the one which must be live.
     let lower = Ray(ray.origin - 0.5 * grid.cell_size, ray.direction);
@@ -13,4 +12,15 @@ fn value(cell: Cell, in: Inputs) -> f32 {
         }
     }
     return select(0.0, field_at(along_ray(ray, reached)), reached < crossing.y);
+}
+
+// In a live tile, every ray would give the same.
+fn value(cell: Cell, in: Inputs) -> f32 {
+    let spread = f32(in.is_soft) * min(in.spread, 1.0);
+    let is_wide = in.is_soft == 1 && field_gap(cell.position - 0.5 * field_grid().cell_size) > 0.0;
+    var sum = NO_RAYS;
+    while sum.rays < select(1.0, PENUMBRA_RAYS, is_wide) {
+        sum = with_ray(sum, first_along(Ray(cell.position, towards_disc(-direction_of(in.light), spread, sum.rays, 1.0)), in));
+    }
+    return mean_depth(sum);
 }

@@ -37,15 +37,28 @@ fn a_box_that_is_small_closed_or_flat_stays_dense() {
     }
 }
 
+/// A ball with a radius of 0.5 at a height of 6, in a box of 512³ cells.
+const CLOUD: &str = r#""ball": sphere(centre: (20, 6, 20), radius: 0.5, softness: 0.2),
+    "whole": Formula("blank(grid(0, (512, 512, 512), 32))"),
+    "smoke": Formula("resample(ball, sparse(whole, search_cells(ball), sparse(blank(coarsen(whole, 8)), search_cells(ball))))")"#;
+
+/// The irradiance at some places under that cloud.
+fn ground_light(settings: &str, light: &str, places: [&str; 2]) -> Vec<f32> {
+    let nodes = format!(r#"{CLOUD}, "shadow": optical_depth(density: From("smoke"), light: {light}, {settings})"#);
+    let lit = places.map(|at| format!("grid(light_on_surface(1, {light}, shadow: shadow, point: {at}).g, (1, 1))"));
+    Run::new(&effect_of(&nodes, &lit.each_ref().map(String::as_str))).numbers(0)
+}
+
 #[test]
 fn a_sparse_cloud_shades_the_ground_far_from_its_tiles_by_beers_law() {
-    let nodes = r#""ball": sphere(centre: (20, 6, 20), radius: 0.5, softness: 0.2),
-        "whole": Formula("blank(grid(0, (512, 512, 512), 32))"),
-        "smoke": Formula("resample(ball, sparse(whole, search_cells(ball), sparse(blank(coarsen(whole, 8)), search_cells(ball))))"),
-        "shadow": optical_depth(density: From("smoke"), extinction: 2, light: (1, -1, 0))"#;
-    let lit = ["(26, 0, 20)", "(26, 0, 22)"]
-        .map(|at| format!("grid(light_on_surface(1, (1, -1, 0), shadow: shadow, point: {at}).g, (1, 1))"));
-    let found = Run::new(&effect_of(nodes, &lit.each_ref().map(String::as_str))).numbers(0);
+    let found = ground_light("extinction: 2", "(1, -1, 0)", ["(26, 0, 20)", "(26, 0, 22)"]);
     let slant = 0.5_f32.sqrt();
     assert!((-(found[0] / slant).ln() - 2.0).abs() < 0.1 && (found[1] - slant).abs() < 1e-4, "{found:?}");
+}
+
+#[test]
+fn a_wide_light_shines_round_a_sparse_cloud() {
+    // From the ground, the light's disc has twice the ball's radius, so the ball hides a quarter of it.
+    let found = ground_light("extinction: 50, spread: 0.1667", "(0, -1, 0)", ["(20, 0, 20)", "(22.5, 0, 20)"]);
+    assert!((found[0] - 0.75).abs() < 0.13 && found[1] > 0.98, "{found:?}");
 }

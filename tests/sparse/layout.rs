@@ -1,11 +1,13 @@
 //! Nodes don't know how a grid is kept.
 
+use std::collections::HashSet;
+
 use eddyline_compile::Target;
 use eddyline_gpu::Error;
 use eddyline_render::Effect;
 
 use super::{effect_of, on};
-use crate::harness::{GPU, OrShow, Run, assert_close};
+use crate::harness::{GPU, OrShow, Run, assert_close, plan};
 
 /// No side is a whole number of tiles, and the floor is a wall.
 fn operators(sparse: &str) -> Effect {
@@ -100,4 +102,27 @@ fn a_search_finds_a_speck_however_it_is_scaled() {
     let found = Run::new(&effect_of("", &[&format!("grid(search_cells({speck}), (8, 8, 8))")])).first(0).values;
     assert_eq!(found[2 + 8 * (4 + 8 * 6)], 1.0);
     assert!(found.iter().sum::<f32>() < 100.0);
+}
+
+#[test]
+fn a_search_finds_a_formula_that_has_no_shape() {
+    let ball = "length(position - (0.3, 0.6, 0.83)) < 0.01";
+    let found = Run::new(&effect_of("", &[&format!("grid(search_cells({ball}, 16), (8, 8, 8))")])).first(0).values;
+    assert_eq!((found[2 + 8 * (4 + 8 * 6)], found.iter().sum()), (1.0, 1.0));
+}
+
+#[test]
+fn an_atlas_has_a_slot_of_its_own_for_each_tile_and_little_to_spare() {
+    let plan = plan(&hopping(), &GPU.target());
+    let atlas = *plan.resources.iter().find(|resource| resource.pitch().is_some()).unwrap();
+    for count in (1..6000).step_by(37) {
+        let grown = atlas.holding(count);
+        let slots: HashSet<_> = (0..grown.capacity()).map(|number| grown.slot(number).unwrap()).collect();
+        assert!(
+            slots.len() >= count as usize
+                && slots.len() as f64 <= f64::from(count) + 16.0 + 4.0 * f64::from(count).sqrt()
+        );
+        assert!(slots.iter().all(|slot| (0..3).all(|axis| slot[axis] < grown.size[axis])), "{count}");
+        assert_eq!((slots.len(), atlas.with_entries(grown.entries())), (grown.capacity() as usize, Some(grown)));
+    }
 }
