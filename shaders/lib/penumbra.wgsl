@@ -1,6 +1,8 @@
 // A soft shadow is the mean of some rays, on a spiral over the light's disc.
 
 const PENUMBRA_RAYS = 8.0;
+// Stages that each pick their own rays blur less than straight rays would. This makes up for it.
+const STAGED_WIDENING = 1.3;
 
 // Where the ray with this number goes, for a light whose radius is `spread` times its distance. `turn` gives another spiral.
 fn towards_disc(towards: vec3f, spread: f32, ray: f32, turn: f32) -> vec3f {

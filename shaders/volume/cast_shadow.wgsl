@@ -1,8 +1,6 @@
 const TAPS = 4;
 // What four stages of four taps span.
 const STRIDES = 256.0;
-// The stages blur independently, and so less than straight rays would. This makes up for it.
-const WIDER = 1.3;
 
 fn depth_along(cell: Cell, in: Inputs, direction: vec3f) -> f32 {
     let grid = field_grid();
@@ -27,7 +25,7 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     }
     var sum = NO_RAYS;
     while sum.rays < PENUMBRA_RAYS {
-        sum = with_ray(sum, depth_along(cell, in, towards_disc(towards, WIDER * min(in.spread, 1.0), sum.rays, f32(in.stage))));
+        sum = with_ray(sum, depth_along(cell, in, towards_disc(towards, STAGED_WIDENING * min(in.spread, 1.0), sum.rays, f32(in.stage))));
     }
     return mean_depth(sum);
 }

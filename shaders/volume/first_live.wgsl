@@ -16,7 +16,7 @@ fn first_along(ray: Ray, in: Inputs) -> f32 {
 
 // In a live tile, every ray would give the same.
 fn value(cell: Cell, in: Inputs) -> f32 {
-    let spread = f32(in.is_soft) * min(in.spread, 1.0);
+    let spread = f32(in.is_soft) * STAGED_WIDENING * min(in.spread, 1.0);
     let is_wide = in.is_soft == 1 && field_gap(cell.position - 0.5 * field_grid().cell_size) > 0.0;
     var sum = NO_RAYS;
     while sum.rays < select(1.0, PENUMBRA_RAYS, is_wide) {
