@@ -81,7 +81,9 @@ pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {
         let error = Diagnostic::new(format!("the parameter `{name}` has no default")).at(port.place.as_ref());
         error.help(format!("give it a value with --set {name}=…"))
     });
-    let typed = split::split(analyse(request, Diagnostics(unset.collect()))?);
+    let typed = analyse(request, Diagnostics(unset.collect()))?;
+    let lineage = request.preview.filter(|preview| !preview.follows).and_then(|_| lineage::of_state(&typed, request));
+    let typed = split::split(typed);
     let placement = hoist::hoist(&typed)?;
     let fusion = fuse::fuse(&typed, &placement, request.target)?;
     let mut packing = pack::pack(&typed, &fusion, request.target);
@@ -92,7 +94,7 @@ pub fn compile(request: &Request<'_>) -> Result<Plan, Diagnostics> {
     let schedule = merge::merge(schedule, &typed, &fusion, request.target);
     let plan = emit::emit(&typed, &fusion, &schedule, allocate::allocate(&schedule), request)?;
     check_memory(&plan, request.target)?;
-    Ok(plan)
+    Ok(Plan { lineage, ..plan })
 }
 
 /// Reports everything that is wrong. A group, whose parameters need no defaults, is checked as far

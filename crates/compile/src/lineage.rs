@@ -11,10 +11,10 @@ use indexmap::IndexSet;
 use crate::code::{self, Code};
 use crate::typed::{Bound, Call, Field, LoopId, Op, Typed, Value, ValueId};
 use crate::types::{Domain, FieldType, Layout};
-use crate::{Contents, FileHeader, Timing};
+use crate::{Contents, FileHeader, Request, Timing};
 
 /// What some values are made from.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Lineage {
     /// The work, in which a file is only a number.
     pub text: String,
@@ -40,9 +40,7 @@ pub struct Lineages {
 pub(crate) fn trace(typed: Typed, timing: Timing, library: &Library) -> Lineages {
     let typed = &with_reductions_staged(typed);
     let lineage = |roots: Vec<ValueId>, heading: String| {
-        let (values, loops, assets, code, revised) = Default::default();
-        let tracer = Tracer { typed, library, values, loops, assets, code, revised };
-        tracer.trace(&roots, format!("{timing:?} {heading}\n"))
+        Tracer::new(typed, library).trace(&roots, format!("{timing:?} {heading}\n"))
     };
     let states = typed.states().map(|state| {
         lineage(vec![state.carry.carried], if state.is_earlier_pace { "a frame before".into() } else { String::new() })
@@ -52,6 +50,13 @@ pub(crate) fn trace(typed: Typed, timing: Timing, library: &Library) -> Lineages
     let assertions = typed.outputs.iter().filter(|output| output.is_assertion);
     let assertions = assertions.map(|output| lineage(vec![output.value], String::new())).collect();
     Lineages { states: states.collect(), assertions, outputs }
+}
+
+/// That of all the state together, if there is any.
+pub(crate) fn of_state(typed: &Typed, request: &Request<'_>) -> Option<Lineage> {
+    let roots: Vec<_> = typed.states().map(|state| state.carry.carried).collect();
+    let heading = format!("{:?}\n", Timing::new(request.settings));
+    (!roots.is_empty()).then(|| Tracer::new(typed, request.library).trace(&roots, heading))
 }
 
 /// In the text of version 1, which farm jobs hold digests of, a reduction goes through blocks of 8² or 4³ until one is left.
@@ -92,7 +97,12 @@ struct Tracer<'a> {
     revised: BTreeMap<&'static str, u32>,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    fn new(typed: &'a Typed, library: &'a Library) -> Self {
+        let (values, loops, assets, code, revised) = Default::default();
+        Self { typed, library, values, loops, assets, code, revised }
+    }
+
     fn trace(mut self, roots: &[ValueId], mut text: String) -> Lineage {
         text += &format!("{:?}\n", roots.iter().map(|&root| self.number(root)).collect::<Vec<_>>());
         let mut described = 0;

@@ -116,6 +116,7 @@ pub(crate) fn emit(
     });
     Ok(Plan {
         states: states.collect(),
+        lineage: None,
         timing: Timing::new(request.settings),
         resources,
         kernels: kernels.into_iter().collect(),

@@ -7,9 +7,9 @@ mod timing;
 
 use std::collections::HashSet;
 
-use eddyline_graph::{Diagnostic, Element, Role};
+use eddyline_graph::{Asset, Diagnostic, Element, Role};
 
-use crate::{Encoding, Space, Upload};
+use crate::{Encoding, Lineage, Space, Upload};
 pub use pass::{Binding, Kernel, Part, Pass, Piece, Reservation, Sampler, Source, Stage, Uniform, Workgroups};
 pub use resource::{Format, Resource, ResourceId, Storage};
 pub use step::{Count, Programs, Rough, Step};
@@ -36,6 +36,8 @@ pub struct Plan {
     pub assertions: Vec<Assertion>,
     /// All that outlives a frame.
     pub states: Vec<State>,
+    /// What that is made from, if it is a preview that simulates.
+    pub lineage: Option<Lineage>,
 }
 
 /// One piece of a simulation's state.
@@ -107,54 +109,20 @@ impl Plan {
             })
     }
 
-    /// Whether its simulations are sure to go just as those of `other` do.
+    /// Whether both are previews with the same simulations, so that the state of one is that of the other.
     pub fn steps_like(&self, other: &Self) -> bool {
-        fn wiring(part: &Part) -> (&str, &[String]) {
-            (&part.name, &part.sources)
-        }
-        let same_pass = |a: &Pass, b: &Pass| {
-            self.kernels[a.kernel] == other.kernels[b.kernel]
-                && a.uniforms == b.uniforms
-                && a.parts.iter().map(wiring).eq(b.parts.iter().map(wiring))
-        };
-        let (ours, theirs) = (self.stepping(), other.stepping());
-        let same_work = ours.len() == theirs.len()
-            && ours.iter().zip(theirs).all(|pair| match pair {
-                (Step::Pass(a), Step::Pass(b)) => same_pass(&self.passes[*a], &other.passes[*b]),
-                (Step::Repeat { count: a, .. }, Step::Repeat { count: b, .. })
-                | (Step::Simulate { count: a, .. }, Step::Simulate { count: b, .. }) => a.most == b.most,
-                _ => false,
-            });
-        same_work
-            && self.timing == other.timing
-            && self.stepped_uploads().eq(other.stepped_uploads())
-            && self.handed_on() == other.handed_on()
-    }
-
-    /// The passes and loops that state depends on, laid flat.
-    fn stepping(&self) -> Vec<&Step> {
-        self.before_present().filter(|step| !matches!(step, Step::Copy { .. } | Step::Move { .. })).collect()
-    }
-
-    /// What state depends on from outside. Strokes that are painted over its result are no part of that.
-    fn stepped_uploads(&self) -> impl Iterator<Item = &crate::Contents> {
-        let is_read = |upload: &&Upload| {
-            self.before_present().any(|step| match step {
-                Step::Pass(pass) => self.passes[*pass].reads().any(|read| read == upload.resource),
-                Step::Copy { from, .. } => *from == upload.resource,
-                Step::Move { .. } | Step::Repeat { .. } | Step::Simulate { .. } => false,
+        fn forms(plan: &Plan) -> impl Iterator<Item = (&str, [u32; 3], Format)> {
+            plan.states.iter().map(|state| {
+                let Resource { size, format, .. } = plan.resources[state.resource];
+                (state.name.as_str(), size, format)
             })
-        };
-        self.uploads.iter().filter(is_read).map(|upload| &upload.contents)
+        }
+        self.lineage.is_some() && self.lineage == other.lineage && forms(self).eq(forms(other))
     }
 
-    fn before_present(&self) -> impl Iterator<Item = &Step> {
-        let Programs { constant, start, prepare, advance, .. } = &self.programs;
-        [constant, start, prepare, advance].into_iter().flatten().flat_map(Step::flattened)
-    }
-
-    fn handed_on(&self) -> Vec<&[String; 2]> {
-        self.states.iter().map(|state| &state.sources).collect()
+    /// The files that a preview's state is made from.
+    pub fn stepped_files(&self) -> impl Iterator<Item = &Asset> {
+        self.lineage.iter().flat_map(|lineage| &lineage.assets)
     }
 
     /// Whether a frame depends on the frames before it.
