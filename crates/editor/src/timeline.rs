@@ -59,6 +59,7 @@ impl Timeline {
         let loops = self.loops && (frames.count() > 1 || !orders.is_flowing);
         orders.looped = loops.then_some((frames.first(), frames.last()));
         (orders.revision, orders.result) = (session.revision, session.result());
+        orders.changes.clone_from(&session.lookout.changes);
         (orders.viewed, orders.is_stand_in) = (session.shown(), session.stand_in.is_some());
         orders.runs = session.runs_for(orders.viewed.iter().chain(&orders.probes));
         orders.viewed = orders.viewed.as_ref().map(|path| shown_field(&live.report.survey, path));

@@ -115,6 +115,8 @@ impl Kind {
 pub struct Namespace {
     /// The kinds.
     pub kinds: BTreeMap<String, Kind>,
+    /// The files and folders that it imports them from.
+    pub imports: Vec<PathBuf>,
 }
 
 /// The built-in kinds, those in the user's folders, and the WGSL modules that nodes share.
@@ -211,7 +213,9 @@ impl<'a> Loader<'a> {
         let mut namespace = Namespace::default();
         self.open.push(self.real_path(Path::new(&source.name)).unwrap_or_default());
         for import in &document.imports {
-            let imported = self.import(&source.resolve(import), &mut namespace);
+            let path = source.resolve(import);
+            let imported = self.import(&path, &mut namespace);
+            namespace.imports.push(path);
             self.errors.keep(imported.map_err(|error| error.at(import.place.as_ref())));
         }
         self.open.pop();

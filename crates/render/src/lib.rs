@@ -19,6 +19,7 @@ mod footage;
 mod frames;
 mod job;
 mod looping;
+mod named_files;
 mod options;
 mod overwrites;
 mod report;
@@ -30,7 +31,7 @@ mod textures;
 mod vary;
 mod writer;
 
-pub use assets::{keep_listings, recall_listings, start};
+pub use assets::{Edition, keep_listings, recall_listings, start};
 pub use bench::Bench;
 pub use destination::Destination;
 pub use disk::Disk;

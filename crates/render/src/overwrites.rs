@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use eddyline_graph::{Asset, Diagnostic, FrameRange, Graph, Input, Kind, Namespace, Placed, Value};
+use eddyline_graph::{Asset, Diagnostic, FrameRange};
 use eddyline_io::{Pattern, real_path};
 
+use crate::named_files::as_path;
 use crate::{Effect, assets};
 
 /// The files that no output may replace, by their real paths.
@@ -16,22 +17,15 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     /// All that a graph names, whichever output or branch reads it, and some further paths from the working directory.
-    /// Any text may be a path: a choice is the name of no file, and so does no harm.
     pub fn of<'a>(effect: &'a Effect, further: impl Iterator<Item = &'a str>) -> Self {
-        let set = effect.parameters.values().filter_map(text).chain(further).map(|path| Asset::named(path, None));
-        let named = |input: &Placed<Input>| {
-            let Input::Value(value) = &input.item else { return None };
-            Some(Asset::named(text(value)?, Some(input.place.as_ref().map_or(&effect.source, |place| &place.source))))
-        };
-        let users = effect.namespaces().skip(1).flat_map(inputs_of_kinds);
-        let written = inputs_of_graph(&effect.graph).chain(users).filter_map(named);
+        let further = further.map(|path| Asset::named(path, None));
         let meshes = effect.document.all_exports().filter_map(|export| export.options.mesh.as_deref());
         let values = effect.document.exports.values().flat_map(|named| named.set.values());
-        let exported = meshes.chain(values.filter_map(|value| text(value)));
+        let exported = meshes.chain(values.filter_map(|value| as_path(value)));
         let exported = exported.map(|path| Asset::named(path, Some(&effect.source)));
 
         let mut inputs = Self { files: HashSet::new(), sequences: Vec::new() };
-        for asset in set.chain(written).chain(exported).collect::<BTreeSet<_>>() {
+        for asset in effect.named_assets().into_iter().chain(further).chain(exported).collect::<BTreeSet<_>>() {
             let Asset::File(path) = &asset else { continue };
             let files: Vec<_> = assets::paths(&asset).iter().filter_map(|path| path.canonicalize().ok()).collect();
             if !files.is_empty() && !path.exists() {
@@ -80,21 +74,4 @@ fn samples(pattern: &Pattern, frames: FrameRange) -> Vec<PathBuf> {
 fn identity(path: &Path) -> PathBuf {
     let real = real_path(path);
     if cfg!(any(windows, target_os = "macos")) { real.to_string_lossy().to_lowercase().into() } else { real }
-}
-
-fn text(value: &Value) -> Option<&str> {
-    if let Value::Text(text) = value { Some(text) } else { None }
-}
-
-fn inputs_of_graph(graph: &Graph) -> impl Iterator<Item = &Placed<Input>> {
-    let defaults = graph.parameters.values().filter_map(|port| port.default.as_ref());
-    defaults.chain(graph.all_nodes().flat_map(|node| node.own_inputs()))
-}
-
-fn inputs_of_kinds(namespace: &Namespace) -> Vec<&Placed<Input>> {
-    let inputs = namespace.kinds.values().map(|kind| match kind {
-        Kind::Primitive(_) => kind.inputs().values().filter_map(|port| port.default.as_ref()).collect::<Vec<_>>(),
-        Kind::Group(group) => inputs_of_graph(group.graph()).chain(inputs_of_kinds(&group.namespace)).collect(),
-    });
-    inputs.flatten().collect()
 }

@@ -173,6 +173,33 @@ fn a_nodes_wgsl_is_reloaded_when_it_is_saved() {
 }
 
 #[test]
+fn so_is_that_of_a_node_which_an_imported_group_imports() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let shader = |level: f32| format!("fn value(cell: Cell, in: Inputs) -> f32 {{ return {level:?}; }}");
+    for (name, text) in [
+        (
+            "graph.ron",
+            r#"(format: 2, imports: ["outer.ron"], nodes: {"a": outer()}, outputs: {"a": (value: From("a"))})"#,
+        ),
+        (
+            "outer.ron",
+            r#"(format: 2, imports: ["level.ron"], outputs: {"a": (value: grid(field: level(), size: (2, 2)))})"#,
+        ),
+        ("level.ron", r#"(format: 2, name: "level", help: "Is level.", output: (element: Scalar))"#),
+        ("level.wgsl", &shader(0.25)),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let effect = open(&folder.path().join("graph.ron"));
+    let mut user = User::with(folder.into(), Some(effect));
+    user.pause();
+    assert_eq!(user.value(), 0.25);
+    rewrite(&user.path("level.wgsl"), &shader(0.75));
+    user.wait_until(|user| user.sees("Reloaded"));
+    assert_eq!(user.value(), 0.75);
+}
+
+#[test]
 fn a_dropped_file_becomes_the_node_that_loads_it_with_a_path_from_the_graph() {
     let mut user = User::editing(GREY);
     let path = user.path("my fumée.PNG");

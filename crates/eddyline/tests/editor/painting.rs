@@ -1,5 +1,7 @@
 //! Strokes and curves, drawn with the pointer.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use eddyline_graph::{Brush, Input, Stroke, Value};
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
 
@@ -148,11 +150,16 @@ fn strokes_go_to_the_parameter_that_holds_them_even_from_inside_a_group() {
 #[test]
 fn painting_over_a_loaded_map_does_not_read_it_again() {
     let mut user = User::editing(&BLANK.replace("(size: Param(\"size\"))", "(flow: flow_map(file: \"map.npy\"))"));
+    // Both versions have one time and one length, so only reading it again would show the second.
     let write = |user: &User, y: f32| {
         let array = eddyline_io::Array { shape: vec![32, 32, 2], values: [0.0, y].repeat(32 * 32) };
-        eddyline_io::write_npy(&user.path("map.npy"), &array).unwrap();
+        let (draft, time) = (user.path("draft.npy"), UNIX_EPOCH + Duration::from_secs(1_000_000_000));
+        eddyline_io::write_npy(&draft, &array).unwrap();
+        std::fs::File::options().write(true).open(&draft).unwrap().set_modified(time).unwrap();
+        std::fs::rename(draft, user.path("map.npy")).unwrap();
     };
     write(&user, 0.5);
+    user.wait_until(|user| user.sees("Reloaded"));
     user.click("node paint");
     user.set("Strength", "100");
     user.set("speed", "2");

@@ -121,6 +121,11 @@ impl Editor {
         self.workspace.as_ref().map_or(0, |workspace| workspace.live.report.plans)
     }
 
+    /// How many frames of it have been simulated, each as often as it has been.
+    pub fn frames_simulated(&self) -> u64 {
+        self.workspace.as_ref().map_or(0, |workspace| workspace.live.report.simulated)
+    }
+
     /// Waits for the numbers in the viewer, at a place that runs from 0 to 1 across its picture and up it.
     pub fn value_at(&self, place: [f32; 2]) -> Option<Vec<f32>> {
         self.workspace.as_ref()?.live.report.picture.as_ref()?.wait_for_value(place)

@@ -69,7 +69,8 @@ impl Follower {
             self.is_current = false;
             self.runtime = match (self.runtime.take(), plan) {
                 (Some(mut runtime), Some(plan)) => {
-                    replace_plan(&mut runtime, gpu, plan, false).map(|()| Some(runtime))?
+                    runtime.restart();
+                    replace_plan(&mut runtime, gpu, plan).map(|()| Some(runtime))?
                 }
                 (None, Some(plan)) => Some(eddyline_render::start(gpu, plan)?.0),
                 (_, None) => None,

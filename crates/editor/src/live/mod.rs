@@ -35,11 +35,16 @@ pub use sight::{Bounds, PointsView, Sight};
 pub use steering::{Steering, Values};
 pub use worker::upstream;
 
+/// How many times each of some files has changed on disk.
+pub type Changes = BTreeMap<Asset, u64>;
+
 /// What the window wants.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Orders {
     /// Goes up whenever the graph's meaning may have changed.
     pub revision: u64,
+    /// Any change in these comes with a new revision.
+    pub changes: Changes,
     /// The path of the value that the graph's first output is.
     pub result: Option<String>,
     /// The path of the value to show.
@@ -85,6 +90,26 @@ pub struct Viewing {
     /// Whether a quick picture is wanted more than a fine one.
     pub is_moving: bool,
     pub has_lines: bool,
+    /// What it needs of a sparse simulation's tiles in every frame.
+    pub tiles: TileDetail,
+}
+
+/// How much is found out about live tiles, which takes a wait for the device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TileDetail {
+    #[default]
+    Nothing,
+    Bounds,
+    Edges,
+}
+
+/// Where a sparse simulation's live tiles are.
+#[derive(Clone, Debug, Default)]
+pub struct Tiles {
+    /// The corners of the box round them, when they were last read.
+    pub bounds: Option<[glam::DVec3; 2]>,
+    /// Their outline, if that is asked for.
+    pub edges: Arc<[[glam::DVec3; 2]]>,
 }
 
 impl Viewing {
@@ -141,8 +166,9 @@ pub struct Report {
     pub shot_fault: Option<String>,
     /// What paints pictures, for the window's own.
     pub pipelines: Option<Arc<Pipelines>>,
-    /// How many plans have been made.
+    /// How many plans have been made, and how many frames simulated.
     pub plans: u64,
+    pub simulated: u64,
     /// If the picture is of points: how they are seen if they are flat, where they have been if not, and how many there are.
     pub sight: Option<Sight>,
     pub reach: Option<Bounds>,
@@ -163,8 +189,8 @@ pub struct Report {
     pub is_live: bool,
     /// The box of the first simulation.
     pub domain: Option<Space>,
-    /// The edges of its live tiles, if it is sparse.
-    pub tiles: Arc<[[glam::DVec3; 2]]>,
+    /// Its live tiles, if it is sparse.
+    pub tiles: Option<Tiles>,
     /// Whether a drag in the viewer does anything to the graph.
     pub can_stir: bool,
     pub costs: Arc<Vec<Cost>>,

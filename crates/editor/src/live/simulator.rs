@@ -1,10 +1,11 @@
 //! The runtime that steps the simulations, and the checkpoints that let it be scrubbed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use eddyline_compile::{FrameIndex, Plan, State};
 use eddyline_gpu::{Checkpoint, Gpu, Runtime};
+use eddyline_graph::Asset;
 use eddyline_render::Error;
 
 /// The most memory that checkpoints take, if that is no more than half of what the plan leaves.
@@ -18,24 +19,37 @@ pub struct Simulator {
     stride: u64,
     /// Whether the state is no longer what a render would give.
     pub is_live: bool,
+    /// The files that have changed since its plan did.
+    pub stale: BTreeSet<Asset>,
 }
 
 impl Simulator {
     pub fn new(gpu: &Gpu, plan: Arc<Plan>) -> Result<Self, Error> {
         let (runtime, _) = eddyline_render::start(&gpu.deferring_steps(), plan)?;
-        Ok(Self { runtime, checkpoints: BTreeMap::new(), stride: 4, is_live: false })
+        Ok(Self { runtime, checkpoints: BTreeMap::new(), stride: 4, is_live: false, stale: BTreeSet::new() })
     }
 
     /// Changes plan. If the simulation has changed, it goes on from where it is, or else starts again.
     /// Says whether it had changed.
     pub fn change(&mut self, gpu: &Gpu, plan: Arc<Plan>, goes_on: bool) -> Result<bool, Error> {
         let old = self.runtime.plan();
-        let is_same = plan.steps_like(old);
+        let is_stale = |asset: &Asset| self.stale.contains(asset);
+        let is_same = plan.steps_like(old) && !plan.stepped_files().any(is_stale);
+        let holds_stale = old.uploads.iter().filter_map(|upload| upload.contents.asset()).any(is_stale);
         let goes_on = is_same || (goes_on && can_go_on(old, &plan));
-        replace_plan(&mut self.runtime, gpu, plan, goes_on)?;
+        if !goes_on {
+            self.runtime.restart();
+        }
+        let replace = if holds_stale { replace_runtime } else { replace_plan };
+        replace(&mut self.runtime, gpu, plan)?;
+        self.stale.clear();
         if !is_same {
             self.checkpoints.clear();
             (self.stride, self.is_live) = (4, goes_on && self.runtime.steps().is_some());
+        }
+        // An assertion may have changed though the state hasn't.
+        if let Some(frame) = self.frame().filter(|_| is_same && !self.runtime.plan().assertions.is_empty()) {
+            self.runtime.recheck(frame)?;
         }
         Ok(!is_same)
     }
@@ -105,16 +119,16 @@ fn can_go_on(old: &Plan, new: &Plan) -> bool {
     new.timing == old.timing && new.states.iter().any(is_kept) && !new.states.iter().any(is_torn)
 }
 
-/// Reuses the runtime's textures if it can.
-pub fn replace_plan(runtime: &mut Runtime, gpu: &Gpu, plan: Arc<Plan>, keeps_state: bool) -> Result<(), Error> {
-    if !keeps_state {
-        runtime.restart();
-    }
-    if !runtime.replan(&plan)? {
-        let (mut new, _) = eddyline_render::start(gpu, plan)?;
-        new.set_live(runtime.live());
-        new.adopt(runtime)?;
-        *runtime = new;
-    }
+/// Keeps the runtime's state, and reuses its textures and the files in them if it can.
+pub fn replace_plan(runtime: &mut Runtime, gpu: &Gpu, plan: Arc<Plan>) -> Result<(), Error> {
+    if runtime.replan(&plan)? { Ok(()) } else { replace_runtime(runtime, gpu, plan) }
+}
+
+/// Keeps only its state, and reads its files again.
+fn replace_runtime(runtime: &mut Runtime, gpu: &Gpu, plan: Arc<Plan>) -> Result<(), Error> {
+    let (mut new, _) = eddyline_render::start(gpu, plan)?;
+    new.set_live(runtime.live());
+    new.adopt(runtime)?;
+    *runtime = new;
     Ok(())
 }

@@ -33,8 +33,8 @@ fn stamp(path: &Path) -> Option<SystemTime> {
 
 /// The files of a graph's imports, and of the user's folders.
 fn node_stamps(effect: &Effect, folders: &[PathBuf]) -> Vec<(PathBuf, SystemTime)> {
-    let roots = effect.document.imports.iter().map(|import| effect.source.resolve(import));
-    let roots = roots.flat_map(|root| [root.with_extension("wgsl"), root]).chain(folders.iter().cloned());
+    let with_shader = |root: PathBuf| [root.with_extension("wgsl"), root.with_extension("WGSL"), root];
+    let roots = effect.imports().into_iter().flat_map(with_shader).chain(folders.iter().cloned());
     let files = roots.flat_map(walkdir::WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
     let is_node = |file: &PathBuf| {
         file.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("ron") || kind.eq_ignore_ascii_case("wgsl"))
@@ -158,6 +158,7 @@ impl Session {
 
     /// Looks at the disk. Unless edits are `precious`, a changed file replaces them.
     pub fn watch(&mut self, setting: &Setting, precious: bool) {
+        self.watch_assets();
         let now = self.disk.path.as_deref().and_then(stamp);
         if now.is_some() && std::mem::replace(&mut self.disk.graph_stamp, now) != now {
             self.disk.has_conflict = precious && self.is_dirty();

@@ -5,6 +5,7 @@ mod directing;
 mod files;
 mod keying;
 mod level;
+mod lookout;
 mod recovery;
 mod runs;
 
@@ -32,6 +33,7 @@ pub struct Session {
     pub effect: Arc<Effect>,
     pub history: History,
     pub disk: OnDisk,
+    pub lookout: lookout::Lookout,
     /// Goes up with every change, and with every change of meaning.
     pub version: u64,
     pub revision: u64,
@@ -60,10 +62,11 @@ impl Session {
         let disk = OnDisk::new(&effect, &setting.folders);
         effect.keep_values();
         effect.unfold();
-        Self {
+        let mut session = Self {
             history: History::new(effect.document.clone()),
             effect: effect.into(),
             disk,
+            lookout: Default::default(),
             version: 0,
             revision: 0,
             trail: Vec::new(),
@@ -76,7 +79,9 @@ impl Session {
             keying: Keying::default(),
             unplaced: Vec::new(),
             notice: None,
-        }
+        };
+        session.post_lookout();
+        session
     }
 
     pub fn document(&self) -> &Document {
@@ -240,6 +245,7 @@ impl Session {
             effect.unfold();
         }
         self.effect = effect.into();
+        self.post_lookout();
         self.version += 1;
         self.revision += u64::from(has_new_meaning);
         self.trail.truncate(Level::at(&self.effect, &self.trail).depth);

@@ -41,7 +41,7 @@ impl Viewport {
         } else if stage.is_some() && live.report.can_stir {
             self.stirs ^= theme::icon_button(ui, icons::HAND_POINTING, "Stir with a drag", self.stirs).clicked();
         }
-        if !live.report.tiles.is_empty() {
+        if live.report.tiles.is_some() && !self.is_bare {
             self.shows_tiles ^=
                 theme::icon_button(ui, icons::GRID_NINE, "Show the live tiles", self.shows_tiles).clicked();
         }

@@ -23,7 +23,7 @@ use egui::layers::ShapeIdx;
 use egui::{Align2, Color32, Key, Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2, vec2};
 use glam::DVec3;
 
-use crate::live::{Eye, Live, Report, Scene, Stage};
+use crate::live::{Eye, Live, Report, Scene, Stage, TileDetail};
 use crate::session::Session;
 use crate::theme;
 use crate::viewer::overlays;
@@ -134,7 +134,8 @@ impl Viewport {
         self.dragged_to = drag.map(|(_, to)| to).filter(|_| response.dragged_by(PointerButton::Primary));
         let stage = report.scene.as_deref().and_then(Scene::stage);
         self.camera = self.camera.take().filter(|camera| stage.is_none_or(|stage| stage.cameras.contains(camera)));
-        if stage.is_none() && !self.is_placed && !ui.input(|input| input.pointer.any_down()) {
+        let keeps_in_sight = stage.is_none() && !self.is_placed;
+        if keeps_in_sight && !ui.input(|input| input.pointer.any_down()) {
             bounds(&report).into_iter().for_each(|bounds| self.view.frame(bounds));
         }
 
@@ -155,6 +156,11 @@ impl Viewport {
             viewing.size = <[f32; 2]>::from(rect.size() * ui.pixels_per_point()).map(|side| side.round() as u32);
         }
         (viewing.eye, viewing.has_lines) = (Some(self.eye(&report, rect)), !self.is_bare);
+        viewing.tiles = match (self.shows_tiles && !self.is_bare, keeps_in_sight && report.tiles.is_some()) {
+            (true, _) => TileDetail::Edges,
+            (_, true) => TileDetail::Bounds,
+            _ => TileDetail::Nothing,
+        };
         slide.unwrap_or((1.0, Vec2::ZERO))
     }
 
@@ -226,10 +232,10 @@ impl Viewport {
         let has_box = session.as_ref().is_some_and(|session| session.directing.objects.all.iter().any(is_box));
         if let Some(Scene::Volume(..) | Scene::Stage(_)) = report.scene.as_deref().filter(|_| !has_box) {
             lines.extend(
-                bounds(&report).into_iter().flat_map(|corners| Line::edges(corners, Color32::from_white_alpha(50))),
+                extent(&report).into_iter().flat_map(|corners| Line::edges(corners, Color32::from_white_alpha(50))),
             );
         }
-        let tiles = report.tiles.iter().filter(|_| self.shows_tiles);
+        let tiles = report.tiles.iter().filter(|_| self.shows_tiles).flat_map(|tiles| &*tiles.edges);
         lines.extend(tiles.map(|edge| Line::new(*edge, Color32::from_rgba_unmultiplied(90, 200, 255, 70))));
         let has_pointer = is_navigating || is_stirring;
         let mut overlay = Overlay { ui, response, painter, projection, lines: &mut lines, has_pointer, hint: HINT };
@@ -288,7 +294,7 @@ impl Viewport {
 
     /// Whether the orders are those that it will go on giving, for what it has been told.
     pub fn is_settled(&self, live: &Live) -> bool {
-        let is_answered = |seen: &Arc<Report>| (&seen.scene, seen.reach) == (&live.report.scene, live.report.reach);
+        let is_answered = |seen: &Arc<Report>| seen.scene == live.report.scene && bounds(seen) == bounds(&live.report);
         !live.orders.viewing.is_moving && self.seen.as_ref().is_none_or(is_answered)
     }
 
@@ -300,9 +306,10 @@ impl Viewport {
 
 /// The corners of the scene's box, or of its live tiles if it is sparse.
 fn bounds(report: &Report) -> Option<[DVec3; 2]> {
-    if !report.tiles.is_empty() {
-        return drawing::bounds([&Line::new(report.tiles.as_flattened().iter().copied(), Color32::WHITE)]);
-    }
+    report.tiles.as_ref().and_then(|tiles| tiles.bounds).or_else(|| extent(report))
+}
+
+fn extent(report: &Report) -> Option<[DVec3; 2]> {
     match report.scene.as_deref()? {
         Scene::Stage(stage) => stage.space.or(report.domain).as_ref().map(drawing::corners),
         Scene::Volume(_, signal) => signal.space.as_ref().map(drawing::corners),

@@ -1,7 +1,7 @@
 //! Finds a glTF file's buffers. The library's own loader trusts their names, and reads any file to its end.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gltf::buffer::Source as Place;
 
@@ -31,9 +31,23 @@ pub(super) fn read(
     document.buffers().map(read).collect()
 }
 
+/// The files that a `.gltf` keeps its buffers in. Any other file has none, and nor has one that can't be read.
+pub fn buffer_files(path: &Path) -> Vec<PathBuf> {
+    let is_gltf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gltf"));
+    let is_readable = is_gltf && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE);
+    let text = is_readable.then(|| std::fs::read_to_string(path).ok()).flatten().unwrap_or_default();
+    let json = serde_json::from_str::<serde_json::Value>(text.trim_start_matches('\u{feff}'));
+    let (json, folder) = (json.unwrap_or_default(), path.parent().unwrap_or(Path::new("")));
+    let uris = json["buffers"].as_array().into_iter().flatten().filter_map(|buffer| buffer["uri"].as_str());
+    uris.filter(|uri| !uri.starts_with("data:")).map(|uri| located(folder, uri)).collect()
+}
+
+fn located(folder: &Path, uri: &str) -> PathBuf {
+    folder.join(unescaped(uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri)))
+}
+
 fn beside(path: &Path, folder: &Path, uri: &str, length: usize) -> Result<Vec<u8>, Error> {
-    let name = uri.strip_prefix("file://").or(uri.strip_prefix("file:")).unwrap_or(uri);
-    let (file, mut bytes) = (folder.join(unescaped(name)), Vec::new());
+    let (file, mut bytes) = (located(folder, uri), Vec::new());
     let refusal = |why: &dyn std::fmt::Display| Error::damaged(path, format!("its buffers can't be read: {why}"));
     let (_, opened) = Source::File(&file).open().map_err(|error| refusal(&error))?;
     opened.take(length as u64).read_to_end(&mut bytes).map_err(|error| refusal(&error))?;

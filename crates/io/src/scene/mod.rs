@@ -19,6 +19,7 @@ use glam::{Mat4, Quat, Vec3, Vec4};
 
 use crate::{Error, Mesh, Source, digest};
 pub use animation::Animation;
+pub use buffers::buffer_files;
 use lines::Lines;
 pub use lines::Polyline;
 pub use shape::Shape;

@@ -16,6 +16,7 @@ use eddyline_graph::Asset;
 use eddyline_io::Source;
 
 use crate::{Error, built_in};
+pub use cache::Edition;
 pub(crate) use clouds::CloudFiles;
 pub(crate) use files::{header, paths, video};
 pub(crate) use meshes::{mesh, mesh_digest, mesh_header};

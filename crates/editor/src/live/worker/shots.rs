@@ -8,7 +8,8 @@ use eddyline_compile::FrameIndex;
 use eddyline_graph::Element;
 use eddyline_render::Error;
 
-use super::{Worker, form_of};
+use super::Worker;
+use super::viewer::form_of;
 use crate::live::follower::{Follower, read};
 use crate::live::scene::Format;
 use crate::live::{Camera, Eye, Scene, Shot, lens};
@@ -64,7 +65,7 @@ impl Worker {
     pub(super) fn shoot_anew(&mut self, frame: FrameIndex) -> Result<(), Error> {
         let Shots { fine, draft, gauge, veil, .. } = &mut self.shots;
         [&mut fine.follower, &mut draft.follower, gauge, veil].into_iter().for_each(|it| it.is_current = false);
-        self.outline_tiles()?;
+        self.census.outdate();
         self.shoot(frame)
     }
 
