@@ -31,7 +31,7 @@ pub struct Lineage {
 pub struct Lineages {
     /// One for each of [`Plan::states`](crate::Plan::states).
     pub states: Vec<Lineage>,
-    /// One for each of [`Plan::assertions`](crate::Plan::assertions).
+    /// One for each of [`Plan::assertions`](crate::Plan::assertions) that is no warning.
     pub assertions: Vec<Lineage>,
     /// That of all its outputs together.
     pub outputs: Lineage,
@@ -47,7 +47,7 @@ pub(crate) fn trace(typed: Typed, timing: Timing, library: &Library) -> Lineages
     });
     let forms: Vec<_> = typed.outputs.iter().map(|output| (output.encoding, output.role)).collect();
     let outputs = lineage(typed.outputs.iter().map(|output| output.value).collect(), format!("{forms:?}"));
-    let assertions = typed.outputs.iter().filter(|output| output.is_assertion);
+    let assertions = typed.outputs.iter().filter(|output| output.role == eddyline_graph::Role::Assertion);
     let assertions = assertions.map(|output| lineage(vec![output.value], String::new())).collect();
     Lineages { states: states.collect(), assertions, outputs }
 }

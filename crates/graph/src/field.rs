@@ -113,12 +113,23 @@ pub enum Role {
     Normal,
     /// The distance along the camera's axis, which an EXR holds as its Z.
     Depth,
+    /// A signed distance, negative inside, which a VDB file holds as a level set.
+    Distance,
     /// Linear light from the right, the top and the back, then alpha.
     SixWayA,
     /// Linear light from the left, the bottom and the front, then emission.
     SixWayB,
     /// One number that fails the render if it is ever above zero, whether or not it is wired.
     Assertion,
+    /// The same, but it is reported once and the render goes on.
+    Warning,
+}
+
+impl Role {
+    /// Whether such an output is checked at every frame, and is no result.
+    pub fn is_check(self) -> bool {
+        matches!(self, Self::Assertion | Self::Warning)
+    }
 }
 
 /// What a piece of state holds, which decides how a seamless loop turns one run's into another's.

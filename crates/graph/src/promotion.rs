@@ -111,7 +111,7 @@ impl Graph {
 
     fn promote(&mut self, node: &str, promotion: &Promotion, offer: &Offer) -> Vec<Diagnostic> {
         let inputs: Vec<_> = offer.inputs.keys().map(String::as_str).collect();
-        let outputs = offer.outputs.iter().filter(|(_, (role, _))| *role != Some(Role::Assertion));
+        let outputs = offer.outputs.iter().filter(|(_, (role, _))| !role.is_some_and(Role::is_check));
         let outputs: Vec<_> = outputs.map(|(name, _)| name.as_str()).collect();
         let known = || inputs.iter().chain(&outputs).copied();
         let strays = promotion.except.iter().filter(|name| !known().any(|known| known == *name));

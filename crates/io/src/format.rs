@@ -31,12 +31,14 @@ pub enum Format {
     Npy,
     /// A table with a row for each frame, or for each point.
     Csv,
-    /// Points with attributes.
+    /// Points with attributes, or a surface.
     Ply,
+    /// A surface, as Wavefront's text.
+    Obj,
 }
 
 impl Format {
-    pub(crate) const EXTENSIONS: [(&str, Self); 15] = [
+    pub(crate) const EXTENSIONS: [(&str, Self); 16] = [
         ("png", Self::Png),
         ("tga", Self::Tga),
         ("jpg", Self::Jpeg),
@@ -52,6 +54,7 @@ impl Format {
         ("npy", Self::Npy),
         ("csv", Self::Csv),
         ("ply", Self::Ply),
+        ("obj", Self::Obj),
     ];
 
     /// The format that the path's extension names, in any letter case.
@@ -88,7 +91,7 @@ impl Format {
             Self::Png => &[Depth::Eight, Depth::Sixteen],
             Self::Mov => &[Depth::Sixteen],
             Self::Exr | Self::Vdb => &[Depth::Half, Depth::Float],
-            Self::Gltf | Self::Npy | Self::Csv | Self::Ply => &[Depth::Float],
+            Self::Gltf | Self::Npy | Self::Csv | Self::Ply | Self::Obj => &[Depth::Float],
         }
     }
 

@@ -271,7 +271,7 @@ fn flow_share(stored: f32, levels: f32) -> f32 {
     (code - reach - f32::from(code > reach)) / reach
 }
 
-fn to_srgb(light: f32) -> f32 {
+pub(crate) fn to_srgb(light: f32) -> f32 {
     if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 

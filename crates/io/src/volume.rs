@@ -2,6 +2,8 @@
 
 use std::array;
 
+use glam::Vec3;
+
 /// One grid of a VDB file, as dense numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Volume {
@@ -33,6 +35,8 @@ pub struct SparseVolume {
 pub enum Voxel {
     /// One number.
     Scalar,
+    /// A signed distance, which is negative inside. Where there is no voxel is outside.
+    Distance,
     /// A vector at its centre, which turns with the volume.
     Vector,
     /// Three numbers that are no direction, such as a colour.
@@ -42,7 +46,7 @@ pub enum Voxel {
 impl Voxel {
     /// How many numbers that is.
     pub fn channels(self) -> usize {
-        if self == Self::Scalar { 1 } else { 3 }
+        if matches!(self, Self::Scalar | Self::Distance) { 1 } else { 3 }
     }
 }
 
@@ -118,6 +122,13 @@ pub enum Handedness {
     Left,
 }
 
+impl Handedness {
+    /// A vector whose y was up, as such a program has it.
+    pub fn turn(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        [x, if self == Self::Right { -z } else { z }, y]
+    }
+}
+
 impl From<Volume> for SparseVolume {
     fn from(whole: Volume) -> Self {
         Self { name: whole.name.clone(), voxel: whole.voxel, lattice: whole.lattice, blocks: vec![whole] }
@@ -125,6 +136,24 @@ impl From<Volume> for SparseVolume {
 }
 
 impl SparseVolume {
+    /// All its voxels, with the zeros.
+    pub fn dense(self) -> Volume {
+        let Self { name, voxel, lattice, mut blocks } = self;
+        if let Some(whole) = blocks.pop_if(|block| block.lattice == lattice) {
+            return whole;
+        }
+        let ([nx, ny, nz], channels) = (lattice.size, voxel.channels());
+        let mut values = vec![0.0; nx * ny * nz * channels];
+        for block in blocks {
+            let ([[x, y, z], _], [width, height, _]) = (lattice.span_of(block.lattice), block.lattice.size);
+            for (row, numbers) in block.values.chunks_exact((width * channels).max(1)).enumerate() {
+                let start = x + nx * (y + row % height + ny * (z + row / height));
+                values[start * channels..][..numbers.len()].copy_from_slice(numbers);
+            }
+        }
+        Volume { name, voxel, lattice, values }
+    }
+
     /// The same as a program whose z is up would have it.
     pub fn with_z_up(self, handedness: Handedness) -> Self {
         let blocks = self.blocks.into_iter().map(|block| block.with_z_up(handedness)).collect();
@@ -142,6 +171,17 @@ impl SparseVolume {
 }
 
 impl Volume {
+    /// One channel at a place, filtered linearly. Beyond the outermost centres it keeps their values.
+    pub(crate) fn sample(&self, place: Vec3, channel: usize) -> f32 {
+        let (Lattice { size, corner, voxel_size }, channels) = (self.lattice, self.voxel.channels());
+        let [x, y, z] = array::from_fn(|axis| {
+            let at = ((f64::from(place[axis]) - corner[axis]) / voxel_size - 0.5).clamp(0.0, size[axis] as f64 - 1.0);
+            Some(([at as usize, at.ceil() as usize], at.fract() as f32))
+        });
+        let value = |x, y, z| self.values[((z * size[1] + y) * size[0] + x) * channels + channel];
+        mix(z, |z| mix(y, |y| mix(x, |x| value(x, y, z))))
+    }
+
     /// The same as a program whose z is up would have it.
     pub fn with_z_up(self, handedness: Handedness) -> Self {
         let [nx, ny, nz] = self.lattice.size;
@@ -150,11 +190,7 @@ impl Volume {
         let rows = (0..ny).flat_map(|y| (0..nz).map(move |z| row(y, if is_reversed { nz - 1 - z } else { z })));
         let mut values = rows.collect::<Vec<_>>().concat();
         if self.voxel == Voxel::Vector {
-            values
-                .as_chunks_mut()
-                .0
-                .iter_mut()
-                .for_each(|[_, y, z]| (*y, *z) = (if is_reversed { -*z } else { *z }, *y));
+            values.as_chunks_mut().0.iter_mut().for_each(|vector| *vector = handedness.turn(*vector));
         }
         Self { lattice: self.lattice.with_z_up(handedness), values, ..self }
     }

@@ -76,7 +76,9 @@ pub(crate) struct File {
     pub outputs: Vec<String>,
     pub pattern: Pattern,
     pub format: Format,
-    /// Whether it is a mesh that plays all the frames of some points.
+    /// Whether it is a mesh of where its first output is zero.
+    pub is_surface: bool,
+    /// Whether it is a mesh that plays all the frames of some points, or of that surface.
     pub is_animation: bool,
 }
 
@@ -101,18 +103,34 @@ impl File {
             ([], None) => return Err(Diagnostic::new("the graph has no outputs").into()),
             (names, _) => names.into(),
         };
-        Ok(Self { outputs, pattern: Pattern::new(path), format, is_animation: false })
+        Ok(Self {
+            outputs,
+            pattern: Pattern::new(path),
+            format,
+            is_surface: format == Format::Obj,
+            is_animation: false,
+        })
     }
 
-    /// The same with each record of points as its attributes, if its format holds those.
-    pub fn with_attributes(self, effect: &Effect) -> Self {
+    /// The same as its outputs make it: a surface, or with each record of points as its attributes.
+    pub fn for_contents(self, effect: &Effect) -> Result<Self, Error> {
         if !matches!(self.format, Format::Ply | Format::Csv | Format::Npy | Format::Gltf) {
-            return self;
+            return Ok(self);
         }
-        let attributes = effect.attributes(&self.wanted(Encoding::Floats));
+        let wanted = self.wanted(Encoding::Floats);
+        let attributes = effect.attributes(&wanted);
+        let is_surface = matches!(self.format, Format::Ply | Format::Gltf)
+            && attributes.is_empty()
+            && !effect.solid_outputs(&wanted[..1])?.is_empty();
+        let plays = if is_surface { !self.pattern.is_numbered() } else { !attributes.is_empty() };
+        let is_animation = self.format == Format::Gltf && plays;
         let spread = |name: String| attributes.get(&name).cloned().unwrap_or(vec![name]);
-        let is_animation = self.format == Format::Gltf && !attributes.is_empty();
-        Self { outputs: self.outputs.into_iter().flat_map(spread).collect(), is_animation, ..self }
+        Ok(Self { outputs: self.outputs.into_iter().flat_map(spread).collect(), is_surface, is_animation, ..self })
+    }
+
+    /// The same for these frames. One frame of a surface is a plain mesh.
+    pub fn for_frames(self, frames: FrameRange) -> Self {
+        Self { is_animation: self.is_animation && (frames.count() > 1 || !self.is_surface), ..self }
     }
 
     pub fn wanted(&self, encoding: Encoding) -> Vec<Wanted> {

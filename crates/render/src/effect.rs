@@ -125,6 +125,11 @@ impl Effect {
         eddyline_compile::attributes(&self.request(outputs, &Target::default()))
     }
 
+    /// Those of some outputs that are 3D grids; or what is wrong with the graph, if that keeps it from being known.
+    pub fn solid_outputs(&self, outputs: &[Wanted]) -> Result<Vec<String>, Diagnostics> {
+        eddyline_compile::solid_outputs(&self.request(outputs, &Target::default()))
+    }
+
     /// Some outputs, with each record of points as its attributes.
     pub fn with_attributes(&self, outputs: &[Wanted]) -> Vec<Wanted> {
         eddyline_compile::with_attributes(&self.request(outputs, &Target::default()))

@@ -49,7 +49,7 @@ pub(crate) fn depth(format: Format, role: Role, options: &ExportOptions) -> Dept
     if (format, role) == (Format::Exr, Role::Depth) {
         return Depth::Float;
     }
-    let usual = if format == Format::Exr && matches!(role, Role::Data | Role::Flow) { 32 } else { 8 };
+    let usual = if format == Format::Exr && matches!(role, Role::Data | Role::Distance | Role::Flow) { 32 } else { 8 };
     let depths = depths(format, options).iter().copied();
     depths.min_by_key(|depth| depth.bits().abs_diff(options.bits.unwrap_or(usual))).expect("a format has a depth")
 }
@@ -83,7 +83,9 @@ pub(crate) fn coding(format: Format, role: Role, options: &ExportOptions, width:
     match role {
         Role::Colour => Coding::Colour(alpha(format, options), gamut(format, options)),
         Role::Depth if format == Format::Exr => Coding::Z,
-        Role::Data | Role::Depth | Role::SixWayA | Role::SixWayB | Role::Assertion => Coding::Linear,
+        Role::Data | Role::Depth | Role::Distance | Role::SixWayA | Role::SixWayB | Role::Assertion | Role::Warning => {
+            Coding::Linear
+        }
         Role::Flow => Coding::Flow { scale: scale(1.0), is_green_down },
         Role::Motion => Coding::Motion { scale: scale(width as f32 * USUAL_MOTION), is_green_down },
         Role::Normal => Coding::Normal { is_green_down: options.normal_green() == Green::Down },
@@ -112,7 +114,9 @@ pub(crate) fn channels(output: &Output) -> usize {
         Role::Colour => 4,
         Role::Flow | Role::Motion => 2,
         Role::Normal => 3,
-        Role::Data | Role::Depth | Role::SixWayA | Role::SixWayB | Role::Assertion => output.channels,
+        Role::Data | Role::Depth | Role::Distance | Role::SixWayA | Role::SixWayB | Role::Assertion | Role::Warning => {
+            output.channels
+        }
     }
 }
 

@@ -88,6 +88,11 @@ impl Frames {
         Ok(Pending::Captured(captures.collect::<Result<_, _>>()?))
     }
 
+    /// What the graph's own warnings have to say of the frames so far.
+    pub fn take_alerts(&mut self) -> Vec<String> {
+        self.runtime.take_alerts()
+    }
+
     /// Waits for a frame.
     pub fn fetch(&mut self, pending: Pending) -> Result<Made, Error> {
         let runtime = &mut self.runtime;

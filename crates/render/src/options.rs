@@ -58,7 +58,9 @@ pub(crate) fn sift(
 }
 
 fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: FrameRange) -> Option<&'static str> {
-    let any = |test: &dyn Fn(Format) -> bool| files.iter().any(|file| !file.is_animation && test(file.format));
+    let any = |test: &dyn Fn(Format) -> bool| {
+        files.iter().any(|file| !file.is_animation && !file.is_surface && test(file.format))
+    };
     let has_bits = |bits| {
         let formats = files.iter().map(|file| if file.is_animation { Format::Exr } else { file.format });
         formats.flat_map(|format| encoder::depths(format, options)).any(|depth| depth.bits() == bits)
@@ -76,9 +78,10 @@ fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: Frame
         ("flow_scale", _) if !any(&|format| format != Format::Exr) => {
             (false, "another format than EXR, which holds vectors as they are")
         }
-        ("green" | "flow_scale", _) => {
-            (any(&|format| format.is_still() || format.is_movie() || format == Format::Gltf), "a picture or a mesh")
-        }
+        ("green" | "flow_scale", _) => (
+            any(&|format| format.is_still() || format.is_movie() || format == Format::Gltf),
+            "a picture or a mesh of 2D outputs",
+        ),
         ("bits", Some(8)) => (has_bits(8), "a file that has 8 bits, such as a PNG"),
         ("bits", Some(16)) => (has_bits(16), "a file that has 16 bits, such as a PNG or an EXR"),
         ("bits", _) => (has_bits(32), "a file that has 32 bits, such as an EXR"),
@@ -92,7 +95,7 @@ fn unmet_need(name: &str, options: &ExportOptions, files: &[File], frames: Frame
         }
         ("premultiplied", _) => (any(&Format::has_alpha), "a file with alpha, such as a PNG"),
         ("mute", _) => (any(&Format::has_sound), "an MP4, MOV or WebM file"),
-        ("mesh" | "bake", _) => (any(&|format| format == Format::Gltf), "a .gltf or .glb file"),
+        ("mesh" | "bake", _) => (any(&|format| format == Format::Gltf), "a .gltf or .glb file of 2D outputs"),
         _ => return None,
     };
     (!is_met).then_some(need)

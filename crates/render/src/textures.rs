@@ -62,7 +62,7 @@ pub(crate) fn is_float(depth: Depth) -> bool {
 fn manifest_role(role: Role) -> flipbook::Role {
     match role {
         Role::Colour => flipbook::Role::Colour,
-        Role::Data | Role::Depth | Role::Assertion => flipbook::Role::Data,
+        Role::Data | Role::Depth | Role::Distance | Role::Assertion | Role::Warning => flipbook::Role::Data,
         Role::Flow => flipbook::Role::Flow,
         Role::Motion => flipbook::Role::Motion,
         Role::Normal => flipbook::Role::Normal,

@@ -59,6 +59,7 @@ pub(crate) fn emit(
         typed.outputs.iter().zip(&schedule.outputs).partition(|(output, _)| output.is_assertion);
     let assertions = assertions.into_iter().map(|(output, &slot)| Assertion {
         resource: resource_of[slot],
+        is_warning: output.role == eddyline_graph::Role::Warning,
         failure: Diagnostic {
             help: Some(output.complaint.clone()).filter(|complaint| !complaint.is_empty()),
             ..output.origin.blame(Diagnostic::new("the assertion failed"), None)

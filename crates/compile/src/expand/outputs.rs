@@ -25,7 +25,7 @@ impl<'a> Expander<'a, '_> {
                     Some((index, _, output)) => values[index].1.at(name.split('.').skip(1)).map(|item| {
                         (
                             Placed { item, place: output.value.place.clone() },
-                            output.role.filter(|role| *role != Role::Assertion),
+                            output.role.filter(|role| !role.is_check()),
                         )
                     }),
                     None => self.probed_value(name, graph).map(|value| (value, None)),
@@ -54,7 +54,7 @@ impl<'a> Expander<'a, '_> {
         let outputs = graph.outputs.iter().map(|(name, output)| {
             let origin = Origin::new(name, output.value.place.as_ref(), scope.group.as_ref());
             let value = self.argument(name, &output.value, Wish::First, scope, &origin);
-            if output.role == Some(Role::Assertion) {
+            if output.role.is_some_and(Role::is_check) {
                 let origin = scope.group.clone().unwrap_or(origin);
                 let value = Placed { item: value.item.clone(), place: origin.place.clone() };
                 let complaint = with_texts(&output.help, scope);

@@ -58,7 +58,7 @@ impl Inferrer<'_> {
             Encoding::Picture | Encoding::OpaquePicture if role != Role::Colour => Encoding::Pixels,
             wanted => wanted,
         };
-        let (is_assertion, origin) = (role == Role::Assertion, output.origin.clone());
+        let (is_assertion, origin) = (role.is_check(), output.origin.clone());
         if is_assertion {
             let number = FieldType { element: Element::Scalar, domain: Domain::Single };
             field = self.convert(Bound::Field(field), number, &origin)?;

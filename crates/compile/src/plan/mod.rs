@@ -70,6 +70,8 @@ pub struct State {
 pub struct Assertion {
     /// The resource that the `check` program leaves it in.
     pub resource: ResourceId,
+    /// Whether it is only reported, and the render goes on.
+    pub is_warning: bool,
     /// The error to give, which has the node's path and place.
     pub failure: Diagnostic,
 }

@@ -210,9 +210,10 @@ impl Player {
         self.runtime.memory_bytes()
     }
 
-    /// What has had to be mended since this was last asked, such as values in a file that weren't finite.
+    /// What has had to be mended since this was last asked, such as values in a file that weren't finite; and, once
+    /// each, the graph's own warnings.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.warnings.drain(..).chain(self.runtime.take_warnings()).collect()
+        self.warnings.drain(..).chain(self.runtime.take_warnings()).chain(self.runtime.take_alerts()).collect()
     }
 
     /// The index of an output, once this frame has been made.

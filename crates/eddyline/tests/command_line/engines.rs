@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::point_files::MARCH;
 use crate::shell::{Shell, assert_mentions};
+use crate::surfaces::BALL;
 
 const ASSETS: &str = r#"(
     format: 1,
@@ -45,7 +46,7 @@ const KINDS: [&str; 8] = [
 /// As much of `UnityCG.cginc` as the shaders use.
 const UNITY: &str = "\
 float4 _Time;
-float4x4 UNITY_MATRIX_V, UNITY_MATRIX_P, UNITY_MATRIX_MV, UNITY_MATRIX_MVP, unity_ObjectToWorld;
+float4x4 UNITY_MATRIX_V, UNITY_MATRIX_P, UNITY_MATRIX_MV, UNITY_MATRIX_IT_MV, UNITY_MATRIX_MVP, unity_ObjectToWorld;
 float3 UnityObjectToViewPos(float3 position) { return mul(UNITY_MATRIX_MV, float4(position, 1.0)).xyz; }
 float4 UnityObjectToClipPos(float3 position) { return mul(UNITY_MATRIX_MVP, float4(position, 1.0)); }";
 
@@ -77,7 +78,7 @@ precision highp float;
 const float PI = 3.14;
 float TIME, ALPHA, PREMUL_ALPHA_FACTOR, SPECULAR, AO, ATTENUATION, ROUGHNESS;
 vec2 UV, UV2;
-vec3 VERTEX, ALBEDO, EMISSION, LIGHT, LIGHT_COLOR, DIFFUSE_LIGHT;
+vec3 VERTEX, NORMAL, ALBEDO, EMISSION, LIGHT, LIGHT_COLOR, DIFFUSE_LIGHT;
 vec4 COLOR, INSTANCE_CUSTOM;
 mat3 MODELVIEW_NORMAL_MATRIX;
 mat4 MODELVIEW_MATRIX;
@@ -92,6 +93,7 @@ fn assets() -> Shell {
     let shell = Shell::new();
     shell.write("assets.ron", ASSETS);
     shell.write("march.ron", MARCH);
+    shell.write("ball.ron", BALL);
     shell
 }
 
@@ -101,6 +103,9 @@ fn calls() -> impl Iterator<Item = String> {
         .map(|kind| format!("render assets.ron {kind}"))
         .into_iter()
         .chain(["render march.ron --frames 0-3 -o x.glb".into()])
+        .chain(
+            ["surface", "surface,flow,tint"].map(|outputs| format!("render ball.ron --frames 0-1 -o {outputs}=x.glb")),
+        )
 }
 
 fn text(shell: &Shell, name: &str) -> String {
@@ -206,7 +211,7 @@ fn each_custom_node_compiles_with_the_inputs_that_it_lists() {
         let listed = code.lines().filter_map(|line| Some(line.strip_prefix("//   ")?.split_once(':')?.0));
         let declared = listed.map(|input| match input.strip_prefix("Texture2D ") {
             Some(name) => format!("{input}; SamplerState {name}Sampler;\n"),
-            None if input.ends_with("Offset") => format!("static {input};\n"),
+            None if input.ends_with("Offset") || input.ends_with("Paint") => format!("static {input};\n"),
             None => format!("{input};\n"),
         });
         let inputs: String = declared.collect();

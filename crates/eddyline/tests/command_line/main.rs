@@ -19,6 +19,7 @@ mod scales;
 mod shell;
 mod sound;
 mod statuses;
+mod surfaces;
 mod variations;
 mod video;
 mod volumes;

@@ -1,4 +1,4 @@
-//! Logs, assertions, `--find-nan` and `bench`.
+//! Logs, assertions, warnings, `--find-nan` and `bench`.
 
 use std::fs;
 
@@ -30,6 +30,20 @@ fn a_failed_assertion_shows_its_line_and_keeps_the_log_but_no_animation() {
     assert_mentions(&printed.stderr, &["at frame 2", "probed.ron:9", r#""low": assert("#]);
     assert_eq!(lines(&shell, "x.csv").len(), 3);
     assert_eq!(shell.list("."), ["counter.ron", "probed.ron", "x.csv"]);
+}
+
+#[test]
+fn a_warning_is_given_once_with_its_first_frame_and_its_latest_value_and_stops_nothing() {
+    let shell = Shell::new();
+    let group = r#"groups: {"tank": (parameters: {"level": (type: Scalar)}, outputs: {
+        "spilt": (value: Formula("reduce(level, 'maximum') - 1.4996"), role: Warning, help: "It lost {value} litres."),
+    })},
+    nodes: {"bath": tank(level: From("zone")),"#;
+    shell.write("spill.ron", &COUNTER.replace("format: 1", "format: 2").replace("nodes: {", group));
+    assert!(!shell.exits(0, "render spill.ron --frames 1 -o x.csv").stderr.contains("warning"));
+    let said = shell.exits(0, "render spill.ron --frames 0-6x3 -o x.csv").stderr;
+    assert_mentions(&said, &["warning: `bath`, first at frame 2: It lost 4.5 litres."]);
+    assert_eq!((said.matches("warning").count(), lines(&shell, "x.csv").len()), (1, 4));
 }
 
 #[test]

@@ -209,6 +209,7 @@ fn every_format_holds_what_the_command_line_writes() {
         ("image", "ProRes 4444", "mov"),
         ("image", "NumPy", "npy"),
         ("density", "OpenVDB", "vdb"),
+        ("density", "OBJ", "obj"),
         ("height", "glTF", "glb"),
         ("peak", "CSV", "csv"),
     ] {
@@ -220,6 +221,24 @@ fn every_format_holds_what_the_command_line_writes() {
         user.render(&["graph.ron", "--frames", "0", "-o", &format!("{output}={theirs}")]);
         let bytes = |name: &str| std::fs::read(user.path(name)).unwrap();
         assert!(bytes(&ours) == bytes(&theirs), "{format}");
+    }
+}
+
+#[test]
+fn a_surface_is_a_mesh_a_frame_or_one_that_plays_and_the_graphs_warning_is_shown() {
+    let text = r#"(format: 2, outputs: {
+        "surface": (value: Formula("grid(length(position - (0.5, 0.5, 0.5)) - 0.3, (8, 8, 8))")),
+        "leak": (value: 2, role: Warning, help: "It lost {value}."),
+    })"#;
+    let mut user = User::editing(text);
+    user.wait_until(|user| user.sees("It lost 2."));
+    user.control(Key::E);
+    user.fill("Frames", "0-1");
+    user.choose("Format 1", "glTF");
+    for (name, written) in [("a.#.glb", "graph/a.1.glb"), ("b.glb", "graph/b_position.exr")] {
+        user.fill("File 1", name);
+        user.click("Render");
+        user.wait_until(|user| user.path(written).exists() && user.sees("Written to"));
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Draft {
     pub varied: String,
     /// The graph's outputs that are records of points.
     pub points: Vec<String>,
+    /// Those that are 3D grids.
+    pub solids: Vec<String>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -73,6 +75,7 @@ impl Draft {
         };
         let mut files: Vec<_> = destinations.into_iter().map(file).collect();
         let points: Vec<_> = effect.attributes(&effect.all_outputs()).into_keys().collect();
+        let solids = effect.solid_outputs(&effect.all_outputs()).unwrap_or_default();
         for file in files.iter_mut().filter(|file| document.export.files.is_empty() && file.has_any(&points)) {
             file.name = Path::new(&file.name).with_extension("ply").display().to_string();
         }
@@ -82,9 +85,12 @@ impl Draft {
         let given = |name| Some((name, document.export.options.get(name)?));
         let options: BTreeMap<_, _> = ExportOptions::ALL.iter().filter_map(|option| given(option.name)).collect();
         let is_one_frame = !options.contains_key("sheet")
-            && files
-                .iter()
-                .all(|file| !file.is_numbered() && file.format().is_some() && !file.holds_all_frames(&points));
+            && files.iter().all(|file| {
+                !file.is_numbered()
+                    && file.format().is_some()
+                    && !file.holds_all_frames(&points)
+                    && !file.is_soup(&solids)
+            });
         let frames = timeline::range_of(&effect);
         let frames = if is_one_frame { FrameRange::single(frames.first()) } else { frames };
         Self {
@@ -95,6 +101,7 @@ impl Draft {
             options,
             varied: String::new(),
             points,
+            solids,
         }
     }
 
@@ -115,7 +122,9 @@ impl Draft {
             let (stem, extension) = file.parts();
             match (file.is_numbered(), holds_all) {
                 (true, true) => file.drop_number(),
-                (false, false) if is_long => file.name = format!("{stem}.####.{extension}"),
+                (false, false) if is_long && !file.is_soup(&self.solids) => {
+                    file.name = format!("{stem}.####.{extension}");
+                }
                 _ => {}
             }
         }
@@ -209,6 +218,17 @@ impl File {
     /// Whether it is a mesh that plays one of these records of points.
     pub fn is_animation(&self, points: &[String]) -> bool {
         self.format() == Some(Format::Gltf) && self.has_any(points)
+    }
+
+    /// Whether it is a mesh of where one of these grids is zero.
+    pub fn is_surface(&self, solids: &[String]) -> bool {
+        matches!(self.format(), Some(Format::Gltf | Format::Ply | Format::Obj))
+            && self.outputs.first().is_some_and(|first| solids.contains(first))
+    }
+
+    /// Whether it is one that plays all the frames, if there are several.
+    pub fn is_soup(&self, solids: &[String]) -> bool {
+        self.is_surface(solids) && self.format() == Some(Format::Gltf) && !self.is_numbered()
     }
 
     fn holds_all_frames(&self, points: &[String]) -> bool {

@@ -15,7 +15,7 @@ use crate::session::{Level, Session};
 use crate::theme;
 
 /// Each format's name, and its extension.
-const FORMATS: [(Format, &str, &str); 13] = [
+const FORMATS: [(Format, &str, &str); 14] = [
     (Format::Png, "PNG", "png"),
     (Format::Tga, "TGA", "tga"),
     (Format::Jpeg, "JPEG", "jpg"),
@@ -27,6 +27,7 @@ const FORMATS: [(Format, &str, &str); 13] = [
     (Format::Vdb, "OpenVDB", "vdb"),
     (Format::Gltf, "glTF", "glb"),
     (Format::Ply, "PLY", "ply"),
+    (Format::Obj, "OBJ", "obj"),
     (Format::Npy, "NumPy", "npy"),
     (Format::Csv, "CSV", "csv"),
 ];
@@ -52,7 +53,7 @@ pub fn outputs(session: &Session, survey: &Survey, draft: &Draft) -> Vec<Output>
             Some(Signal { element: Element::Vector, .. }) => Role::Flow,
             Some(_) => Role::Data,
         });
-        let fits_a_file = role != Role::Assertion && (signal.is_some() || !content.is_some_and(Content::is_compound));
+        let fits_a_file = !role.is_check() && (signal.is_some() || !content.is_some_and(Content::is_compound));
         fits_a_file.then(|| Output {
             name: name.clone(),
             role,

@@ -51,9 +51,12 @@ const SHEET: [Row; 8] = [
 ];
 
 fn applies(name: &str, draft: &Draft, outputs: &[Output]) -> bool {
-    let is_animation = |file: &File| file.is_animation(&draft.points);
+    let is_animation = |file: &File| {
+        file.is_animation(&draft.points) || (file.is_soup(&draft.solids) && draft.frame_count() != Some(1))
+    };
     let any = |fits: fn(Format) -> bool, roles: &[Role]| {
-        let mut files = draft.files.iter().filter(|file| file.format().is_some_and(fits) && !is_animation(file));
+        let plain = draft.files.iter().filter(|file| !is_animation(file) && !file.is_surface(&draft.solids));
+        let mut files = plain.filter(|file| file.format().is_some_and(fits));
         let has_role =
             |name: &String| outputs.iter().any(|output| output.name == *name && roles.contains(&output.role));
         files.any(|file| roles.is_empty() || file.outputs.iter().any(has_role))

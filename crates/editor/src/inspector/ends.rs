@@ -9,7 +9,7 @@ use super::widgets::{self, MENU_WIDTH, Number, Typed, row};
 use super::{FileFor, Panel};
 use crate::session::Keeper;
 
-const ROLES: [(&str, Option<Role>); 10] = [
+const ROLES: [(&str, Option<Role>); 12] = [
     ("by what it holds", None),
     ("colour", Some(Role::Colour)),
     ("data", Some(Role::Data)),
@@ -17,9 +17,11 @@ const ROLES: [(&str, Option<Role>); 10] = [
     ("motion", Some(Role::Motion)),
     ("normal", Some(Role::Normal)),
     ("depth", Some(Role::Depth)),
+    ("distance", Some(Role::Distance)),
     ("six-way A", Some(Role::SixWayA)),
     ("six-way B", Some(Role::SixWayB)),
     ("assertion", Some(Role::Assertion)),
+    ("warning", Some(Role::Warning)),
 ];
 
 /// Each type that a parameter can have, with a first value.

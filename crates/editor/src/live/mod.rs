@@ -147,6 +147,8 @@ pub struct Report {
     pub surveyed: u64,
     /// Why the last change can't be shown, or why play stopped.
     pub errors: Diagnostics,
+    /// What the graph's own warnings have had to say since the last change.
+    pub alerts: Vec<String>,
     /// Why the plate is left out.
     pub plate_fault: Option<String>,
     /// What to say in place of a picture, if the viewed value has none.

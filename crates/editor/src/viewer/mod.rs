@@ -262,7 +262,7 @@ impl Viewer {
         if is_free && report.count == Some(0) {
             overlays::centred(&painter, points::NONE, 13.0, theme::DIM);
         }
-        overlays::status(&painter, &report);
+        overlays::status(ui, &painter, &report);
         shown
     }
 

@@ -116,8 +116,8 @@ pub fn announce(ui: &Ui, name: &str, rect: Rect, text: &str) {
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, text));
 }
 
-/// What is being waited for, or why there is nothing new to see.
-pub fn status(painter: &Painter, report: &Report) {
+/// What is being waited for, why there is nothing new to see, or what the graph warns of.
+pub fn status(ui: &Ui, painter: &Painter, report: &Report) {
     let area = painter.clip_rect();
     if let Some(error) = report.errors.0.first() {
         let node = error.node.as_ref().map_or_else(String::new, |node| format!("{node}: "));
@@ -144,6 +144,10 @@ pub fn status(painter: &Painter, report: &Report) {
         );
     } else if let Some(placeholder) = &report.placeholder {
         centred(painter, placeholder, 13.0, theme::DIM);
+    } else if !report.alerts.is_empty() {
+        let text = theme::quoted(&report.alerts.join("\n"));
+        announce(ui, "warnings", Rect::from_pos(area.min), &text);
+        chip(painter, area.min + vec2(10.0, 10.0), Align2::LEFT_TOP, text, theme::ACCENT);
     }
 }
 

@@ -277,7 +277,7 @@ impl Runtime {
     }
 
     fn hear(&mut self, Entry { deed, questions, before }: Entry, later: &[Deed]) -> Result<bool, Error> {
-        let (mut was_wrong, mut failure) = (false, None);
+        let (mut was_wrong, mut failure, mut alerts) = (false, None, Vec::new());
         for (question, transfer) in questions {
             let channels = if let Question::Pace { .. } = question { 2 } else { 1 };
             let answer = self.readback.floats(&self.gpu, transfer, channels)?;
@@ -300,13 +300,18 @@ impl Runtime {
                     failure.get_or_insert(Error::Endless { node: pass.name.clone(), fused: pass.others(), frame });
                 }
                 Question::Assertion { index, frame } if answer[0] > 0.0 || answer[0].is_nan() => {
-                    let assertion = self.plan.assertions[index].clone().into();
-                    failure.get_or_insert(Error::Assertion { assertion, excess: answer[0], frame });
+                    let (assertion, excess) = (&self.plan.assertions[index], answer[0]);
+                    if assertion.is_warning {
+                        alerts.push((index, frame, excess));
+                    } else {
+                        failure.get_or_insert(Error::Assertion { assertion: assertion.clone().into(), excess, frame });
+                    }
                 }
                 Question::Points { .. } | Question::Overrun { .. } | Question::Assertion { .. } => {}
             }
         }
         if !was_wrong {
+            alerts.into_iter().for_each(|(index, frame, value)| self.alerts.raise(index, frame, value));
             self.journal.spare_states.extend(before);
             return failure.map_or(Ok(false), Err);
         }

@@ -1,5 +1,6 @@
 //! The runtime: a plan's clock, state and resources on one device.
 
+mod alerts;
 mod journal;
 mod populations;
 mod refinement;
@@ -21,6 +22,7 @@ use crate::recorder::{Counts, MOST_PASSES};
 use crate::stopwatch::{Spent, Stopwatch};
 use crate::store::Store;
 use crate::{Error, Gpu, Tiles};
+use alerts::Alerts;
 pub use journal::Capture;
 use journal::{Captured, Deed, Forecast, Journal};
 use refinement::Refinement;
@@ -57,6 +59,7 @@ pub struct Runtime {
     /// Whether `prepare` has run since `constant` last did.
     is_prepared: bool,
     journal: Journal,
+    alerts: Alerts,
     forecast: Forecast,
     refinement: Option<Refinement>,
 }
@@ -92,6 +95,7 @@ impl Runtime {
             steps: None,
             is_prepared: false,
             journal: Journal::default(),
+            alerts: Alerts::default(),
             forecast: Forecast::default(),
             refinement: None,
             plan,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use eddyline_compile::{LiveTiles, Plan, Resource, State, Storage};
 
-use super::Runtime;
+use super::{Alerts, Runtime};
 use crate::Error;
 use crate::gates::Gates;
 use crate::store::Store;
@@ -169,7 +169,7 @@ impl Runtime {
             self.stores[id] = self.gpu.allocate(planned.bytes(), || Store::new(&self.gpu, planned))?;
         }
         (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan, &self.resources()));
-        self.plan = plan.clone();
+        (self.plan, self.alerts) = (plan.clone(), Alerts::default());
         self.forecast.runs.clear();
         self.forecast.tiles.clear();
         self.journal.may_have_overrun.clear();

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use glam::{Vec2, Vec3};
 
+pub(crate) use write_gltf::write_surface;
 pub use write_gltf::{Baked, write_gltf};
 
 /// Y is up, v runs up the texture, and front faces wind anticlockwise.

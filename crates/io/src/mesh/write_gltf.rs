@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use glam::Vec3;
 use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
 use super::Mesh;
-use crate::Error;
 use crate::draft::Draft;
+use crate::{Error, Surface};
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -30,33 +31,70 @@ pub fn write_gltf(path: &Path, mesh: &Mesh, baked: &Baked) -> Result<(), Error> 
     let mut buffer = Buffer::default();
     let attributes = attributes(mesh, baked, &mut buffer);
     let primitives = mesh.parts.iter().enumerate().map(|(material, part)| {
-        let indices = part.triangles.as_flattened();
-        let indices = buffer.add(bytemuck::cast_slice(indices), indices.len(), "SCALAR", UNSIGNED_INT);
-        json!({"attributes": attributes, "indices": indices, "material": material})
+        json!({"attributes": attributes, "indices": buffer.indices(&part.triangles), "material": material})
     });
-    let primitives: Vec<_> = primitives.collect();
-    let materials =
-        mesh.parts.iter().map(|part| json!({"name": part.name, "pbrMetallicRoughness": {"metallicFactor": 0}}));
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let primitives = primitives.collect();
+    publish(path, primitives, mesh.parts.iter().map(|part| part.name.as_str()), buffer, &baked.legend)
+}
+
+/// Writes a surface, with each coat but its colour as an attribute such as `_VELOCITY`.
+pub(crate) fn write_surface(path: &Path, surface: &Surface) -> Result<(), Error> {
+    let (mut buffer, Surface { positions, normals, triangles, coats }) = (Buffer::default(), surface);
+    let primitive = (!triangles.is_empty()).then(|| {
+        let mut attributes = json!({
+            "POSITION": buffer.positions(positions.iter().copied()),
+            "NORMAL": buffer.floats(normals.iter().map(Vec3::to_array)),
+        });
+        for coat in coats {
+            let (name, triples) = (format!("_{}", coat.name.to_uppercase()), coat.values.as_chunks::<3>().0.iter());
+            if coat.is_colour() {
+                attributes["COLOR_0"] = buffer.floats(triples.map(|light| light.map(|it| it.clamp(0.0, 1.0)))).into();
+            } else if coat.voxel.channels() == 3 {
+                attributes[name] = buffer.floats(triples.copied()).into();
+            } else {
+                attributes[name] = buffer.floats(coat.values.iter().map(|&value| [value])).into();
+            }
+        }
+        json!({"attributes": attributes, "indices": buffer.indices(triangles), "material": 0})
+    });
+    publish(path, Vec::from_iter(primitive), ["surface"].into_iter(), buffer, &json!({}))
+}
+
+/// The format allows no empty mesh or buffer, so with no primitives there is only a node.
+fn publish<'a>(
+    path: &Path,
+    primitives: Vec<Value>,
+    materials: impl Iterator<Item = &'a str>,
+    buffer: Buffer,
+    legend: &Value,
+) -> Result<(), Error> {
+    let (name, has_mesh) = (path.file_stem().unwrap_or_default().to_string_lossy(), !primitives.is_empty());
     let mut document = json!({
         "asset": {"version": "2.0", "generator": "eddyline"},
         "scene": 0,
         "scenes": [{"nodes": [0]}],
-        "nodes": [{"name": name, "mesh": 0, "extras": {"eddyline": baked.legend}}],
-        "meshes": [{"name": name, "primitives": primitives}],
-        "materials": materials.collect::<Vec<_>>(),
-        "accessors": buffer.accessors,
-        "bufferViews": buffer.views,
-        "buffers": [{"byteLength": buffer.bytes.len()}],
+        "nodes": [{"name": name, "extras": {"eddyline": legend}}],
     });
+    if has_mesh {
+        document["nodes"][0]["mesh"] = 0.into();
+        document["meshes"] = json!([{"name": name, "primitives": primitives}]);
+        document["materials"] =
+            materials.map(|name| json!({"name": name, "pbrMetallicRoughness": {"metallicFactor": 0}})).collect();
+        document["accessors"] = buffer.accessors.into();
+        document["bufferViews"] = buffer.views.into();
+        document["buffers"] = json!([{"byteLength": buffer.bytes.len()}]);
+    }
 
     let bytes = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
         let header = Header { magic: *b"glTF", version: 2, length: 0 };
-        let glb = Glb { header, json: document.to_string().into_bytes().into(), bin: Some(buffer.bytes.into()) };
+        let glb =
+            Glb { header, json: document.to_string().into_bytes().into(), bin: has_mesh.then(|| buffer.bytes.into()) };
         glb.to_vec().map_err(|error| Error::unencodable(path, error))?
     } else {
-        let data = base64::encode(&buffer.bytes);
-        document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
+        if has_mesh {
+            let data = base64::encode(&buffer.bytes);
+            document["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{data}").into();
+        }
         format!("{document:#}\n").into_bytes()
     };
     let mut draft = Draft::create(path)?;
@@ -66,12 +104,8 @@ pub fn write_gltf(path: &Path, mesh: &Mesh, baked: &Baked) -> Result<(), Error> 
 
 fn attributes(mesh: &Mesh, baked: &Baked, buffer: &mut Buffer) -> Value {
     let vertices = &mesh.vertices;
-    let position = buffer.floats(vertices.iter().map(|vertex| vertex.position.to_array()));
-    for (name, corner) in ["min", "max"].into_iter().zip(mesh.bounds()) {
-        buffer.accessors[position][name] = json!(corner.to_array());
-    }
     let mut attributes = json!({
-        "POSITION": position,
+        "POSITION": buffer.positions(vertices.iter().map(|vertex| vertex.position)),
         "NORMAL": buffer.floats(vertices.iter().map(|vertex| vertex.normal.to_array())),
         "TEXCOORD_0": buffer.floats(vertices.iter().map(|vertex| [vertex.uv.x, 1.0 - vertex.uv.y])),
     });
@@ -95,7 +129,19 @@ struct Buffer {
 impl Buffer {
     fn floats<const N: usize>(&mut self, items: impl Iterator<Item = [f32; N]>) -> usize {
         let items: Vec<_> = items.collect();
-        self.add(bytemuck::cast_slice(items.as_flattened()), items.len(), &format!("VEC{N}"), FLOAT)
+        let ty = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
+        self.add(bytemuck::cast_slice(items.as_flattened()), items.len(), &ty, FLOAT)
+    }
+
+    fn positions(&mut self, positions: impl Iterator<Item = Vec3> + Clone) -> usize {
+        let index = self.floats(positions.clone().map(<[f32; 3]>::from));
+        self.accessors[index]["min"] = json!(positions.clone().fold(Vec3::MAX, Vec3::min).to_array());
+        self.accessors[index]["max"] = json!(positions.fold(Vec3::MIN, Vec3::max).to_array());
+        index
+    }
+
+    fn indices(&mut self, triangles: &[[u32; 3]]) -> usize {
+        self.add(bytemuck::cast_slice(triangles), 3 * triangles.len(), "SCALAR", UNSIGNED_INT)
     }
 
     /// Gives the index of the new accessor.

@@ -4,7 +4,7 @@ mod binary;
 mod columns;
 mod csv;
 mod npy;
-mod ply;
+pub(crate) mod ply;
 mod text;
 
 use std::io::BufRead;
@@ -81,7 +81,7 @@ pub fn read_attribute(source: Source<'_>, name: &str) -> Result<Loaded, Error> {
 pub fn write_points(path: &Path, attributes: &[Attribute], values: &[&[f32]]) -> Result<(), Error> {
     check_attributes(path, attributes)?;
     match Format::of(path)? {
-        Format::Ply => ply::write(path, attributes, values),
+        Format::Ply => ply::write(path, attributes, values, None),
         Format::Npy => npy::write(path, attributes, values),
         Format::Csv => {
             let mut table = PointTable::create(path, &[], attributes)?;

@@ -182,16 +182,27 @@ pub(super) fn properties(path: &Path, attributes: &[Attribute]) -> Result<Vec<(&
     columns::check_distinct(path, properties.iter().map(|(_, name)| name.clone())).map(|()| properties)
 }
 
-pub(super) fn write(path: &Path, attributes: &[Attribute], values: &[&[f32]]) -> Result<(), Error> {
+/// Points, or with `faces` the vertices of a mesh.
+pub(crate) fn write(
+    path: &Path,
+    attributes: &[Attribute],
+    values: &[&[f32]],
+    faces: Option<&[[u32; 3]]>,
+) -> Result<(), Error> {
     let count = super::count(path, attributes, values)?;
     let is_flat = attributes.iter().any(|attribute| is_position(attribute) && attribute.channels == 2);
     let mut header = vec!["ply".to_owned(), "format binary_little_endian 1.0".into()];
     header.extend(is_flat.then(|| FLAT.into()));
     header.push(format!("element vertex {count}"));
     header.extend(properties(path, attributes)?.iter().map(|(ty, name)| format!("property {ty} {name}")));
+    header.extend(faces.map(|faces| format!("element face {}\nproperty list uchar int vertex_indices", faces.len())));
+    let faces = faces.unwrap_or_default();
     header.push("end_header\n".into());
     let extras: Vec<_> = attributes.iter().map(|one| (is_flat && is_position(one), is_shown(one))).collect();
-    binary::write(path, header.join("\n").as_bytes(), count, |point, bytes| {
+    binary::write(path, header.join("\n").as_bytes(), count + faces.len(), |point, bytes| {
+        if let Some(face) = point.checked_sub(count) {
+            return bytes.extend([3].into_iter().chain(faces[face].into_iter().flat_map(u32::to_le_bytes)));
+        }
         for (numbers, &(lacks_z, is_shown)) in super::row(attributes, values, point).zip(&extras) {
             bytes.extend(numbers.iter().chain(lacks_z.then_some(&0.0)).flat_map(|number| number.to_le_bytes()));
             if is_shown {

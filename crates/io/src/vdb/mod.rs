@@ -25,6 +25,8 @@ const UUID_LENGTH: usize = 36;
 const ACTIVE_VALUES_ONLY: u32 = 2;
 /// Starts a node's values, to say that all the others are the background.
 const REST_IS_BACKGROUND: u8 = 0;
+/// The same, to say that a mask follows: they are the background where it is set, and minus that where it isn't.
+const REST_IS_SIGNED: u8 = 3;
 /// Log₂ of the entries along a side of an upper node, a lower node and a leaf.
 const LEVELS: [u32; 3] = [5, 4, 3];
 

@@ -7,7 +7,7 @@ use glam::Vec3;
 use half::f16;
 
 use super::input::Input;
-use super::{ACTIVE_VALUES_ONLY, REST_IS_BACKGROUND, blosc};
+use super::{ACTIVE_VALUES_ONLY, REST_IS_BACKGROUND, REST_IS_SIGNED, blosc};
 use crate::Error;
 
 const ZIP: u32 = 1;
@@ -129,7 +129,7 @@ impl Coding {
         let [form] = input.array()?;
         let values = match form {
             REST_IS_BACKGROUND | ALL_ARE_STORED => [background; 2],
-            1 | 3 => [-background, background],
+            1 | REST_IS_SIGNED => [-background, background],
             2 | 4 => [self.lone_value(input)?, background],
             5 => [self.lone_value(input)?, self.lone_value(input)?],
             _ => return Err(input.damaged("a node's values are in no known form")),

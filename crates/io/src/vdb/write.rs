@@ -1,12 +1,13 @@
-//! Writes float and vector grids in version 224 of the format, keeping only the voxels that hold something.
+//! Writes fog, level sets and vectors in version 224 of the format, keeping only the voxels that hold something.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use half::f16;
 
-use super::{ACTIVE_VALUES_ONLY, LEVELS, MAGIC, REST_IS_BACKGROUND, UUID_LENGTH, span};
+use super::{ACTIVE_VALUES_ONLY, LEVELS, MAGIC, REST_IS_BACKGROUND, REST_IS_SIGNED, UUID_LENGTH, span};
 use crate::array::count;
+use crate::level_set::HALF_WIDTH;
 use crate::{Draft, Error, Lattice, SparseVolume, Volume, Voxel, digest};
 
 const FILE_VERSION: u32 = 224;
@@ -53,6 +54,8 @@ struct Tree<'a> {
     blocks: HashMap<(usize, Index), Vec<Block<'a>>>,
     is_half: bool,
     faint: f32,
+    /// How far from the surface a level set's voxels are active, which is also its background.
+    band: Option<f32>,
 }
 
 /// A box of voxels, and the index of its first.
@@ -63,8 +66,20 @@ struct Node {
     origin: Index,
     /// A bit for each child or, in a leaf, for each voxel.
     mask: Vec<u8>,
+    /// A bit for each of the rest that lies within a level set.
+    inside: Vec<u8>,
     /// Empty in a leaf.
     children: Vec<Node>,
+}
+
+/// What a node has in one place.
+#[derive(PartialEq)]
+enum Entry {
+    /// A child, or an active voxel.
+    Kept,
+    Background,
+    /// Minus the background.
+    Inside,
 }
 
 impl<'a> Tree<'a> {
@@ -81,19 +96,28 @@ impl<'a> Tree<'a> {
                 }
             }
         }
-        Self { volume, blocks, is_half, faint: FAINT * peak.min(1.0) }
+        let band = (volume.voxel == Voxel::Distance).then_some((HALF_WIDTH as f64 * volume.lattice.voxel_size) as f32);
+        Self { volume, blocks, is_half, faint: FAINT * peak.min(1.0), band }
     }
 
-    /// A voxel's numbers, if it is active in one of these blocks.
-    fn voxel(&self, blocks: &[Block<'a>], at: Index) -> Option<&'a [f32]> {
-        let numbers = blocks.iter().find_map(|(first, Volume { voxel, lattice, values, .. })| {
+    /// A voxel's numbers, if it is in one of these blocks.
+    fn voxel(blocks: &[Block<'a>], at: Index) -> Option<&'a [f32]> {
+        blocks.iter().find_map(|(first, Volume { voxel, lattice, values, .. })| {
             let [x, y, z] = std::array::from_fn(|axis| at[axis].wrapping_sub(first[axis]));
             let [nx, ny, nz] = lattice.size;
             (x < nx && y < ny && z < nz)
                 .then(|| &values[((z * ny + y) * nx + x) * voxel.channels()..][..voxel.channels()])
-        })?;
-        let is_active = numbers.iter().any(|number| number.abs() > self.faint);
-        (is_active && numbers.iter().all(|number| number.is_finite())).then_some(numbers)
+        })
+    }
+
+    fn entry(&self, numbers: &[f32]) -> Entry {
+        let is_finite = numbers.iter().all(|number| number.is_finite());
+        match self.band {
+            Some(band) if numbers[0].abs() < band => Entry::Kept,
+            Some(_) if numbers[0] < 0.0 => Entry::Inside,
+            None if is_finite && numbers.iter().any(|number| number.abs() > self.faint) => Entry::Kept,
+            _ => Entry::Background,
+        }
     }
 
     fn upper_nodes(&self) -> Vec<Node> {
@@ -104,15 +128,17 @@ impl<'a> Tree<'a> {
 
     fn node(&self, origin: Index, levels: &[u32]) -> Option<Node> {
         let (side, below, blocks) = (1 << levels[0], &levels[1..], self.blocks.get(&(span(levels), origin))?);
-        let mut node = Node { origin, mask: vec![0; side * side * side / 8], children: Vec::new() };
+        let none = vec![0; side * side * side / 8];
+        let mut node = Node { origin, mask: none.clone(), inside: none, children: Vec::new() };
         for (bit, at) in cube(origin, [side; 3], span(below)).enumerate() {
-            let is_filled = match below {
-                [] => self.voxel(blocks, at).is_some(),
-                _ => self.node(at, below).map(|child| node.children.push(child)).is_some(),
+            let entry = match below {
+                [] => Self::voxel(blocks, at).map_or(Entry::Background, |numbers| self.entry(numbers)),
+                _ => self.node(at, below).map_or(Entry::Background, |child| node.adopt(child)),
             };
-            node.mask[bit / 8] |= u8::from(is_filled) << (bit % 8);
+            node.mask[bit / 8] |= u8::from(entry == Entry::Kept) << (bit % 8);
+            node.inside[bit / 8] |= u8::from(entry == Entry::Inside) << (bit % 8);
         }
-        node.mask.iter().any(|&bits| bits != 0).then_some(node)
+        node.mask.iter().chain(&node.inside).any(|&bits| bits != 0).then_some(node)
     }
 
     fn write(&self, file: &mut Bytes) {
@@ -121,7 +147,7 @@ impl<'a> Tree<'a> {
         let lower_nodes = upper_nodes.iter().flat_map(|node| &node.children);
         let leaves: Vec<_> = lower_nodes.flat_map(|node| &node.children).collect();
 
-        let number = if *voxel == Voxel::Scalar { "float" } else { "vec3s" };
+        let number = if voxel.channels() == 1 { "float" } else { "vec3s" };
         let instance_of = "";
         file.text(name);
         file.text(&format!("Tree_{number}_5_4_3{}", if self.is_half { "_HalfFloat" } else { "" }));
@@ -147,6 +173,7 @@ impl<'a> Tree<'a> {
         }
         let (class, vector_type) = match self.volume.voxel {
             Voxel::Scalar => ("fog volume", "invariant"),
+            Voxel::Distance => ("level set", "invariant"),
             Voxel::Vector => ("unknown", "contravariant relative"),
             Voxel::Triple => ("unknown", "invariant"),
         };
@@ -173,7 +200,7 @@ impl<'a> Tree<'a> {
     }
 
     fn write_root(&self, upper_nodes: &[Node], file: &mut Bytes) {
-        let (buffers, background, tiles) = (1, 0.0_f32, 0);
+        let (buffers, background, tiles) = (1, self.band.unwrap_or_default(), 0);
         file.number(buffers);
         // The background is in whole floats, even where the voxels are halves.
         (0..self.volume.voxel.channels()).for_each(|_| file.put(background.to_le_bytes()));
@@ -181,15 +208,15 @@ impl<'a> Tree<'a> {
         file.number(upper_nodes.len() as u32);
         for node in upper_nodes {
             node.origin.into_iter().for_each(|at| file.number(at as u32));
-            node.write_topology(file);
+            node.write_topology(&LEVELS, file);
         }
     }
 
     fn write_values(&self, leaf: &Node, file: &mut Bytes) {
         file.put(&leaf.mask);
-        file.put([REST_IS_BACKGROUND]);
+        leaf.write_rest(file);
         let blocks = &self.blocks[&(span(&LEVELS[2..]), leaf.origin)];
-        for &number in leaf.active_voxels().filter_map(|at| self.voxel(blocks, at)).flatten() {
+        for &number in leaf.active_voxels().filter_map(|at| Self::voxel(blocks, at)).flatten() {
             if self.is_half {
                 file.put(f16::from_f32(number).clamp(f16::MIN, f16::MAX).to_le_bytes());
             } else {
@@ -205,14 +232,32 @@ impl Node {
         voxels.filter(|(bit, _)| self.mask[bit / 8] >> (bit % 8) & 1 == 1).map(|(_, at)| at)
     }
 
-    fn write_topology(&self, file: &mut Bytes) {
-        file.put(&self.mask);
-        if !self.children.is_empty() {
-            // A second mask, of the children that are one value throughout. There are none.
-            file.reserve(self.mask.len());
-            file.put([REST_IS_BACKGROUND]);
-            self.children.iter().for_each(|child| child.write_topology(file));
+    /// Keeps a child, unless one tile can stand for it.
+    fn adopt(&mut self, child: Self) -> Entry {
+        if child.inside.iter().all(|&bits| bits == u8::MAX) {
+            return Entry::Inside;
         }
+        self.children.push(child);
+        Entry::Kept
+    }
+
+    fn write_topology(&self, levels: &[u32], file: &mut Bytes) {
+        file.put(&self.mask);
+        if levels.len() > 1 {
+            // A second mask, of the tiles that are active. There are none.
+            file.reserve(self.mask.len());
+            self.write_rest(file);
+            self.children.iter().for_each(|child| child.write_topology(&levels[1..], file));
+        }
+    }
+
+    /// Says what the entries that aren't kept hold.
+    fn write_rest(&self, file: &mut Bytes) {
+        if self.inside.iter().all(|&bits| bits == 0) {
+            return file.put([REST_IS_BACKGROUND]);
+        }
+        file.put([REST_IS_SIGNED]);
+        file.put(Vec::from_iter(self.inside.iter().map(|bits| !bits)));
     }
 }
 

@@ -12,6 +12,7 @@ mod pictures;
 mod points;
 mod scenes;
 mod sequences;
+mod surfaces;
 mod textures;
 mod tiffs;
 mod volumes;

@@ -6,6 +6,7 @@ mod flow_map;
 mod import;
 mod importer;
 mod points;
+mod surface;
 mod template;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ pub(crate) use flow_map::{equip_flow_maps, flow_map_equipment};
 pub(crate) use points::{PointAnimation, equip_points, player_path};
 use serde::Serialize;
 use serde_json::{Map, Value};
+pub(crate) use surface::{SurfaceAnimation, equip_surface};
 
 use self::template::Blanks;
 use crate::{Error, Report};

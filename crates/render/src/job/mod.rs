@@ -70,13 +70,14 @@ impl<'a> Job<'a> {
         let own = effect.destinations_for(&options);
         let destinations = if destinations.is_empty() { &own } else { destinations };
         let files = destinations.iter().map(|destination| File::new(destination, &effect.graph));
-        let files: Vec<_> = files.map(|file| Ok(file?.with_attributes(effect))).collect::<Result<_, Error>>()?;
+        let files: Vec<_> = files.map(|file| file?.for_contents(effect)).collect::<Result<_, Error>>()?;
 
         let is_one_frame = options.sheet.is_none() && files.iter().all(File::holds_one_frame);
         let frames = frames.unwrap_or_else(|| {
             let own = effect.frames().unwrap_or(FrameRange::single(0));
             if is_one_frame { FrameRange::single(own.first()) } else { own }
         });
+        let files: Vec<_> = files.into_iter().map(|file| file.for_frames(frames)).collect();
         let options = options::sift(options, &effect.export_options(&[], None), &files, frames)?;
         let looped = options.loop_overlap.map(|overlap| Loop::new(frames, overlap)).transpose()?;
         let order = Order { frames, options, looped };

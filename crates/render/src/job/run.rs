@@ -55,6 +55,7 @@ impl Job<'_> {
                 stepper.total = plan.timing.steps_to(schedule.last());
                 let mut missing = checkpoints.iter().flat_map(|all| all.missing(&schedule));
                 missing.try_for_each(|frame| stepper.reach(&mut runtime, frame))?;
+                stepper.warn(runtime.take_alerts());
                 return Ok(Report::default());
             }
         }
@@ -62,7 +63,12 @@ impl Job<'_> {
         stepper.total = schedule.count() + if plan.has_state() { steps } else { 0 };
 
         let mut writer = Writer::start(sinks, journal.clone(), plan.timing);
-        render(schedule.iter(), Frames::new(runtime, self.order.looped, journal), &mut writer, &plan, &mut stepper)?;
+        let mut frames = Frames::new(runtime, self.order.looped, journal);
+        let outcome = render(schedule.iter(), &mut frames, &mut writer, &plan, &mut stepper);
+        stepper.warn(frames.take_alerts());
+        // The device's memory is given back before the files are completed.
+        drop(frames);
+        outcome?;
         let mut made = writer.finish()?;
         engine::equip_flow_maps(&self.order.options, &plan.outputs, &mut made)?;
         stepper.warn(made.warnings.drain(..));
@@ -97,7 +103,7 @@ impl Job<'_> {
 
 fn render(
     schedule: impl Iterator<Item = FrameIndex>,
-    mut frames: Frames,
+    frames: &mut Frames,
     writer: &mut Writer,
     plan: &Plan,
     stepper: &mut Stepper<'_>,

@@ -41,7 +41,7 @@ impl Meshes {
         match (&self.options().mesh, read.next()) {
             (Some(path), _) => Ok(Some(Asset::named(path, None))),
             (None, Some(own)) if read.all(|other| other == own) => Ok(Some(own.clone())),
-            (None, None) if first.role == Role::Data && first.channels <= 2 => Ok(None),
+            (None, None) if matches!(first.role, Role::Data | Role::Distance) && first.channels <= 2 => Ok(None),
             _ => {
                 let error = format!("{} needs a mesh to bake `{}` into", self.file.pattern, first.name);
                 Err(Diagnostic::new(error).help("name one with --mesh, or put a height first among its outputs"))

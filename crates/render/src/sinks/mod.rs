@@ -10,6 +10,7 @@ mod points;
 mod sheet;
 mod sound;
 mod still;
+mod surface;
 mod volume;
 
 use std::collections::BTreeSet;
@@ -123,6 +124,9 @@ pub(crate) fn choose(mut files: Vec<File>, order: &Order, effect: &Effect) -> Re
             Format::Png | Format::Tga | Format::Jpeg | Format::Exr => Box::new(still::Stills::new(file, order)?),
             Format::Gif | Format::Mp4 | Format::Mov | Format::Webm => Box::new(movie::Movie::new(file, order, effect)?),
             Format::Vdb => Box::new(volume::Volumes::new(file, order)?),
+            Format::Gltf if file.is_surface && file.is_animation => Box::new(animation::Soup::new(file, order)),
+            Format::Gltf | Format::Ply if file.is_surface => Box::new(surface::Surfaces::new(file, order)?),
+            Format::Obj => Box::new(surface::Surfaces::new(file, order)?),
             Format::Ply => Box::new(points::Plys::new(file, order)?),
             Format::Gltf if file.is_animation => Box::new(animation::Animation::new(file, order)?),
             Format::Gltf => Box::new(mesh::Meshes::new(file, order)?),

@@ -1,7 +1,7 @@
 //! OpenVDB files, one for each frame, with a grid for each output.
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted};
-use eddyline_graph::{Diagnostic, Element, Engine};
+use eddyline_graph::{Diagnostic, Element, Engine, Role};
 use eddyline_io::{Handedness, Lattice, SparseVolume, Volume, Voxel};
 
 use super::{Frame, Open, Order, Sink};
@@ -65,6 +65,7 @@ struct Sequence {
 
 impl Sequence {
     fn as_target_wants(&self, volume: SparseVolume) -> SparseVolume {
+        let volume = if volume.voxel == Voxel::Distance { volume.closed() } else { volume };
         let lattice = self.shared.unwrap_or(volume.lattice);
         match self.volumes.target {
             Some(Engine::Blender) => volume.with_z_up(Handedness::Right),
@@ -89,7 +90,9 @@ impl Open for Sequence {
         let (path, is_half) = (self.volumes.file.pattern.at(frame.number), self.volumes.is_half);
         let grids = self.grids.iter().zip(frame.contents);
         let volumes: Vec<_> = grids.map(|(grid, held)| self.as_target_wants(grid.volume(held))).collect();
-        let is_clipped = |volume: &&Volume| is_half && volume.values.iter().any(|value| value.abs() > LARGEST_HALF);
+        let is_clipped = |volume: &&Volume| {
+            is_half && volume.voxel != Voxel::Distance && volume.values.iter().any(|value| value.abs() > LARGEST_HALF)
+        };
         if let Some(Volume { name, .. }) = volumes.iter().flat_map(|volume| &volume.blocks).find(is_clipped) {
             let warning = format!("`{name}` is clipped at {LARGEST_HALF} in {}; use --bits 32", path.display());
             self.warning.get_or_insert(warning);
@@ -104,14 +107,14 @@ impl Open for Sequence {
 }
 
 /// An output that a volume can hold.
-struct Grid {
-    output: Output,
+pub(super) struct Grid {
+    pub output: Output,
     lattice: Lattice,
-    voxel: Voxel,
+    pub voxel: Voxel,
 }
 
 impl Grid {
-    fn of(output: &Output) -> Result<Self, Diagnostic> {
+    pub fn of(output: &Output) -> Result<Self, Diagnostic> {
         let name = &output.name;
         if output.points.is_some() {
             let error = Diagnostic::new(format!("a volume holds 3D grids, and `{name}` lies on points"));
@@ -123,7 +126,12 @@ impl Grid {
             return Err(error.help("name the graph's 3D outputs, as in -o density,velocity=smoke.####.vdb"));
         };
         let voxel = match output.element {
+            Element::Scalar | Element::Data(1) if output.role == Role::Distance => Voxel::Distance,
             Element::Scalar | Element::Data(1) => Voxel::Scalar,
+            _ if output.role == Role::Distance => {
+                let error = Diagnostic::new(format!("`{name}` has the role `Distance`, but is no scalar"));
+                return Err(error.help("give it the role `Data`, or none"));
+            }
             Element::Vector | Element::Axial => Voxel::Vector,
             Element::Colour | Element::Data(3) => Voxel::Triple,
             Element::Data(channels) => {
@@ -136,7 +144,7 @@ impl Grid {
         Ok(Self { output: output.clone(), lattice, voxel })
     }
 
-    fn volume(&self, contents: &Contents) -> SparseVolume {
+    pub fn volume(&self, contents: &Contents) -> SparseVolume {
         let Contents::Tiles(tiles) = contents else { return self.block(self.lattice, &contents.array().values).into() };
         let blocks = tiles.0.iter().map(|tile| self.block(self.lattice.part(tile.corner, tile.size), &tile.values));
         let (name, Self { lattice, voxel, .. }) = (grid_name(&self.output.name), self);

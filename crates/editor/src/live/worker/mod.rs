@@ -145,6 +145,7 @@ impl Worker {
             (self.report.cached, self.report.is_live) = (simulator.cached(), simulator.is_live);
             self.report.memory = simulator.runtime.memory_bytes();
         }
+        self.report.alerts = self.simulator.iter().flat_map(|simulator| simulator.runtime.alerts()).collect();
         (self.report.film, self.report.cache_budget) = (self.film().cloned().unwrap_or_default(), self.cache_budget());
         self.report.plans = PLANS.get();
         self.shared.desk().report = Arc::new(self.report.clone());

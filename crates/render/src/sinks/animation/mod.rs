@@ -1,18 +1,21 @@
-//! Vertex animation textures: a mesh with a quad for each slot, and pictures of what each slot holds in each frame.
+//! Vertex animation textures: a mesh of slots, and pictures of what each slot holds in each frame. A point's is a quad.
 
+mod layout;
 mod slots;
+mod soup;
 mod write;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eddyline_compile::{Encoding, Output, Plan, Wanted, readable_bytes};
 use eddyline_graph::{Diagnostic, ExportOptions, FrameRange};
-use eddyline_io::{Attribute, Pattern};
+use eddyline_io::{Attribute, Depth, Pattern};
 use serde_json::json;
 
+use self::layout::Layout;
 use self::slots::{Slots, Texel};
-use self::write::Layout;
+pub(super) use self::soup::Soup;
 use super::points::Cloud;
 use super::{Frame, Open, Order, Sink};
 use crate::destination::File;
@@ -26,6 +29,29 @@ const RADIUS: f32 = 0.005;
 const BYTES_A_TEXEL: usize = size_of::<Texel>() + 4 * size_of::<f32>();
 /// What it takes in the mesh, likewise.
 const BYTES_A_QUAD: usize = 800;
+
+/// Where the picture of one attribute goes.
+fn texture_path(file: &File, attribute: &str) -> PathBuf {
+    let mesh = file.pattern.at(0);
+    mesh.with_file_name(format!("{}_{attribute}.exr", mesh.file_stem().unwrap_or_default().to_string_lossy()))
+}
+
+/// The depth of the positions, and that of the rest.
+fn depths(options: &ExportOptions) -> [Depth; 2] {
+    [32, 16].map(
+        |usual| if options.bits.filter(|&bits| bits > 8).unwrap_or(usual) == 32 { Depth::Float } else { Depth::Half },
+    )
+}
+
+/// A picture is replaced only if the manifest, which is sealed, says that it was written with it.
+fn check_listed(manifest: &Path, pictures: impl IntoIterator<Item = PathBuf>) -> Result<(), Error> {
+    let manifest = fs::read_to_string(manifest).unwrap_or_default();
+    let is_listed = |path: &PathBuf| {
+        path.file_name().is_some_and(|name| manifest.contains(&json!(name.to_string_lossy()).to_string()))
+    };
+    let foreign = pictures.into_iter().find(|path| path.exists() && !is_listed(path));
+    foreign.map_or(Ok(()), |path| Err(eddyline_io::Error::Unsealed { path }.into()))
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Animation {
@@ -50,9 +76,7 @@ impl Animation {
 
     /// The picture of the positions, and that of the colours.
     fn texture_paths(&self) -> [PathBuf; 2] {
-        let mesh = self.file.pattern.at(0);
-        let stem = mesh.file_stem().unwrap_or_default().to_string_lossy();
-        ["position", "colour"].map(|what| mesh.with_file_name(format!("{stem}_{what}.exr")))
+        ["position", "colour"].map(|what| texture_path(&self.file, what))
     }
 
     fn refusal(&self, reason: impl std::fmt::Display) -> Diagnostic {
@@ -128,14 +152,8 @@ impl Open for Baker {
         self.spare = spare;
     }
 
-    /// A picture is replaced only if the manifest, which is sealed, says that it was written with it.
     fn rehearse(&mut self) -> Result<(), Error> {
-        let manifest = fs::read_to_string(self.sink.manifest_path()).unwrap_or_default();
-        let is_listed = |path: &PathBuf| {
-            path.file_name().is_some_and(|name| manifest.contains(&json!(name.to_string_lossy()).to_string()))
-        };
-        let foreign = self.sink.texture_paths().into_iter().find(|path| path.exists() && !is_listed(path));
-        foreign.map_or(Ok(()), |path| Err(eddyline_io::Error::Unsealed { path }.into()))
+        check_listed(&self.sink.manifest_path(), self.sink.texture_paths())
     }
 
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {

@@ -1,49 +1,19 @@
-//! Lays the slots out in pictures and in a mesh, and publishes those with their manifest.
+//! Lays the slots of points out in pictures and in a mesh, and publishes those with their manifest.
 
 use std::path::Path;
 
 use eddyline_flipbook::Texture;
 use eddyline_graph::Role;
-use eddyline_io::{Baked, Coding, Depth, Draft, Format, Layer, Mesh, Part, Raster, Vertex};
-use serde_json::json;
+use eddyline_io::{Baked, Coding, Depth, Draft, Format, Mesh, Part, Vertex};
 
 use super::Animation;
+use super::layout::{self, Layout};
 use super::slots::{Slots, Texel};
 use crate::engine::{self, PointAnimation};
 use crate::{Error, Report, Stored, textures};
 
-const LONGEST_SIDE: usize = 16384;
-/// A slot's number is in the mesh as its remainder and its quotient by this, which half floats hold exactly.
-const RADIX: usize = 1024;
-const MOST_SLOTS: usize = 2048 * RADIX;
-/// Two slots stay empty, for the quads that give the mesh the box of all the frames.
-const CORNERS: usize = 2;
-/// Half the side of a quad at rest, as a share of that box. Importers drop triangles that have no area.
+/// Half the side of a quad at rest, as a share of the box of all the frames. Importers drop triangles that have no area.
 const QUAD: f32 = 0.005;
-
-/// The slots run along a row and on into the next, and each frame's rows lie below the last's.
-#[derive(Clone, Copy)]
-pub(super) struct Layout {
-    width: usize,
-    /// In each frame.
-    rows: usize,
-}
-
-impl Layout {
-    /// The narrowest that is no taller than it is wide, or that has one row for each frame.
-    pub fn new(slots: usize, frames: u64) -> Result<Self, String> {
-        let all = slots + CORNERS;
-        let layouts =
-            (2..=LONGEST_SIDE.ilog2()).map(|power| Self { width: 1 << power, rows: all.div_ceil(1 << power) });
-        let height = |layout: &Self| layout.rows as u64 * frames;
-        let mut fitting = layouts.filter(|layout| height(layout) <= LONGEST_SIDE as u64);
-        match fitting.find(|layout| layout.rows == 1 || height(layout) <= layout.width as u64) {
-            _ if all > MOST_SLOTS => Err(format!("{slots} slots are over the limit of {}", MOST_SLOTS - CORNERS)),
-            Some(layout) => Ok(layout),
-            None => Err(format!("{slots} slots in {frames} frames don't fit in {LONGEST_SIDE} texels a side")),
-        }
-    }
-}
 
 pub(super) fn publish(
     sink: &Animation,
@@ -53,12 +23,11 @@ pub(super) fn publish(
     report: &mut Report,
 ) -> Result<(), Error> {
     let (manifest, [positions, colours]) = (sink.manifest_path(), sink.texture_paths());
-    let fine = if sink.options.bits == Some(16) { Depth::Half } else { Depth::Float };
-    let light = if sink.options.bits == Some(32) { Depth::Float } else { Depth::Half };
+    let [fine, light] = super::depths(&sink.options);
     let place = |&Texel { position: [x, y, z], radius, .. }: &Texel| [x, y, z, radius];
     let drafts = [
-        picture(&positions, slots, layout, fine, place)?,
-        picture(&colours, slots, layout, light, |texel| texel.colour)?,
+        layout.picture(&positions, &slots.frames, fine, |frame, slot| frame.get(slot).map(place))?,
+        layout.picture(&colours, &slots.frames, light, |frame, slot| frame.get(slot).map(|texel| texel.colour))?,
     ];
     let describe = |(path, output, role, depth): (&Path, &str, Role, Depth)| -> Vec<Texture> {
         let stored = Stored { output: output.into(), role, channels: 4, coding: Coding::Linear, depth };
@@ -86,21 +55,6 @@ pub(super) fn publish(
     Ok(())
 }
 
-fn picture(
-    path: &Path,
-    slots: &Slots,
-    Layout { width, rows }: Layout,
-    depth: Depth,
-    numbers: impl Fn(&Texel) -> [f32; 4],
-) -> Result<Draft, Error> {
-    let strips = slots.frames.iter().flat_map(|frame| (0..rows).map(move |row| (frame, row))).map(|(frame, row)| {
-        let values = (row * width..).take(width).flat_map(|slot| frame.get(slot).map(&numbers).unwrap_or_default());
-        let row = Raster { width: width as u32, height: 1, channels: 4, values: values.collect() };
-        [Layer::encode("", &row, Coding::Linear, depth)]
-    });
-    Ok(Draft::of_strips(path, Format::Exr, (rows * slots.frames.len()) as u32, strips)?)
-}
-
 /// The low and the high corner of the box that holds every point, whole, in every frame.
 fn bounds(slots: &Slots) -> [[f32; 3]; 2] {
     let shown = || slots.frames.iter().flatten().filter(|texel| texel.radius > 0.0);
@@ -124,10 +78,9 @@ fn quads(slots: &Slots, [low, high]: [[f32; 3]; 2]) -> (Mesh, Baked) {
         for [u, v] in [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]] {
             let position = [x + half * (2.0 * u - 1.0), y + half * (2.0 * v - 1.0), z].into();
             vertices.push(Vertex { position, normal: [0.0, 0.0, 1.0].into(), uv: [u, v].into() });
-            numbers.push([(slot % RADIX) as f32, (slot / RADIX) as f32]);
+            numbers.push(slot);
         }
     }
-    let legend = json!({"slot": format!("TEXCOORD_1.x + {RADIX} * TEXCOORD_1.y")});
     let mesh = Mesh { vertices, parts: vec![Part { name: "points".into(), triangles }] };
-    (mesh, Baked { uv_sets: vec![numbers], legend, ..Baked::default() })
+    (mesh, layout::numbered(numbers.into_iter()))
 }

@@ -98,7 +98,7 @@ impl Cast {
             window: window(output),
             is_colour: matches!(output.role, Role::Colour | Role::SixWayA),
             empty: match output.role {
-                Role::Data | Role::Depth | Role::Assertion => None,
+                Role::Data | Role::Depth | Role::Distance | Role::Assertion | Role::Warning => None,
                 Role::Normal => Some(Vec4::Z),
                 Role::Colour | Role::SixWayA | Role::SixWayB | Role::Flow | Role::Motion => Some(Vec4::ZERO),
             },

@@ -64,7 +64,7 @@ fn outputs(kind: &Kind) -> String {
     match kind {
         Kind::Primitive(primitive) => format!("It gives {}.", element(&primitive.manifest.output.element)),
         Kind::Group(group) => {
-            let wired = group.graph().outputs.iter().filter(|(_, output)| output.role != Some(Role::Assertion));
+            let wired = group.graph().outputs.iter().filter(|(_, output)| !output.role.is_some_and(Role::is_check));
             match wired.collect::<Vec<_>>().as_slice() {
                 [(name, only)] => format!("It gives `{name}`. {}", only.help).trim_end().to_owned(),
                 all => table(
