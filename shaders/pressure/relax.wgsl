@@ -16,6 +16,7 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     if AXES == 3 {
         sum += exchange(cell, 2, is_red_black);
     }
+    sum += in.screening * vec2f(-field_near(cell, vec3i(0)), 1.0);
     let area = cell.size * cell.size;
     let residual = in.rhs - sum.x / area;
     if in.update == UPDATE_RESIDUAL {
