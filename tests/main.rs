@@ -15,6 +15,7 @@ mod harness;
 mod kernels;
 mod language;
 mod lattice;
+mod liquids;
 mod looping;
 mod merging;
 mod numbers;

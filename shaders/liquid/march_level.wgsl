@@ -2,11 +2,18 @@
 const SHORTEST_STRIDE = 0.5;
 const HALVINGS = 7;
 
-fn crossing_between(ray: Ray, span: vec2f, is_inside: bool) -> f32 {
+fn nearer(in: Inputs, place: vec3f) -> f32 {
+    if in.has_glass == 0 {
+        return level_at(place);
+    }
+    return min(level_at(place), glass_at(place));
+}
+
+fn crossing_between(in: Inputs, ray: Ray, span: vec2f, is_inside: bool) -> f32 {
     var ends = span;
     for (var halving = 0; halving < HALVINGS; halving++) {
         let middle = 0.5 * (ends.x + ends.y);
-        ends = select(vec2f(ends.x, middle), vec2f(middle, ends.y), (level_at(along_ray(ray, middle)) < 0.0) == is_inside);
+        ends = select(vec2f(ends.x, middle), vec2f(middle, ends.y), (nearer(in, along_ray(ray, middle)) < 0.0) == is_inside);
     }
     return ends.y;
 }
@@ -21,7 +28,7 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     // Distances are from where it comes in, which keeps them fine however far off the camera is.
     let ray = Ray(along_ray(whole, crossing.x), whole.direction);
     let span = crossing.y - crossing.x;
-    var level = level_at(ray.origin);
+    var level = nearer(in, ray.origin);
     let is_inside = level < 0.0;
     if is_inside && crossing.x > 0.0 {
         return crossing.x;
@@ -32,11 +39,11 @@ fn value(cell: Cell, in: Inputs) -> f32 {
         let stride = max(0.7 * abs(level), SHORTEST_STRIDE * box.cell_size);
         let skipped = select(passed.y, max(passage.beyond - stride, passed.y), blocks_load(passage.block) == 0.0);
         passed = min(vec2f(skipped, skipped + stride), vec2f(span));
-        level = level_at(along_ray(ray, passed.y));
+        level = nearer(in, along_ray(ray, passed.y));
     }
     if (level < 0.0) == is_inside {
         // A floor under the box is no way out.
         return select(in.most, crossing.y, is_inside && crossing.y < in.most - 0.02 * box.cell_size);
     }
-    return crossing.x + crossing_between(ray, passed, is_inside);
+    return crossing.x + crossing_between(in, ray, passed, is_inside);
 }
