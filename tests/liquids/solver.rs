@@ -104,7 +104,8 @@ fn a_tap_inside_a_collider_gives_nothing() {
 
 #[test]
 fn a_piston_in_a_sealed_box_removes_what_has_no_room_and_counts_it() {
-    let piston = r#"collider(shape: box(centre: (0, 0), extent: (2, 2)), position: Expr("(0.5, 2 - 0.75 * min(time, 1))"))"#;
+    let piston =
+        r#"collider(shape: box(centre: (0, 0), extent: (2, 2)), position: Expr("(0.5, 2 - 0.75 * min(time, 1))"))"#;
     let measures = ["water.volume", "water.removed", "reduce(length(p.velocity), 'maximum')"];
     let mut run = in_tank(32, &format!("fill: 1, colliders: {piston}"), &measures);
     let (first, last) = (run.numbers(0), run.numbers(120));

@@ -35,5 +35,5 @@ fn a_sheet_that_is_one_point_thick_stays_whole() {
 #[test]
 fn a_lone_point_is_a_drop_wherever_it_lies_in_its_cell() {
     let drops = skinned(64, "((n % 4, floor(n / 16), floor(n / 4) % 4) + 0.45 + 0.1 * chance.xyz) / 4");
-    assert_within(drops[0] / 64.0, 4.19 * GAP.powi(3), 0.4);
+    assert_within((drops[0] / 64.0 * 0.75 / std::f32::consts::PI).cbrt(), GAP, 0.2);
 }

@@ -90,6 +90,16 @@ fn state_goes_on_in_a_runtime_that_has_less_room_or_more() {
 }
 
 #[test]
+fn the_very_frame_of_a_snapshot_has_all_its_tiles_in_a_new_runtime() {
+    for is_cpu in [false, true] {
+        let [mut first, mut second] = [(); 2].map(|()| on(&hopping(), is_cpu));
+        first.frame(4);
+        second.0.resume(&first.0.snapshot().or_show().unwrap()).or_show();
+        assert_eq!(second.numbers(4), hopped(4));
+    }
+}
+
+#[test]
 fn running_out_of_memory_is_an_error_that_counts_the_tiles() {
     let Run(mut runtime) = Run::on(&hopping(), &Target { memory_budget: 6 << 20, ..GPU.target() });
     let error = runtime.render(9).and_then(|()| runtime.finish()).unwrap_err();

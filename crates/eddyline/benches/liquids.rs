@@ -16,9 +16,13 @@ fn main() -> Result<()> {
         let mut player = dam_break(&device, cells)?;
         player.step().and_then(|()| player.array("points"))?;
         let began = Instant::now();
-        let points = (0..FRAMES).try_fold(0.0, |_, _| player.step().and_then(|()| Ok(player.array("points")?.values[0])))?;
+        let points =
+            (0..FRAMES).try_fold(0.0, |_, _| player.step().and_then(|()| Ok(player.array("points")?.values[0])))?;
         let (step, bytes) = (began.elapsed() / FRAMES, player.memory_bytes() as f32 / points);
-        println!("{cells}³, {points} points: {step:.0?} a step, {:.0?} and {bytes:.0} bytes a point", step.div_f32(points));
+        println!(
+            "{cells}³, {points} points: {step:.0?} a step, {:.0?} and {bytes:.0} bytes a point",
+            step.div_f32(points)
+        );
     }
     Ok(())
 }

@@ -174,7 +174,10 @@ impl Runtime {
         self.settle()?;
         self.forecast.forget_state();
         self.make_constants()?;
-        self.run(&self.plan.clone().programs.start, &self.clock(0))
+        self.run(&self.plan.clone().programs.start, &self.clock(0))?;
+        // These may have counted a step's tiles, which are not those of the state, nor of any that takes its place.
+        self.forecast.tiles.clear();
+        Ok(())
     }
 
     fn make_constants(&mut self) -> Result<(), Error> {

@@ -171,7 +171,6 @@ impl Runtime {
         (self.pipelines, self.gates) = (self.gpu.pipelines(plan), Gates::new(&self.gpu, plan, &self.resources()));
         (self.plan, self.alerts) = (plan.clone(), Alerts::default());
         self.forecast.runs.clear();
-        self.forecast.tiles.clear();
         self.journal.may_have_overrun.clear();
         self.keep_what_fits_of_lent();
         self.fill_lists()?;
@@ -179,6 +178,7 @@ impl Runtime {
             self.make_constants()?;
             self.steps = Some(steps);
         }
+        self.forecast.tiles.clear();
         Ok(true)
     }
 }
