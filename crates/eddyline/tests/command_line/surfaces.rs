@@ -141,17 +141,19 @@ fn a_sparse_distance_is_outside_where_it_has_no_tile() {
     let shell = Shell::new();
     shell.write(
         "sparse.ron",
-        r#"(format: 2, nodes: {
+        r#"(format: 2, parameters: {"radius": (type: Scalar, default: 1)}, nodes: {
             "box": Formula("blank(grid(0, (64, 64, 64), 8))"),
             "spot": Formula("sphere((4, 4, 4), 2.2, 0)"),
             "tiles": Formula("sparse(box, spot, sparse(blank(coarsen(box, 8)), search_cells(spot)))"),
-        }, outputs: {"surface": (value: Formula("resample(length(position - (4, 4, 4)) - 1, tiles)"), role: Distance)})"#,
+        }, outputs: {"surface": (value: Formula("resample(length(position - (4, 4, 4)) - radius, tiles)"), role: Distance)})"#,
     );
     shell.run("render sparse.ron -o a.glb -o a.vdb");
     let glb = Glb::read(&shell, "a.glb");
     assert_is_ball(glb.triangles(glb.attribute("POSITION").as_chunks().0), 1.0);
     let values = level_set(&shell, "a.vdb", "[(4, 4, 4), (0.1, 0.1, 0.1)]");
     assert_near(&values, [-0.375, 0.375], 0.0);
+    shell.run("render sparse.ron --vary radius=0.5,0.8 -o varied/a.ply");
+    assert!(shell.list("varied").iter().any(|name| name.ends_with("contact_sheet.png")));
 }
 
 #[test]

@@ -37,7 +37,7 @@ impl Open for Poster {
     fn write(&mut self, frame: &Frame<'_>) -> Result<(), Error> {
         let (role, plain) = match &frame.contents[0] {
             Contents::Picture(picture) => (Role::Colour, decoded(picture)),
-            numbers => self.flat(&numbers.array().values),
+            numbers => self.flat(numbers),
         };
         let (plain, coding) = match role {
             Role::Colour | Role::SixWayA if plain.channels == 4 => {
@@ -58,18 +58,24 @@ impl Open for Poster {
 
 impl Poster {
     /// A volume is seen from the front as an X-ray, with its thickest part white.
-    fn flat(&self, values: &[f32]) -> (Role, Raster) {
+    fn flat(&self, contents: &Contents) -> (Role, Raster) {
         let Output { role, channels, is_on_faces, space, .. } = self.output;
         let space = space.expect("it is a grid");
         let [width, height, _] = space.resolution.map(|cells| cells + u32::from(is_on_faces));
         if space.axes == 2 {
-            return (role, Raster { width, height, channels, values: values.into() });
+            return (role, Raster { width, height, channels, values: contents.array().values.clone() });
         }
+        let blocks: Vec<_> = match contents {
+            Contents::Tiles(tiles) => tiles.0.iter().map(|tile| (tile.corner, tile.size, &tile.values)).collect(),
+            whole => vec![([0; 3], space.resolution.map(|cells| cells as usize), &whole.array().values)],
+        };
         let mut sums = vec![0.0; width as usize * height as usize];
-        for slice in values.chunks_exact(sums.len() * channels) {
-            let sizes =
-                slice.chunks_exact(channels).map(|voxel| voxel.iter().map(|part| part * part).sum::<f32>().sqrt());
-            sums.iter_mut().zip(sizes).for_each(|(sum, size)| *sum += size);
+        for ([x, y, _], size, values) in blocks {
+            let [nx, ny, _] = size.map(|cells| cells + usize::from(is_on_faces));
+            for (at, voxel) in values.chunks_exact(channels).enumerate() {
+                let length = voxel.iter().map(|part| part * part).sum::<f32>().sqrt();
+                sums[(y + at / nx % ny) * width as usize + x + at % nx] += length;
+            }
         }
         let peak = sums.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let values = sums.iter().flat_map(|sum| [sum / peak; 4]).collect();
