@@ -1,7 +1,8 @@
 //! Marching cubes (Lorensen and Cline 1987), with each cube's case worked out from its faces and not looked up.
 //!
 //! Two cubes see the same lines on the face between them, so there are no holes, and every edge has two triangles.
-//! The nodes are the voxels' centres, and a layer on each side of the box that repeats the voxels next to it.
+//! The nodes are the voxels' centres, and at each side of the box two layers that repeat the voxels next to it. One lies
+//! on the side and one just within, so that the normals turn sharply at a rim though its vertices are shared.
 
 use std::array;
 use std::collections::HashMap;
@@ -15,6 +16,8 @@ use crate::Volume;
 const CLEARANCE: f32 = 0.002;
 /// A slope is a vertex's normal only if it is within 60° of its triangles'. Across a thin sheet it cancels out.
 const AGREEMENT: f32 = 0.5;
+/// How far the inner of those layers is from the side, in voxels.
+const RIM: f64 = 0.03;
 
 type Node = [usize; 3];
 
@@ -27,7 +30,7 @@ enum Site {
 
 pub(super) fn contour(field: &Volume) -> Surface {
     let mut marcher = Marcher { field, vertices: HashMap::new(), surface: Surface::default() };
-    let [nx, ny, nz] = field.lattice.size;
+    let [nx, ny, nz] = marcher.last_cube();
     for (y, z) in (0..=nz).flat_map(|z| (0..=ny).map(move |y| (y, z))) {
         let mut behind = marcher.count_inside([0, y, z]);
         for x in 0..=nx {
@@ -50,10 +53,14 @@ struct Marcher<'a> {
 }
 
 impl Marcher<'_> {
+    fn last_cube(&self) -> Node {
+        self.field.lattice.size.map(|voxels| voxels + 2)
+    }
+
     /// What isn't a number is outside.
     fn value(&self, node: Node) -> f32 {
         let size = self.field.lattice.size;
-        let [x, y, z] = array::from_fn(|axis| node[axis].clamp(1, size[axis]) - 1);
+        let [x, y, z] = array::from_fn(|axis| node[axis].clamp(2, size[axis] + 1) - 2);
         let value = self.field.values[(z * size[1] + y) * size[0] + x];
         if value.is_nan() { 1e18 } else { value.clamp(-1e18, 1e18) }
     }
@@ -66,7 +73,11 @@ impl Marcher<'_> {
 
     fn place(&self, node: Node) -> Vec3 {
         let lattice = self.field.lattice;
-        let voxels = |axis: usize| (node[axis] as f64 - 0.5).clamp(0.0, lattice.size[axis] as f64);
+        let voxels = |axis: usize| match (node[axis], lattice.size[axis]) {
+            (0, _) => 0.0,
+            (at, size) if at == size + 3 => size as f64,
+            (at, size) => (at as f64 - 1.5).clamp(RIM, size as f64 - RIM),
+        };
         array::from_fn(|axis| (lattice.corner[axis] + voxels(axis) * lattice.voxel_size) as f32).into()
     }
 
@@ -160,20 +171,19 @@ impl Marcher<'_> {
         }
     }
 
-    /// Covers what is inside on two sides of the box. The rim keeps the normals of the surface, which stays smooth.
+    /// Covers what is inside on two sides of the box.
     fn close_sides(&mut self, axis: usize) {
-        let size = self.field.lattice.size;
-        let squares = (0..=size[(axis + 1) % 3]).flat_map(|u| (0..=size[(axis + 2) % 3]).map(move |v| (u, v)));
-        let outwards = |node: Node, at: usize| f32::from(node[at] > size[at]) - f32::from(node[at] == 0);
+        let last = self.last_cube();
+        let squares = (0..=last[(axis + 1) % 3]).flat_map(|u| (0..=last[(axis + 2) % 3]).map(move |v| (u, v)));
+        let outwards = |node: Node, at: usize| f32::from(node[at] > last[at]) - f32::from(node[at] == 0);
         for (side, (u, v)) in squares.flat_map(|square| [(0, square), (1, square)]) {
-            let cube = array::from_fn(|at| [side * size[axis], u, v][(at + 3 - axis) % 3]);
+            let cube = array::from_fn(|at| [side * last[axis], u, v][(at + 3 - axis) % 3]);
             for sites in self.covered(cube, axis, side) {
                 let polygon: Vec<_> = sites.iter().map(|&site| self.vertex(site)).collect();
-                for (site, &index) in sites.into_iter().zip(&polygon) {
-                    if let Site::Node(node) = site {
-                        self.surface.normals[index as usize] =
-                            Vec3::from([0, 1, 2].map(|at| outwards(node, at))).normalize();
-                    }
+                for (Site::Node(node) | Site::Crossing { inside: node, .. }, &index) in sites.into_iter().zip(&polygon)
+                {
+                    self.surface.normals[index as usize] =
+                        Vec3::from([0, 1, 2].map(|at| outwards(node, at))).normalize();
                 }
                 self.fan(&polygon);
             }

@@ -64,7 +64,15 @@ fn the_sides_of_the_box_close_a_pool_exactly_in_any_axes() {
         pool.turn_z_up(handedness);
         assert_eq!(characteristic(&pool), 2);
         assert!((volume(&pool) - 0.4).abs() < 1e-5 && (area(&pool) - 3.6).abs() < 1e-4);
-        assert!(pool.positions.iter().zip(&pool.normals).all(|(at, normal)| at.z < 0.39 || normal.z > 0.9999));
+        let is_flat = |triangle: &[u32; 3], normal: Vec3| {
+            triangle.iter().all(|&at| pool.normals[at as usize].dot(normal) > 0.9999)
+        };
+        let faces = corners(&pool).map(|[a, b, c]| (b - a).cross(c - a).normalize_and_length()).zip(&pool.triangles);
+        let bent: f32 = faces
+            .filter(|((normal, _), triangle)| !is_flat(triangle, *normal))
+            .map(|((_, twice), _)| twice / 2.0)
+            .sum();
+        assert!(bent < 0.02 * 3.6, "an area of {bent} is shaded as if it were curved");
     }
 }
 
