@@ -21,7 +21,9 @@ fn vivid(light: vec3f) -> vec3f {
     let shown = 1.0 - exp(-peak);
     // An orange that kept its hue would pale to salmon. The eye expects it to turn yellow, as it does channel by channel.
     let fieriness = saturate(12.0 * (hue.g - hue.b)) * saturate(6.0 * (hue.r - hue.g));
-    let tinted = mix(shown * hue, 1.0 - exp(-light), fieriness);
+    // As in a camera, a strong green leaks into the blue, so that yellow goes on to cream and not to lemon.
+    let leak = vec3f(0.0, 0.0, 0.06 * light.g * min(light.g, 10.0));
+    let tinted = mix(shown * hue, 1.0 - exp(-light - leak), fieriness);
     // It is half way to white at a mean of 7.
     let glare = min(dot(light, vec3f(1.0 / 21.0)), 1e4);
     let cube = glare * glare * glare;

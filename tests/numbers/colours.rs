@@ -59,6 +59,8 @@ fn the_vivid_curve_keeps_a_bright_colours_hue_and_burns_out_to_white() {
         assert!(((red - green) / (blue - green) - hue).abs() < 1e-4, "{light}");
     }
     assert!(mapped("(4, 0.8, 8)")[1] < 0.3, "the exponential curve gives 0.55");
+    let (edge, body) = (mapped("(1, 0.2, 0)"), mapped("(8, 2, 0)"));
+    assert!(edge[2] < 0.01 && body[1] > 0.8 && body[2] > 0.2, "fire goes from orange to cream: {edge:?}, {body:?}");
     assert!(largest_difference(&mapped("(500, 100, 1000)")[..3], &[1.0; 3]) < 1e-3);
     assert!(largest_difference(&mapped("(2, 2, 2)")[..3], &[1.0 - (-2.0_f32).exp(); 3]) < 1e-5);
 }

@@ -81,7 +81,7 @@ fn a_shadow_in_f16_lets_through_the_same_light_however_thick_the_smoke() {
 }
 
 #[test]
-fn a_natural_flame_is_blue_while_fresh_then_a_black_body_and_white_at_its_hottest() {
+fn a_natural_flame_is_blue_while_fresh_then_orange_and_white_at_its_hottest() {
     let light = |heat: f64, colours: &str| {
         let [flame, heat] = [0.1, heat].map(|value| format!("grid(field: {value}, size: (8, 8))"));
         let burning = format!(r#"burning_light(flame: {flame}, heat: {heat}, body: 0, colours: "{colours}")"#);
@@ -90,7 +90,9 @@ fn a_natural_flame_is_blue_while_fresh_then_a_black_body_and_white_at_its_hottes
     let (fresh, hottest) = (light(0.09, "natural"), light(2.2, "natural"));
     assert!(fresh[2] > 2.0 * fresh[0].max(fresh[1]), "{fresh:?}");
     assert!(hottest[2] > 0.3 * hottest[0], "{hottest:?}");
-    assert_eq!(light(1.0, "natural"), light(1.0, "black_body"));
+    // Half of white heat is 1550 K, where a black body has about a seventh as much green as red, and no blue.
+    let grown = light(1.0, "natural");
+    assert!((grown[1] / grown[0] - 0.14).abs() < 0.02 && grown[2] < 1e-3 * grown[0], "{grown:?}");
 }
 
 #[test]
