@@ -29,9 +29,11 @@ macro_rules! gallery {
 }
 
 gallery! {
-    blaze campfire campfire_flipbook coast confinement container dam_break embers_figure explosion explosion_six_way fire
-    fireworks flow grinder heat_haze ink lava magic_swirl mesh_flow plate_explosion portal river runner signal_smoke smoke
-    starter statue steam turbulence vortex_street wind
+    blaze blood_hit breaking_wave campfire campfire_flipbook coast confinement container crown_splash cumulus
+    dam_break dust_impact embers_figure explosion explosion_six_way fire fireworks flamethrower flow grinder
+    ground_fog heat_haze honey ink lava magic_swirl mesh_flow missile_trail mushroom_cloud muzzle_flash
+    plate_explosion portal pour river runner signal_smoke smoke splash_2d starter statue steam tornado turbulence
+    vortex_street wind
 }
 
 fn hold_to_snapshot(name: &str) {

@@ -8,17 +8,29 @@ use std::process::Command;
 use crate::process::{self, Failure};
 
 /// The snapshots that are slow, and whose nodes other snapshots have too.
-const SIMILAR_SNAPSHOTS: [&str; 11] = [
+const SIMILAR_SNAPSHOTS: [&str; 23] = [
     "blaze",
+    "blood_hit",
+    "breaking_wave",
     "campfire_flipbook",
     "confinement",
     "container",
+    "crown_splash",
+    "cumulus",
+    "dust_impact",
     "explosion_six_way",
+    "flamethrower",
+    "ground_fog",
+    "honey",
+    "missile_trail",
+    "mushroom_cloud",
+    "muzzle_flash",
     "plate_explosion",
     "runner",
     "signal_smoke",
     "statue",
     "steam",
+    "tornado",
     "wind",
 ];
 
