@@ -6,7 +6,7 @@ const FAR = 1e30;
 // The corners and the centre, and then a lattice.
 fn offset_of(probe: i32, samples: i32) -> vec3f {
     let corner = vec3f((vec3i(probe) >> vec3u(0u, 1u, 2u)) & vec3i(1));
-    let on_lattice = (vec3f(index_of(probe - 9, vec3i(samples))) + 0.5) / f32(samples);
+    let on_lattice = (vec3f((probe - 9) / vec3i(1, samples, samples * samples) % samples) + 0.5) / f32(samples);
     return select(select(corner, on_lattice, probe > 8) - 0.5, vec3f(0.0), probe == 8);
 }
 

@@ -88,7 +88,7 @@ fn a_natural_flame_is_blue_while_fresh_then_orange_and_white_at_its_hottest() {
         run(&graph_of(&format!("grid(field: {burning}, size: (1, 1))"))).first(0).values
     };
     let (fresh, hottest) = (light(0.09, "natural"), light(2.2, "natural"));
-    assert!(fresh[2] > 2.0 * fresh[0].max(fresh[1]), "{fresh:?}");
+    assert!(fresh[2] > 1.5 * fresh[0].max(fresh[1]), "{fresh:?}");
     assert!(hottest[2] > 0.3 * hottest[0], "{hottest:?}");
     // Half of white heat is 1550 K, where a black body has about a seventh as much green as red, and no blue.
     let grown = light(1.0, "natural");

@@ -106,7 +106,7 @@ fn schedule(Order { frames, options, looped }: &Order, cells: Size) -> Result<Sc
 
 fn framing(options: &ExportOptions, cells: Size) -> Framing {
     let is_tight = options.is_tight();
-    let crops = options.crop.unwrap_or(is_tight);
+    let crops = options.crop.unwrap_or(options.tight.is_some());
     Framing {
         columns: cells.across as usize,
         rows: cells.down as usize,
