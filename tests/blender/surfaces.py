@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import bmesh  # It is there only once `bpy` has been imported.
 import numpy as np
 from numpy.typing import NDArray
+
+# isort: split
+import bmesh  # It is there only once `bpy` has been imported.
 
 Numbers = NDArray[np.float32]
 

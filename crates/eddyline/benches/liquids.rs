@@ -1,4 +1,4 @@
-//! What a liquid costs: `cargo bench -p eddyline --no-default-features --bench liquids`. `mantaflow_dam.py` breaks the same dam.
+//! What a liquid costs: `cargo bench -p eddyline --no-default-features --bench liquids`.
 
 use std::path::Path;
 use std::time::Instant;
