@@ -338,7 +338,7 @@ fn other_files_and_other_targets_get_no_shader() {
     shell.run("render assets.ron --target blender --frames 0-3 --sheet 2x2 -o c.png");
     assert_eq!(
         shell.list("."),
-        ["0.png", "a.png", "assets.ron", "b.png", "c.json", "c.png", "counter.ron", "march.ron"]
+        ["0.png", "a.png", "assets.ron", "b.png", "ball.ron", "c.json", "c.png", "counter.ron", "march.ron"]
     );
 }
 

@@ -87,10 +87,14 @@ fn a_nodes_further_pins_are_shown_on_request() {
 #[test]
 fn a_record_or_a_list_has_a_pin_however_many_others_come_first() {
     let mut user = User::editing(r#"(format: 2, nodes: {"picture": stage()})"#);
-    assert!(["camera", "lights", "meshes", "points"].iter().all(|input| user.has(&format!("into picture.{input}"))));
+    assert!(
+        ["camera", "lights", "liquid", "meshes", "points"]
+            .iter()
+            .all(|input| user.has(&format!("into picture.{input}")))
+    );
     assert!(!user.has("into picture.previous_camera"));
     user.click("node picture");
-    assert_eq!(user.screen.query_all_by_label("Not wired").count(), 4);
+    assert_eq!(user.screen.query_all_by_label("Not wired").count(), 5);
 }
 
 #[test]
