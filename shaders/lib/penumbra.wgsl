@@ -19,7 +19,9 @@ struct Penumbra {
     rays: f32,
 }
 
-const NO_RAYS = Penumbra(1e30, 0.0, 0.0);
+fn no_rays() -> Penumbra {
+    return Penumbra(1e30, 0.0, 0.0);
+}
 
 fn with_ray(sum: Penumbra, depth: f32) -> Penumbra {
     let least = min(sum.least, depth);

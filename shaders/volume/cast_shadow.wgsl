@@ -23,7 +23,7 @@ fn value(cell: Cell, in: Inputs) -> f32 {
     if in.is_soft == 0 || in.stage == 0 {
         return depth_along(cell, in, towards);
     }
-    var sum = NO_RAYS;
+    var sum = no_rays();
     while sum.rays < PENUMBRA_RAYS {
         sum = with_ray(sum, depth_along(cell, in, towards_disc(towards, STAGED_WIDENING * min(in.spread, 1.0), sum.rays, f32(in.stage))));
     }

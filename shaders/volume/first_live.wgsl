@@ -18,7 +18,7 @@ fn first_along(ray: Ray, in: Inputs) -> f32 {
 fn value(cell: Cell, in: Inputs) -> f32 {
     let spread = f32(in.is_soft) * STAGED_WIDENING * min(in.spread, 1.0);
     let is_wide = in.is_soft == 1 && field_gap(cell.position - 0.5 * field_grid().cell_size) > 0.0;
-    var sum = NO_RAYS;
+    var sum = no_rays();
     while sum.rays < select(1.0, PENUMBRA_RAYS, is_wide) {
         sum = with_ray(sum, first_along(Ray(cell.position, towards_disc(-direction_of(in.light), spread, sum.rays, 1.0)), in));
     }

@@ -16,7 +16,7 @@ fn depth_along(ray: Ray, in: Inputs) -> f32 {
 
 fn value(cell: Cell, in: Inputs) -> f32 {
     let spread = f32(in.is_soft) * min(in.spread, 1.0);
-    var sum = NO_RAYS;
+    var sum = no_rays();
     while sum.rays < select(1.0, PENUMBRA_RAYS, in.is_soft == 1) {
         sum = with_ray(sum, depth_along(Ray(cell.position, towards_disc(-direction_of(in.light), spread, sum.rays, 0.0)), in));
     }

@@ -8,7 +8,7 @@ use std::process::Command;
 use crate::process::{self, Failure};
 
 /// The snapshots that are slow, and whose nodes other snapshots have too.
-const SIMILAR_SNAPSHOTS: [&str; 23] = [
+const SIMILAR_SNAPSHOTS: [&str; 25] = [
     "blaze",
     "blood_hit",
     "breaking_wave",
@@ -18,6 +18,7 @@ const SIMILAR_SNAPSHOTS: [&str; 23] = [
     "crown_splash",
     "cumulus",
     "dust_impact",
+    "explosion",
     "explosion_six_way",
     "flamethrower",
     "ground_fog",
@@ -28,6 +29,7 @@ const SIMILAR_SNAPSHOTS: [&str; 23] = [
     "plate_explosion",
     "runner",
     "signal_smoke",
+    "smoke",
     "statue",
     "steam",
     "tornado",
